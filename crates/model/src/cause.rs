@@ -1,0 +1,94 @@
+//! Why a collection ran. One vocabulary serves logs, JFR, jstat and JMX.
+
+use std::fmt;
+
+use crate::Name;
+
+macro_rules! causes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// What triggered a collection. It does not say what was collected.
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Cause {
+            $($variant,)*
+            /// A cause that we do not know, as the JVM spelled it.
+            Other(Name),
+        }
+
+        impl Cause {
+            pub const KNOWN: &[Self] = &[$(Self::$variant,)*];
+
+            /// The cause with exactly this name, if we know it.
+            pub fn known(name: &[u8]) -> Option<Self> {
+                $(if name == $name.as_bytes() {
+                    return Some(Self::$variant);
+                })*
+                None
+            }
+
+            pub fn name(&self) -> &str {
+                match self {
+                    $(Self::$variant => $name,)*
+                    Self::Other(name) => name,
+                }
+            }
+        }
+    };
+}
+
+causes! {
+    G1Evacuation = "G1 Evacuation Pause",
+    AllocationFailure = "Allocation Failure",
+    SystemGc = "System.gc()",
+    JvmtiForce = "JvmtiEnv ForceGarbageCollection",
+    DiagnosticCommand = "Diagnostic Command",
+    HeapInspection = "Heap Inspection Initiated GC",
+    HeapDump = "Heap Dump Initiated GC",
+    Ergonomics = "Ergonomics",
+    G1Humongous = "G1 Humongous Allocation",
+    G1Compaction = "G1 Compaction Pause",
+    G1Preventive = "G1 Preventive Collection",
+    G1Periodic = "G1 Periodic Collection",
+    GcLocker = "GCLocker Initiated GC",
+    MetadataThreshold = "Metadata GC Threshold",
+    MetadataClearSoftReferences = "Metadata GC Clear Soft References",
+    LastDitch = "Last ditch collection",
+    PermanentGenerationFull = "Permanent Generation Full",
+    CodeCacheThreshold = "CodeCache GC Threshold",
+    CodeCacheAggressive = "CodeCache GC Aggressive",
+    CmsInitialMark = "CMS Initial Mark",
+    CmsFinalRemark = "CMS Final Remark",
+    CmsConcurrentMark = "CMS Concurrent Mark",
+    CmsGenerationFull = "CMS Generation Full",
+    TenuredGenerationFull = "Tenured Generation Full",
+    OldExpandedOnLastScavenge = "Old Generation Expanded On Last Scavenge",
+    OldTooFullToScavenge = "Old Generation Too Full To Scavenge",
+    Timer = "Timer",
+    Warmup = "Warmup",
+    Proactive = "Proactive",
+    AllocationRate = "Allocation Rate",
+    HighUsage = "High Usage",
+    AllocationStall = "Allocation Stall",
+    ConcurrentGc = "Concurrent GC",
+    StoppingVm = "Stopping VM",
+    AllocationFailureDuringEvacuation = "Allocation Failure During Evacuation",
+    UpgradeToFull = "Upgrade To Full GC",
+    CollectOnAllocation = "Collect on allocation",
+    // Shenandoah's triggers are sentences with numbers in them; these names stand for them.
+    // Its allocation-rate and interval triggers are `AllocationRate` and `Timer`.
+    Learning = "Learning",
+    AllocationThreshold = "Allocation Threshold",
+    FreeBelowMinimum = "Free Below Minimum",
+    OldGenerationGrowth = "Old Generation Growth",
+}
+
+impl Cause {
+    pub fn from_name(name: &str) -> Self {
+        Self::known(name.as_bytes()).unwrap_or_else(|| Self::Other(name.into()))
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,90 @@
+//! Everything that was read, and an account of what could not be.
+
+use std::num::NonZeroU32;
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Bytes, Layer, Name, RequestLog, Run};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evidence {
+    /// Indexed by [`SourceId`].
+    pub sources: Vec<Source>,
+    pub runs: Vec<Run>,
+    pub requests: Vec<RequestLog>,
+    /// The first unknown lines of each source. [`Source::lines`] counts them all.
+    pub unknown_lines: Vec<UnknownLine>,
+    pub problems: Vec<Problem>,
+    pub ambiguities: Vec<Ambiguity>,
+}
+
+impl Evidence {
+    pub fn source_name(&self, id: SourceId) -> &str {
+        self.sources.get(id.0 as usize).map_or("", |source| &source.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SourceId(pub u32);
+
+/// A file, a paste, or a member of an archive.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Source {
+    /// As given: `-`, `paste`, `gc.log` or `logs.zip/gc.log`.
+    pub name: Name,
+    /// After unpacking.
+    pub size: Bytes,
+    pub layers: Vec<Layer>,
+    pub lines: LineCounts,
+}
+
+/// Where a record stands in the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub source: SourceId,
+    /// From 1, and `None` in a binary source.
+    pub line: Option<NonZeroU32>,
+}
+
+/// Every line is exactly one of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct LineCounts {
+    /// JVM output of a kind that we know, used or not.
+    pub understood: u64,
+    /// Application output and blank lines.
+    pub foreign: u64,
+    /// Looks like GC or safepoint output, but no rule reads it.
+    pub unknown: u64,
+}
+
+impl AddAssign for LineCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.understood += other.understood;
+        self.foreign += other.foreign;
+        self.unknown += other.unknown;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownLine {
+    pub place: Place,
+    pub text: String,
+}
+
+/// Something wrong with one source that did not stop the others from being read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub source: SourceId,
+    /// A whole sentence that names the cause and what to do. It does not repeat the source's name.
+    pub message: String,
+}
+
+/// A source that names no JVM and fits several. It is a run of its own until the user chooses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ambiguity {
+    pub source: SourceId,
+    /// Indexes into [`Evidence::runs`].
+    pub candidates: Vec<usize>,
+}

@@ -1,0 +1,38 @@
+//! What a JVM did, in terms that owe nothing to the text or recording that told us.
+//!
+//! A [`Run`] is one JVM's life. What was not recorded is `None` or an empty list, never zero.
+
+mod cause;
+mod clock;
+mod counters;
+mod cycle;
+mod evidence;
+mod jvm;
+mod oom;
+mod pause;
+mod profile;
+mod request;
+mod run;
+mod safepoint;
+mod signal;
+mod tlab;
+mod units;
+
+pub use cause::*;
+pub use clock::*;
+pub use counters::*;
+pub use cycle::*;
+pub use evidence::*;
+pub use jvm::*;
+pub use oom::*;
+pub use pause::*;
+pub use profile::*;
+pub use request::*;
+pub use run::*;
+pub use safepoint::*;
+pub use signal::*;
+pub use tlab::*;
+pub use units::*;
+
+/// Text from the input that many events share, such as a phase, operation or thread name.
+pub type Name = std::sync::Arc<str>;

@@ -1,0 +1,31 @@
+//! Things that a JVM says once, outside any pause.
+
+use crate::{Bytes, Moment, Name, Nanos, Place};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signal {
+    pub at: Option<Moment>,
+    pub kind: SignalKind,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SignalKind {
+    /// A `SafepointTimeout` report, with the threads that had not stopped.
+    SafepointTimeout { late_threads: Vec<Name> },
+    /// Parallel weighed the expected promotion against free old space.
+    PromotionCheck { padded_average: Bytes, free_old: Bytes, chose_full: bool },
+    /// `Retried waiting for GCLocker too often`.
+    GcLockerGaveUp { thread: Option<Name> },
+    /// The collector says that an allocation failed for good: ZGC's `Out Of Memory`, or G1's
+    /// overhead limit.
+    AllocationFailed { thread: Option<Name> },
+    /// `Failed to start thread`.
+    ThreadStartFailed,
+    /// The automatic heap dump ran.
+    HeapDumped { size: Option<Bytes>, took: Option<Nanos> },
+    /// Asynchronous logging lost lines, so counts are lower bounds.
+    LinesDropped { count: u64 },
+    /// An application's own account of how much of a window went to GC.
+    ReportedOverhead { collecting: Nanos, window: Nanos },
+}

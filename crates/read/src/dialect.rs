@@ -1,0 +1,38 @@
+//! What the scanner asks of each kind of text.
+
+use pausetrail_model::Place;
+
+use crate::record::{Sink, Stamp};
+
+/// A line with its prefix, colour codes and line end taken off.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    pub place: Place,
+    /// The time that a log shipper put in the prefix, for records that have none of their own.
+    pub shipped: Stamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Claim {
+    /// JVM output whose kind we know, used or not.
+    Understood,
+    /// Looks like this dialect, but no rule reads it.
+    Unknown,
+    NotMine,
+}
+
+/// One kind of text. Each stream has an instance of its own, so it may keep state between lines.
+pub(crate) trait Dialect {
+    /// Where a record of this dialect starts in a raw line. What precedes it is the prefix.
+    fn locate(raw: &[u8]) -> Option<usize>
+    where
+        Self: Sized;
+
+    /// Reads a line that this dialect located, or one that no dialect did, which may continue an
+    /// open record. Answering [`Claim::NotMine`] changes nothing, and is cheap.
+    fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim;
+
+    /// The stream has ended.
+    fn finish(&mut self, _sink: &mut dyn Sink) {}
+}

@@ -1,0 +1,46 @@
+//! What dialects and recordings produce, before it is known which JVM it belongs to.
+
+use pausetrail_model::{
+    BeanSample, ClassHistogram, Cycle, JstatSample, Jvm, Layer, Nanos, Oom, Pause, Request,
+    Safepoint, Signal, StackSample, Stall, TlabTotals, WallTime,
+};
+
+/// The times that the input gives for the *start* of an event.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stamp {
+    pub uptime: Option<Nanos>,
+    pub wall: Option<WallTime>,
+    /// The zone that `wall` was printed in. Without one, it was read as UTC.
+    pub utc_offset_secs: Option<i32>,
+}
+
+/// The moments inside a record are left at their defaults. Assembly sets them from its stamp.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Record {
+    Pause(Pause),
+    Cycle(Cycle),
+    Stall(Stall),
+    Safepoint(Safepoint),
+    Tlab(TlabTotals),
+    Oom(Oom),
+    Signal(Signal),
+    Jstat(JstatSample),
+    Beans(BeanSample),
+    Sample(StackSample),
+    Histogram(ClassHistogram),
+    Request(Request),
+}
+
+/// Takes the records of one stream: the lines of one source that share a prefix, or a recording.
+pub(crate) trait Sink {
+    fn push(&mut self, layer: Layer, stamp: Stamp, record: Record);
+
+    /// What is known of the JVM that is writing now, for the caller to add to.
+    fn jvm(&mut self, layer: Layer) -> &mut Jvm;
+
+    /// A header that only a starting JVM prints: what follows belongs to a new run.
+    fn jvm_started(&mut self);
+
+    /// Something about this source that the user should know, as a whole sentence.
+    fn problem(&mut self, message: String);
+}

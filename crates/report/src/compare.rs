@@ -1,0 +1,135 @@
+//! Before and after, side by side and normalised by time.
+
+use crate::{Fact, Severity, Status};
+
+report_types! {
+    #[derive(Default)]
+    pub struct Comparison {
+        pub before: Status,
+        pub after: Status,
+        /// Words.
+        pub summary: String,
+        pub rows: Vec<ComparisonRow>,
+        pub findings: Vec<FindingChange>,
+        pub flags: Vec<FlagChange>,
+        pub caveats: Vec<Caveat>,
+    }
+
+    pub struct ComparisonRow {
+        pub measure: Measure,
+        pub before: Option<Fact>,
+        pub after: Option<Fact>,
+        pub change: Change,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Measure {
+        Observed,
+        PausesPerHour,
+        FullGcsPerHour,
+        MedianPause,
+        P99Pause,
+        MaxPause,
+        PausedShare,
+        P99TimeToSafepoint,
+        MaxTimeToSafepoint,
+        AllocationRate,
+        PromotionRate,
+        LiveSet,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Change {
+        Better,
+        Worse,
+        /// Too small a difference to tell from noise.
+        Similar,
+        /// Differs, and is neither good nor bad in itself.
+        Different,
+        /// One side did not record it.
+        Unknown,
+    }
+
+    /// A finding on either side. A side that lacks it is null.
+    pub struct FindingChange {
+        pub id: String,
+        pub before: Option<Severity>,
+        pub after: Option<Severity>,
+    }
+
+    pub struct FlagChange {
+        pub name: String,
+        /// Private.
+        pub before: Option<String>,
+        /// Private.
+        pub after: Option<String>,
+    }
+
+    /// A reason to doubt a comparison.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Caveat {
+        LoadDiffers,
+        TooShort,
+        OnlyRestarted,
+        NoTimes,
+        EvidenceDiffers,
+        IncludesToolCollections,
+    }
+}
+
+impl Measure {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Observed => "Time observed",
+            Self::PausesPerHour => "Pauses an hour",
+            Self::FullGcsPerHour => "Full GCs an hour",
+            Self::MedianPause => "Median pause",
+            Self::P99Pause => "p99 pause",
+            Self::MaxPause => "Longest pause",
+            Self::PausedShare => "Share of time paused",
+            Self::P99TimeToSafepoint => "p99 time to safepoint",
+            Self::MaxTimeToSafepoint => "Longest time to safepoint",
+            Self::AllocationRate => "Allocation a second",
+            Self::PromotionRate => "Promotion a second",
+            Self::LiveSet => "Live set",
+        }
+    }
+}
+
+impl Change {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Better => "better",
+            Self::Worse => "worse",
+            Self::Similar => "similar",
+            Self::Different => "different",
+            Self::Unknown => "not recorded",
+        }
+    }
+}
+
+impl Caveat {
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::LoadDiffers => {
+                "The allocation rates differ, so the load may too. Compare at the same load."
+            }
+            Self::TooShort => {
+                "A side is too short to tell. Run for longer than the trouble took to appear."
+            }
+            Self::OnlyRestarted => {
+                "The JVM was restarted, and the input shows no other change. A fresh heap looks better whether or not anything was fixed."
+            }
+            Self::NoTimes => "A side has no times, so its counts cannot be turned into rates.",
+            Self::EvidenceDiffers => {
+                "The sides did not record the same things, so a finding may be missing only because its evidence is."
+            }
+            Self::IncludesToolCollections => {
+                "The figures include collections that a diagnostic tool caused."
+            }
+        }
+    }
+}

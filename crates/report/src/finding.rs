@@ -1,0 +1,130 @@
+//! The verdict and the findings behind it.
+
+use pausetrail_model::{Bytes, Moment, Nanos, Share, Span};
+
+use crate::Location;
+
+report_types! {
+    #[derive(Default)]
+    pub struct Verdict {
+        pub status: Status,
+        /// Words: one or two plain sentences.
+        pub summary: String,
+        /// Words: what the evidence leaves open, and where to look or what to collect next.
+        pub next_steps: Vec<Step>,
+        /// How many JVMs the input has, and how many of them have more than a note.
+        pub jvms: u32,
+        pub jvms_in_trouble: u32,
+    }
+
+    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Status {
+        Healthy,
+        #[default]
+        Inconclusive,
+        Warning,
+        Critical,
+    }
+
+    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Severity {
+        #[default]
+        Note,
+        Warning,
+        Critical,
+    }
+
+    #[derive(Default)]
+    pub struct Finding {
+        /// Stable across releases, such as `heap-exhaustion`.
+        pub id: String,
+        pub severity: Severity,
+        /// The index of the JVM.
+        pub jvm: usize,
+        /// The measurements that the words are written from, in the order that the finding declares.
+        pub facts: Vec<NamedFact>,
+        pub evidence: Vec<Location>,
+        /// When it happened.
+        pub span: Option<Span>,
+        /// Words.
+        pub title: String,
+        /// Words: what was seen, with the numbers.
+        pub seen: String,
+        /// Words.
+        pub does_not_prove: String,
+        /// Words.
+        pub next_steps: Vec<Step>,
+        /// Words.
+        pub refuted_by: String,
+    }
+
+    /// Something to do next.
+    #[derive(Default)]
+    pub struct Step {
+        pub action: String,
+        /// A command or JVM flags to copy, right for this JDK and collector.
+        pub command: Option<String>,
+        /// What it costs the running JVM.
+        pub cost: String,
+    }
+
+    pub struct NamedFact {
+        pub name: String,
+        /// Null when the evidence does not show it.
+        pub value: Option<Fact>,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Fact {
+        Flag(bool),
+        Count(u64),
+        #[serde(rename = "ms")]
+        Time(Nanos),
+        Bytes(Bytes),
+        Share(Share),
+        #[serde(rename = "at_s")]
+        Moment(Moment),
+        /// A word of the JVM's own vocabulary: a cause, a phase, an operation or a flag's name.
+        Term(String),
+        /// Private: a thread, class or method name.
+        Name(String),
+    }
+}
+
+impl Status {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Healthy => "healthy",
+            Self::Inconclusive => "inconclusive",
+            Self::Warning => "warning",
+            Self::Critical => "critical",
+        }
+    }
+}
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Critical => "critical",
+        }
+    }
+}
+
+/// The value alone. A moment is given in seconds, since only its JVM's clock can date it.
+impl std::fmt::Display for Fact {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Flag(flag) => f.pad(if *flag { "yes" } else { "no" }),
+            Self::Count(count) => pausetrail_model::Count(*count).fmt(f),
+            Self::Time(time) => time.fmt(f),
+            Self::Bytes(bytes) => bytes.fmt(f),
+            Self::Share(share) => share.fmt(f),
+            Self::Moment(moment) => f.pad(&format!("{:.3} s", moment.secs())),
+            Self::Term(text) | Self::Name(text) => f.pad(text),
+        }
+    }
+}

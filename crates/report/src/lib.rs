@@ -1,0 +1,40 @@
+//! The report: all that a view may know. Its JSON form is a public contract.
+//!
+//! Numbers are measured and words are derived. A field marked *Words* is written by
+//! `pausetrail_analyze::narrate` from the report's other fields, so a link need not carry it.
+//! A field marked *Private* holds text from the input, which leaves the page only on request.
+
+/// Declares report types with the derives that they all share.
+macro_rules! report_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        $item
+    )*};
+}
+
+mod chain;
+mod compare;
+mod events;
+mod explanation;
+mod finding;
+mod jvm;
+mod layers;
+mod metrics;
+mod question;
+mod report;
+mod timeline;
+mod views;
+
+pub use chain::*;
+pub use compare::*;
+pub use events::*;
+pub use explanation::*;
+pub use finding::*;
+pub use jvm::*;
+pub use layers::*;
+pub use metrics::*;
+pub use question::*;
+pub use report::*;
+pub use timeline::*;
+pub use views::*;
