@@ -1,33 +1,100 @@
 //! Readings of the JVM's cumulative GC counters.
 
+use std::ops::Add;
+
 use crate::{Bytes, Cause, Moment, Name, Nanos, Place, Share};
 
-/// A count of collections and their summed time, since the JVM started.
+/// A count of collections and their summed time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub count: u64,
     pub time: Nanos,
 }
 
-/// One row of jstat.
-#[derive(Clone, Debug, PartialEq)]
+impl Tally {
+    /// What was added after `earlier`.
+    pub fn since(self, earlier: Self) -> Self {
+        let time = (self.time - earlier.time).max(Nanos::ZERO);
+        Self { count: self.count.saturating_sub(earlier.count), time }
+    }
+}
+
+impl Add for Tally {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { count: self.count.saturating_add(other.count), time: self.time + other.time }
+    }
+}
+
+/// How much of one space is in use, garbage included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SpaceUse {
+    /// Of committed space, which may still grow.
+    pub fullness: Option<Share>,
+    pub used: Option<Bytes>,
+}
+
+/// One row of jstat. Its tallies run from the start of the JVM.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct JstatSample {
     pub at: Option<Moment>,
+    /// The interval on the command line that printed the row, if that was pasted too.
+    pub interval: Option<Nanos>,
     pub young: Option<Tally>,
     pub full: Option<Tally>,
     /// Pauses within concurrent cycles, not the cycles.
     pub concurrent: Option<Tally>,
-    /// Of committed space, garbage included.
-    pub old_fullness: Option<Share>,
-    pub old_used: Option<Bytes>,
+    pub eden: SpaceUse,
+    pub old: SpaceUse,
+    pub metaspace: SpaceUse,
     pub last_cause: Option<Cause>,
     pub place: Place,
 }
 
-/// One scrape of the GarbageCollectorMXBeans.
-#[derive(Clone, Debug, PartialEq)]
+impl JstatSample {
+    /// The counters by the names of their columns.
+    pub fn tallies(&self) -> [(&'static str, Option<Tally>); 3] {
+        [("YGC", self.young), ("FGC", self.full), ("CGC", self.concurrent)]
+    }
+
+    /// Whether a JVM that gave `earlier` can go on to give this row.
+    pub fn can_follow(&self, earlier: &Self) -> bool {
+        let pairs = self.tallies().into_iter().zip(earlier.tallies());
+        pairs
+            .filter_map(|((_, now), (_, then))| now.zip(then))
+            .all(|(now, then)| now.count >= then.count)
+    }
+}
+
+/// One scrape of the GarbageCollectorMXBeans. Its tallies run from the start of the JVM.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BeanSample {
     pub at: Option<Moment>,
-    pub beans: Vec<(Name, Tally)>,
+    pub beans: Vec<BeanReading>,
+    pub old: SpaceUse,
     pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BeanReading {
+    /// The bean, or the action (`end of minor GC`) where an exporter names no bean.
+    pub name: Name,
+    /// Micrometer splits each bean by cause.
+    pub cause: Option<Cause>,
+    pub tally: Tally,
+}
+
+impl BeanSample {
+    /// The tally of one bean, over all causes.
+    pub fn tally(&self, name: &str) -> Option<Tally> {
+        self.beans.iter().filter(|bean| *bean.name == *name).map(|bean| bean.tally).reduce(Add::add)
+    }
+
+    /// Whether a JVM that gave `earlier` can go on to give this scrape.
+    pub fn can_follow(&self, earlier: &Self) -> bool {
+        earlier.beans.iter().all(|bean| {
+            let counts = self.tally(&bean.name).zip(earlier.tally(&bean.name));
+            counts.is_none_or(|(now, then)| now.count >= then.count)
+        })
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BeanSample, ClassHistogram, Clock, Cycle, JstatSample, Jvm, Name, Oom, Pause, Safepoint,
-    Signal, SourceId, Span, StackSample, Stall, TlabTotals,
+    Sighting, Signal, SourceId, Span, StackSample, Stall, TlabTotals,
 };
 
 /// Every list is in order of time, and an event that several sources show is in it once.
@@ -33,6 +33,8 @@ pub struct Run {
     pub beans: Vec<BeanSample>,
     pub samples: Vec<StackSample>,
     pub histograms: Vec<ClassHistogram>,
+    /// How a log and a recording each saw the pauses of the time that both cover.
+    pub sightings: Vec<Sighting>,
 }
 
 impl Run {
@@ -59,4 +61,21 @@ pub enum Layer {
     Settings,
     /// An application's own pause monitor.
     SecondHand,
+}
+
+impl Layer {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::GcLog => "GC log",
+            Self::SafepointLog => "Safepoint log",
+            Self::Jstat => "jstat",
+            Self::Beans => "JMX counters",
+            Self::Jfr => "JFR",
+            Self::Histogram => "Class histogram",
+            Self::Requests => "Request times",
+            Self::Errors => "Error output",
+            Self::Settings => "Flags and limits",
+            Self::SecondHand => "Pause monitor",
+        }
+    }
 }
