@@ -1,0 +1,234 @@
+//! The time axis: where a moment lies, and how it is spelled.
+
+use pausetrail_model::{Axis, Moment, Nanos, Span};
+use pausetrail_report::ReportClock;
+
+use crate::Figure;
+use crate::figure::{Align, text_width};
+use crate::palette::Ink;
+use crate::ticks::{DAY, HOUR, MINUTE, SECOND, clock_step, decimal_step};
+
+/// Room on the left for the labels of values. It is the same for every track, so that they align.
+pub(crate) const GUTTER: f64 = 66.0;
+/// Room on the right for half a symbol.
+pub(crate) const MARGIN: f64 = 8.0;
+const TICK_SPACING: f64 = 84.0;
+const AXIS_HEIGHT: f64 = 22.0;
+
+/// Maps the moments of a span to CSS pixels across a chart, and back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimeScale {
+    pub(crate) span: Span,
+    pub(crate) left: f64,
+    pub(crate) right: f64,
+}
+
+impl TimeScale {
+    /// The scale that the tracks, the axis and the overview have at this width.
+    pub fn new(span: Span, width: f64) -> Self {
+        Self::between(span, GUTTER, width - MARGIN)
+    }
+
+    pub(crate) fn between(span: Span, left: f64, right: f64) -> Self {
+        Self { span: Span::new(span.from, span.to), left, right: right.max(left + 1.0) }
+    }
+
+    /// A moment outside the span is put at the nearer edge.
+    pub fn x(self, moment: Moment) -> f64 {
+        let share = (moment - self.span.from).share_of(self.span.length());
+        self.left + share.map_or(0.5, |share| share.0.clamp(0.0, 1.0)) * self.width()
+    }
+
+    /// A pixel outside the plot gives the nearer end of the span.
+    pub fn moment(self, x: f64) -> Moment {
+        self.span.from + self.length((x - self.left).clamp(0.0, self.width()))
+    }
+
+    /// The time that so many pixels stand for.
+    pub fn length(self, pixels: f64) -> Nanos {
+        self.span.length().scaled(pixels / self.width())
+    }
+
+    pub(crate) fn width(self) -> f64 {
+        self.right - self.left
+    }
+}
+
+/// How the moments of one JVM are spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TimeFormat {
+    pub clock: ReportClock,
+    /// Asks for dates, so many seconds east of UTC. A clock without dates keeps to its own axis.
+    pub utc_offset_secs: Option<i32>,
+}
+
+impl TimeFormat {
+    /// What the axis counts, such as "Uptime" or "UTC+02:00".
+    pub fn name(self) -> String {
+        match (self.date_offset(), self.clock.axis) {
+            (Some(0), _) => "UTC".to_owned(),
+            (Some(offset), _) => {
+                let (sign, minutes) =
+                    (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
+                format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60)
+            }
+            (None, Axis::Uptime) => "Uptime".to_owned(),
+            (None, Axis::Elapsed) => "Elapsed".to_owned(),
+            (None, Axis::Order) => "Event".to_owned(),
+        }
+    }
+
+    /// A moment to the millisecond, as a log would print it.
+    pub fn moment(self, moment: Moment) -> String {
+        match self.civil(moment) {
+            Some(civil) => civil,
+            None if self.clock.is_timed() => format!("{:.3} s", moment.secs()),
+            None => format!("event {:.0}", moment.secs().floor()),
+        }
+    }
+
+    /// Both ends of a span, without saying the date twice.
+    pub fn span(self, span: Span) -> String {
+        let (from, to) = (self.moment(span.from), self.moment(span.to));
+        let date = self.date_offset().and(from.split_inclusive(' ').next()).unwrap_or_default();
+        format!("{from} to {}", to.strip_prefix(date).unwrap_or(&to))
+    }
+
+    /// The labelled axis that goes under the tracks.
+    pub fn axis(self, span: Span, width: f64) -> Figure {
+        const BASELINE: f64 = 13.0;
+        let scale = TimeScale::new(span, width);
+        let mut figure = Figure::new(width, AXIS_HEIGHT);
+        let name = self.name();
+        let mut taken = text_width(&name);
+        figure.text(name, (0.0, BASELINE), Align::Left, Ink::Text);
+        figure.horizontal(0.0, scale.left, scale.right, Ink::Axis);
+        let (step, ticks) = self.ticks(scale);
+        for tick in ticks {
+            let (x, label) = (scale.x(tick), self.tick_label(tick, step));
+            figure.vertical(x, 0.0, 4.0, Ink::Axis);
+            let half = text_width(&label) / 2.0;
+            if x - half > taken && x + half <= width {
+                taken = x + half;
+                figure.text(label, (x, BASELINE), Align::Centre, Ink::Label);
+            }
+        }
+        figure
+    }
+
+    /// The step in nanoseconds, and the moments in the scale that are round in this format.
+    pub(crate) fn ticks(self, scale: TimeScale) -> (u64, Vec<Moment>) {
+        const MOST: usize = 200;
+        let least = scale.length(TICK_SPACING.min(scale.width() / 4.0)).0.unsigned_abs();
+        let step = match self.clock.axis {
+            Axis::Order => decimal_step(least.max(SECOND)),
+            _ => clock_step(least.max(SECOND / 1000)),
+        };
+        let stride = i64::try_from(step).unwrap_or(i64::MAX);
+        let shown = match self.date_offset().zip(self.clock.wall_time(scale.span.from)) {
+            Some((offset, wall)) => (wall + Nanos::from_secs(offset.into())).0,
+            None => scale.span.from.0,
+        };
+        let first = scale.span.from + Nanos(shown.saturating_neg().rem_euclid(stride));
+        let all = std::iter::successors(Some(first), |tick| tick.0.checked_add(stride).map(Moment));
+        (step, all.take_while(|&tick| tick <= scale.span.to).take(MOST).collect())
+    }
+
+    fn tick_label(self, tick: Moment, step: u64) -> String {
+        let decimals = SECOND.ilog10().saturating_sub(step.ilog10()) as usize;
+        match self.civil(tick) {
+            Some(civil) => civil_label(&civil, step, decimals),
+            None if !self.clock.is_timed() => format!("{:.0}", tick.secs()),
+            None if step < MINUTE || tick.0 < 0 => format!("{:.decimals$} s", tick.secs()),
+            None => long_label(tick.0.unsigned_abs()),
+        }
+    }
+
+    fn date_offset(self) -> Option<i32> {
+        self.clock.zero.and(self.utc_offset_secs)
+    }
+
+    fn civil(self, moment: Moment) -> Option<String> {
+        Some(self.clock.wall_time(moment)?.civil(self.utc_offset_secs?))
+    }
+}
+
+/// The part of `2026-03-01 14:05:09.250` that changes from tick to tick, or the date at midnight.
+fn civil_label(civil: &str, step: u64, decimals: usize) -> String {
+    let (date, time) = civil.split_once(' ').unwrap_or_default();
+    let length = match step {
+        MINUTE.. if time.starts_with("00:00") => return date.to_owned(),
+        MINUTE.. => "14:05".len(),
+        SECOND.. => "14:05:09".len(),
+        _ => "14:05:09.".len() + decimals,
+    };
+    time.get(..length).unwrap_or(time).to_owned()
+}
+
+/// Such as `2d 6h` or `1h 30m`.
+fn long_label(nanos: u64) -> String {
+    let parts = [(nanos / DAY, 'd'), (nanos % DAY / HOUR, 'h'), (nanos % HOUR / MINUTE, 'm')];
+    let parts = parts.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<String> = parts.map(|(count, unit)| format!("{count}{unit}")).collect();
+    if parts.is_empty() { "0".to_owned() } else { parts.join(" ") }
+}
+
+#[cfg(test)]
+mod tests {
+    use pausetrail_model::WallTime;
+
+    use super::*;
+
+    fn span(from: f64, to: f64) -> Span {
+        Span::new(from.into(), to.into())
+    }
+
+    fn format(axis: Axis, utc_offset_secs: Option<i32>) -> TimeFormat {
+        // 2026-12-25 17:20:09.639 UTC
+        let zero = Some(WallTime(1_798_219_209_639_000_000));
+        TimeFormat { clock: ReportClock { axis, zero, utc_offset_secs: None }, utc_offset_secs }
+    }
+
+    #[test]
+    fn pixels_and_moments_map_to_each_other() {
+        let scale = TimeScale::between(span(10.0, 20.0), 100.0, 600.0);
+        assert_eq!(scale.x(12.0.into()), 200.0);
+        assert_eq!(scale.moment(200.0), 12.0.into());
+        assert_eq!((scale.moment(0.0), scale.x(99.0.into())), (10.0.into(), 600.0));
+    }
+
+    #[test]
+    fn a_single_moment_is_drawn_in_the_middle() {
+        assert_eq!(TimeScale::between(span(3.0, 3.0), 0.0, 100.0).x(3.0.into()), 50.0);
+    }
+
+    #[test]
+    fn uptime_is_labelled_in_seconds_or_in_hours() {
+        let uptime = format(Axis::Uptime, None);
+        assert_eq!(
+            uptime.axis(span(1.1, 1.9), 500.0).labels()[1..],
+            ["1.2 s", "1.4 s", "1.6 s", "1.8 s"]
+        );
+        let long = uptime.axis(span(600.0, 8000.0), 500.0);
+        assert_eq!(long.labels(), ["Uptime", "30m", "1h", "1h 30m", "2h"]);
+    }
+
+    #[test]
+    fn dates_are_round_in_their_own_zone_and_midnight_names_the_day() {
+        let axis = format(Axis::Uptime, Some(19_800)).axis(span(0.0, 14_400.0), 600.0);
+        assert_eq!(axis.labels(), ["UTC+05:30", "23:00", "2026-12-26", "01:00", "02:00"]);
+    }
+
+    #[test]
+    fn lines_without_times_are_counted() {
+        let order = format(Axis::Order, None);
+        assert_eq!(order.axis(span(0.0, 2.5), 900.0).labels(), ["Event", "0", "1", "2"]);
+        assert_eq!(order.span(span(1.0, 2.5)), "event 1 to event 2");
+    }
+
+    #[test]
+    fn a_span_within_one_day_gives_the_date_once() {
+        let shown = format(Axis::Uptime, Some(0)).span(span(0.0, 60.0));
+        assert_eq!(shown, "2026-12-25 17:20:09.639 to 17:21:09.639");
+    }
+}
