@@ -75,7 +75,7 @@ impl fmt::Display for Nanos {
         let secs = self.secs();
         let (value, unit) = match secs.abs() {
             0.0 => return f.pad("0 ms"),
-            ..0.000_9995 => return f.pad(&format!("{:.3} ms", self.millis().max(0.001))),
+            ..0.000_999_5 => return f.pad(&format!("{:.3} ms", self.millis().max(0.001))),
             ..0.9995 => (self.millis(), "ms"),
             ..120.0 => (secs, "s"),
             ..7_200.0 => (secs / 60.0, "min"),

@@ -15,6 +15,7 @@ report_types! {
         /// Keeps the events whose cause or operation contains this, in any letter case.
         pub text: String,
         pub at_least: Option<Nanos>,
+        pub shorter_than: Option<Nanos>,
         pub sort: EventSort,
         pub descending: bool,
     }

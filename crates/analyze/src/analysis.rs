@@ -1,0 +1,166 @@
+//! Puts a report together: measures each run, diagnoses it, and chooses the JVM to show.
+
+use std::cmp::Reverse;
+
+use pausetrail_model::{Evidence, Jvm, LineCounts, Moment, Run, Span};
+use pausetrail_report::{
+    Ambiguity, JvmReport, Problem, Question, Report, ReportClock, SCHEMA, Setup, SourceSummary,
+    Status, UnknownLine,
+};
+
+use crate::scope::{Scope, location};
+use crate::views::{causes, ooms, safepoints, tlab};
+use crate::{chains, findings, layers, metrics, narrate, timeline, verdict};
+
+/// With more JVMs than this, only the one in focus gets a timeline at full width.
+const MOST_WIDE_TIMELINES: usize = 4;
+
+pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
+    let asked = question.focus.filter(|&focus| focus < evidence.runs.len());
+    // A window is on the axis of the JVM in focus, so that must be settled first.
+    let whole = || analyze(evidence, &Question { window: None, ..question.clone() }).focus;
+    let asked = asked.or_else(|| question.window.map(|_| whole()));
+    let scopes = scopes(evidence, asked.zip(question.window));
+
+    let mut report = account_of_input(evidence);
+    for (index, scope) in scopes.iter().enumerate() {
+        let mut jvm = measure(scope, question);
+        let found = findings::detect(scope, &jvm, index);
+        jvm.status = verdict::status(scope, &jvm, &found);
+        causes::reclassify(&mut jvm.causes, &found);
+        report.totals = metrics::combined(report.totals, jvm.totals);
+        report.findings.extend(found);
+        report.jvms.push(jvm);
+    }
+    report.fleet_order = fleet_order(&report.jvms);
+    report.focus = asked.or(report.fleet_order.first().copied()).unwrap_or_default();
+
+    let in_focus = scopes.get(report.focus);
+    let (requests, slow_requests) = layers::requests(evidence, in_focus, &question.assumptions);
+    report.requests = requests;
+    for (index, (jvm, scope)) in report.jvms.iter_mut().zip(&scopes).enumerate() {
+        let in_focus = index == report.focus;
+        let wide = in_focus || scopes.len() <= MOST_WIDE_TIMELINES;
+        let columns = if wide { timeline::WIDE } else { timeline::NARROW };
+        jvm.timeline =
+            timeline::measure(scope, columns, if in_focus { &slow_requests } else { &[] });
+    }
+    verdict::conclude(&mut report);
+    narrate(&mut report);
+    report
+}
+
+fn scopes(evidence: &Evidence, window: Option<(usize, Span)>) -> Vec<Scope<'_>> {
+    let window_of = |index: usize, run: &Run| {
+        let (focus, window) = window?;
+        let clock = &evidence.runs.get(focus)?.clock;
+        let translated = |at| run.clock.moment(clock.wall_time(at)?);
+        if index == focus {
+            return Some(window);
+        }
+        Some(Span::new(translated(window.from)?, translated(window.to)?))
+    };
+    let runs = evidence.runs.iter().enumerate();
+    runs.map(|(index, run)| Scope::new(evidence, run, window_of(index, run))).collect()
+}
+
+fn measure(scope: &Scope, question: &Question) -> JvmReport {
+    let run = scope.run;
+    let chains = chains::fold(scope);
+    let mut jvm = JvmReport {
+        label: run.label.to_string(),
+        restart: run.restart,
+        collector: run.jvm.collector,
+        setup: setup(&run.jvm),
+        layers: run.layers.clone(),
+        clock: clock(scope),
+        span: run.span,
+        window: scope.window,
+        totals: metrics::totals(scope),
+        implied_counters: metrics::implied_counters(&run.jvm, scope.pauses, scope.cycles),
+        metrics: metrics::measure(scope),
+        causes: causes::measure(scope),
+        tlab: tlab::measure(scope),
+        ooms: ooms::measure(scope, &chains),
+        safepoints: safepoints::measure(scope),
+        chains,
+        ..JvmReport::default()
+    };
+    layers::measure(scope, &question.assumptions, &mut jvm);
+    jvm
+}
+
+fn setup(jvm: &Jvm) -> Setup {
+    let chosen = jvm
+        .flags
+        .iter()
+        .filter(|(name, flag)| flag.set_by_user != Some(false) && !name.starts_with("-D"));
+    let container_limit = jvm.container.as_ref().and_then(|container| container.memory_limit);
+    Setup {
+        collector_inferred: jvm.collector.is_some() && !jvm.collector_stated,
+        generational: jvm.generational,
+        native_image: jvm.native_image,
+        jdk: jvm.jdk,
+        version: jvm.version.as_deref().map(str::to_owned),
+        cpus: jvm.cpus,
+        max_heap: jvm.max_heap,
+        region_size: jvm.region_size,
+        memory_limit: container_limit.or(jvm.machine_memory),
+        flags: chosen.map(|(name, flag)| (name.to_string(), flag.value.to_string())).collect(),
+    }
+}
+
+/// The wall clock drifts against uptime, so the dates are made exact in the middle of what is shown.
+fn clock(scope: &Scope) -> ReportClock {
+    let clock = &scope.run.clock;
+    let span = scope.span.unwrap_or_default();
+    let middle = span.from + span.length().scaled(0.5);
+    ReportClock {
+        axis: clock.axis,
+        zero: clock.wall_time(middle).map(|wall| wall - (middle - Moment::default())),
+        utc_offset_secs: clock.utc_offset_secs,
+    }
+}
+
+/// The worst verdict first and, within one, the JVM that loses most time.
+fn fleet_order(jvms: &[JvmReport]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..jvms.len()).collect();
+    order.sort_by_key(|&index| {
+        let JvmReport { status, totals, metrics, .. } = &jvms[index];
+        let troubled = (*status).max(Status::Inconclusive);
+        let per_million = metrics.paused_share.map(|share| (share.0 * 1e6) as u64);
+        Reverse((troubled, per_million, totals.max_pause, totals.safepoints))
+    });
+    order
+}
+
+fn account_of_input(evidence: &Evidence) -> Report {
+    let file = |source| evidence.source_name(source).to_owned();
+    let mut lines = LineCounts::default();
+    evidence.sources.iter().for_each(|source| lines += source.lines);
+    let sources = evidence.sources.iter().map(|source| SourceSummary {
+        name: source.name.to_string(),
+        size: source.size,
+        layers: source.layers.clone(),
+        lines: source.lines,
+    });
+    let unknown_lines = evidence.unknown_lines.iter().map(|line| UnknownLine {
+        location: location(evidence, line.place),
+        text: line.text.clone(),
+    });
+    let problems = evidence.problems.iter();
+    let ambiguities = evidence.ambiguities.iter();
+    Report {
+        schema: SCHEMA,
+        lines,
+        sources: sources.collect(),
+        unknown_lines: unknown_lines.collect(),
+        problems: problems
+            .map(|it| Problem { file: file(it.source), message: it.message.clone() })
+            .collect(),
+        ambiguities: ambiguities
+            .map(|it| Ambiguity { file: file(it.source), candidates: it.candidates.clone() })
+            .collect(),
+        ..Report::default()
+    }
+}

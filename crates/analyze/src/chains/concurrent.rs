@@ -1,0 +1,91 @@
+//! Climbs with no Full GC in them: ZGC's stalls, and requests that a concurrent cycle served.
+
+use pausetrail_model::{Cause, Cycle, Marks, Nanos, SignalKind, Span, Stall};
+use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
+
+use super::climb::{Climb, Reached, left_full};
+use crate::metrics::memory_stalls;
+use crate::scope::{Scope, touching};
+use crate::views::causes::cycles_with_causes;
+use crate::vocabulary::{cause_class, is_metaspace};
+
+/// One climb for each stretch in which some thread was waiting for memory.
+pub(super) fn stalls<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
+    // Without times, events stand a second apart, and stalls in a row are taken for one episode.
+    let slack = if scope.is_timed() { Nanos::from_millis(2) } else { Nanos::from_secs(1) };
+    let mut episodes: Vec<(Span, Vec<&Stall>)> = Vec::new();
+    for stall in memory_stalls(scope) {
+        match episodes.last_mut() {
+            Some((span, stalls)) if stall.start <= span.to + slack => {
+                *span = span.union(stall.span());
+                stalls.push(stall);
+            }
+            _ => episodes.push((stall.span(), vec![stall])),
+        }
+    }
+    let mut climbs: Vec<_> =
+        episodes.iter().filter_map(|(span, stalls)| episode(scope, *span, stalls)).collect();
+    add_failed_allocations(scope, &mut climbs);
+    climbs
+}
+
+fn episode<'a>(scope: &Scope<'a>, span: Span, stalls: &[&Stall]) -> Option<Climb<'a>> {
+    let stalled = Reached::stalls(RungStep::Stall, stalls)?;
+    let mut climb = Climb::new(Trigger::AllocationStall, Vec::new(), stalled);
+    let cycles = touching(scope.cycles, Some(span), Cycle::span);
+    let (clearing, ordinary): (Vec<_>, Vec<_>) =
+        cycles.iter().partition(|cycle| cycle.clears_soft_references);
+    let steps =
+        [(RungStep::ConcurrentCycle, ordinary), (RungStep::SoftReferenceClearing, clearing)];
+    for (step, cycles) in steps {
+        let cycles = cycles.into_iter().map(|cycle| Reached::cycle(step, cycle));
+        if let Some(rung) = cycles.reduce(Reached::then) {
+            climb.rise_to(rung);
+        }
+    }
+    if climb.top().step == RungStep::SoftReferenceClearing {
+        climb.soft_references = SoftReferences::Stated;
+    }
+    if left_full(climb.top().heap, None) {
+        climb.end = ChainEnd::BarelyRecovered;
+    }
+    Some(climb)
+}
+
+/// ZGC says when an allocation fails for good, so every other stall ended with the memory given.
+fn add_failed_allocations(scope: &Scope, climbs: &mut [Climb]) {
+    let failures = scope.signals.iter();
+    for signal in failures.filter(|it| matches!(it.kind, SignalKind::AllocationFailed { .. })) {
+        let Some(at) = signal.at else { continue };
+        let started = climbs.partition_point(|climb| climb.span().from <= at);
+        let latest = climbs[..started].last_mut();
+        if let Some(climb) = latest.filter(|climb| climb.end != ChainEnd::LastStepBeforeOom) {
+            climb.rise_to(Reached::at(RungStep::AllocationFailed, Span::new(at, at), signal.place));
+            climb.end = ChainEnd::LastStepBeforeOom;
+        }
+    }
+}
+
+pub(super) fn requested_cycles<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
+    let starters = scope.pauses.iter().filter(|pause| pause.marks.contains(Marks::STARTS_MARKING));
+    let starters = starters.map(|pause| Reached::pause(RungStep::ConcurrentCycle, pause));
+    let cycles = cycles_with_causes(scope).iter();
+    let cycles = cycles.map(|cycle| Reached::cycle(RungStep::ConcurrentCycle, cycle));
+    starters.chain(cycles).filter_map(requested).collect()
+}
+
+fn requested(cycle: Reached<'_>) -> Option<Climb<'_>> {
+    let cause = cycle.cause?;
+    match cause_class(cause) {
+        CauseClass::ExternalRequest => Some(Climb::new(Trigger::Explicit, Vec::new(), cycle)),
+        CauseClass::DiagnosticTool => Some(Climb::new(Trigger::Diagnostic, Vec::new(), cycle)),
+        _ if is_metaspace(cause) && *cause != Cause::MetadataThreshold => {
+            let clearing = Reached { step: RungStep::SoftReferenceClearing, ..cycle };
+            let mut climb = Climb::new(Trigger::Metaspace, Vec::new(), clearing);
+            climb.soft_references = SoftReferences::Stated;
+            climb.end = ChainEnd::LastStepBeforeOom;
+            Some(climb)
+        }
+        _ => None,
+    }
+}

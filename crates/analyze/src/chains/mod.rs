@@ -1,0 +1,73 @@
+//! A failed allocation climbs a ladder, and leaves it at the first rung that frees enough.
+//! This finds each climb, and folds those that are alike into chains.
+
+mod climb;
+mod concurrent;
+mod oom;
+mod stop_the_world;
+mod words;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use pausetrail_report::{Chain, Rung, Trigger};
+
+pub(crate) use self::climb::{Climb, Reached, freed_next_to_nothing, left_full};
+pub(crate) use self::stop_the_world::overtaken_cycle;
+pub(crate) use self::words::narrate;
+use crate::scope::Scope;
+
+pub(crate) fn climbs<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
+    let mut climbs = stop_the_world::climbs(scope);
+    climbs.extend(concurrent::stalls(scope));
+    climbs.extend(concurrent::requested_cycles(scope));
+    climbs.sort_by_key(|climb| climb.span().from);
+    oom::join(scope, &mut climbs);
+    climbs
+}
+
+/// One chain for each shape of climb, those that got furthest first.
+pub(crate) fn fold(scope: &Scope) -> Vec<Chain> {
+    let mut alike: BTreeMap<_, Vec<&Climb>> = BTreeMap::new();
+    for climb in scope.climbs() {
+        let top = climb.top();
+        let tool = top.cause.filter(|_| climb.trigger == Trigger::Diagnostic);
+        let shape = (climb.trigger, tool, top.step, climb.soft_references, climb.end, climb.oom);
+        alike.entry(shape).or_default().push(climb);
+    }
+    let mut chains: Vec<_> = alike.values().filter_map(|climbs| chain(scope, climbs)).collect();
+    chains.sort_by_key(|chain| Reverse((chain.end, chain.paused)));
+    chains
+}
+
+fn chain(scope: &Scope, climbs: &[&Climb]) -> Option<Chain> {
+    let worst = climbs.iter().max_by_key(|climb| climb.lost())?;
+    Some(Chain {
+        trigger: worst.trigger,
+        count: climbs.len() as u64,
+        span: climbs.iter().map(|climb| climb.span()).reduce(|all, span| all.union(span))?,
+        paused: climbs.iter().map(|climb| climb.paused()).sum(),
+        rungs: worst.rungs().map(|reached| rung(scope, reached)).collect(),
+        soft_references: worst.soft_references,
+        end: worst.end,
+        oom: worst.oom,
+        title: String::new(),
+        outcome: String::new(),
+    })
+}
+
+fn rung(scope: &Scope, reached: &Reached) -> Rung {
+    Rung {
+        step: reached.step,
+        repeats: reached.repeats,
+        gc_id: reached.gc_id,
+        cause: reached.cause.map(ToString::to_string),
+        span: reached.span,
+        before: reached.heap.map(|heap| heap.before()),
+        after: reached.heap.map(|heap| heap.after()),
+        capacity: reached.heap.and_then(|heap| heap.capacity()),
+        lost: reached.lost,
+        location: scope.location(reached.place),
+        label: String::new(),
+    }
+}

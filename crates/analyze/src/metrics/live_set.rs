@@ -1,0 +1,105 @@
+//! What is left once the old generation has been collected. Young pauses say nothing of it.
+
+use pausetrail_model::{
+    Bytes, Cause, Collector, Cycle, CycleOutcome, CycleScope, Marks, Moment, Occupancy, Pause,
+    PauseKind, Place,
+};
+
+use crate::scope::Scope;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LivePoint {
+    pub at: Moment,
+    pub size: Bytes,
+    /// The committed heap at the time.
+    pub capacity: Option<Bytes>,
+    pub basis: Basis,
+    pub place: Place,
+}
+
+/// How a figure for the live set was had, which decides how far it can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    FullGc,
+    /// The collector's own count of what it marked.
+    Marking,
+    /// The lowest use after a G1 or CMS cycle, which still holds some garbage.
+    Floor,
+    /// Use at the end of a ZGC or Shenandoah cycle, with all that was allocated during it.
+    EndOfCycle,
+    /// A cycle that ran while the application was starting.
+    Warmup,
+}
+
+pub(crate) fn live_set(scope: &Scope) -> Vec<LivePoint> {
+    let fulls = scope.pauses.iter().filter(|pause| pause.is_full());
+    let mut points: Vec<_> = fulls.filter_map(|pause| after(pause, Basis::FullGc)).collect();
+    let completed = scope.cycles.iter().filter(|cycle| {
+        cycle.outcome == CycleOutcome::Completed && cycle.scope == CycleScope::Whole
+    });
+    match scope.collector() {
+        Some(Collector::G1) => points.extend(floors_after_marking(scope.pauses)),
+        Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(scope, cycle))),
+        _ => points.extend(completed.filter_map(marked)),
+    }
+    points.sort_unstable_by_key(|point| (point.at, point.place));
+    points
+}
+
+fn after(pause: &Pause, basis: Basis) -> Option<LivePoint> {
+    let heap = pause.heap?;
+    let (size, capacity) = (heap.after(), heap.capacity());
+    Some(LivePoint { at: pause.start, size, capacity, basis, place: pause.place })
+}
+
+/// G1 reclaims what marking found in the mixed pauses that follow, so each Cleanup gives one point:
+/// the lowest use before marking starts again.
+fn floors_after_marking(pauses: &[Pause]) -> impl Iterator<Item = LivePoint> {
+    let ends_round = |pause: &Pause| pause.is_full() || pause.marks.contains(Marks::STARTS_MARKING);
+    pauses.split_inclusive(ends_round).filter_map(|round| {
+        let reclaims = |pause: &Pause| matches!(pause.kind, PauseKind::Cleanup | PauseKind::Mixed);
+        let since = &round[round.iter().position(reclaims)?..];
+        let collections =
+            since.iter().filter(|pause| matches!(pause.kind, PauseKind::Young | PauseKind::Mixed));
+        let last = since.last()?;
+        // One young pause comes between Cleanup and the mixed ones. A second shows that none will.
+        let finished = collections.clone().any(|pause| pause.kind == PauseKind::Mixed)
+            || last.marks.contains(Marks::STARTS_MARKING)
+            || (!last.is_full() && collections.clone().count() >= 2);
+        let floors = collections.filter_map(|pause| after(pause, Basis::Floor));
+        floors.min_by_key(|point| point.size).filter(|_| finished)
+    })
+}
+
+/// Where CMS does not say what its sweep left, the next young pause does.
+fn swept(scope: &Scope, cycle: &Cycle) -> Option<LivePoint> {
+    let end = cycle.span().to;
+    let later = &scope.pauses[scope.pauses.partition_point(|pause| pause.start < end)..];
+    // The next cycle's initial mark and remark may come first.
+    let next = later.iter().take(3).find(|pause| !pause.kind.is_part_of_cycle());
+    let next = next.filter(|pause| !pause.is_full()).and_then(|pause| after(pause, Basis::Floor));
+    let Some(old) = cycle.old else { return next };
+    let capacity = next.and_then(|point| point.capacity);
+    Some(LivePoint {
+        at: end,
+        size: old.after(),
+        capacity,
+        basis: Basis::Floor,
+        place: cycle.place,
+    })
+}
+
+fn marked(cycle: &Cycle) -> Option<LivePoint> {
+    let basis = match (&cycle.cause, cycle.live) {
+        (Some(Cause::Warmup | Cause::Learning), _) => Basis::Warmup,
+        (_, Some(_)) => Basis::Marking,
+        (_, None) => Basis::EndOfCycle,
+    };
+    Some(LivePoint {
+        at: cycle.span().to,
+        size: cycle.live.or(cycle.heap.map(Occupancy::after))?,
+        capacity: cycle.heap.and_then(Occupancy::capacity),
+        basis,
+        place: cycle.place,
+    })
+}

@@ -1,0 +1,184 @@
+//! Series for charts, reduced to a number of columns without losing a spike.
+
+use pausetrail_model::{Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span};
+use pausetrail_report::{
+    CycleBar, HistogramBin, Marker, MarkerKind, PauseSeries, SizePoint, TimePoint, Timeline,
+};
+
+use crate::metrics::{self, Flow};
+use crate::scope::Scope;
+
+/// The width of a series for a JVM that fills the screen, and for one row of a list.
+pub(crate) const WIDE: u32 = 500;
+pub(crate) const NARROW: u32 = 40;
+
+pub(crate) fn measure(scope: &Scope, columns: u32, slow_requests: &[Span]) -> Timeline {
+    let span = scope.window.or(scope.span).unwrap_or_default();
+    let mut grid = Grid { span, columns, reduced: false };
+    let heaps = heaps(scope);
+    let of_heaps = |read: fn(&(Span, Occupancy)) -> Option<(Moment, Bytes)>| -> Vec<_> {
+        heaps.iter().filter_map(read).collect()
+    };
+    let live_set = scope.live_set().iter().map(|point| (point.at, point.size));
+    let waits = scope.safepoints.iter().filter_map(|stop| Some((stop.start, stop.waiting?)));
+    let stalls = scope.stalls.iter().map(|stall| (stall.start, stall.duration));
+    Timeline {
+        span,
+        heap_before: grid.sizes(of_heaps(|(span, heap)| Some((span.from, heap.before())))),
+        heap_after: grid.sizes(of_heaps(|(span, heap)| Some((span.to, heap.after())))),
+        capacity: grid.sizes(of_heaps(|(span, heap)| Some((span.to, heap.capacity()?)))),
+        live_set: grid.sizes(live_set.collect()),
+        metaspace: grid.sizes(metrics::metaspace(scope)),
+        allocation_rate: grid.rates(&metrics::allocation(scope)),
+        promotion_rate: grid.rates(&metrics::promotion(scope)),
+        pauses: PauseKind::ALL.into_iter().filter_map(|kind| grid.pauses(scope, kind)).collect(),
+        time_to_safepoint: grid.times(waits.collect()),
+        stalls: grid.times(stalls.collect()),
+        cycles: grid.cycles(scope),
+        markers: grid.markers(scope, slow_requests),
+        overview: overview(scope, columns),
+        pause_histogram: histogram(scope.pauses),
+        reduced: grid.reduced,
+    }
+}
+
+/// The heap around each collection. Without times a pause has no length on the axis.
+fn heaps(scope: &Scope) -> Vec<(Span, Occupancy)> {
+    let pauses = scope.pauses.iter().filter_map(|pause| Some((pause.span(), pause.heap?)));
+    let cycles = scope.cycles.iter().filter_map(|cycle| Some((cycle.span(), cycle.heap?)));
+    let placed = |span: Span| if scope.is_timed() { span } else { Span::new(span.from, span.from) };
+    pauses.chain(cycles).map(|(span, heap)| (placed(span), heap)).collect()
+}
+
+fn overview(scope: &Scope, columns: u32) -> Vec<TimePoint> {
+    let grid = Grid { span: scope.run.span.unwrap_or_default(), columns, reduced: false };
+    let columns = scope.run.pauses.chunk_by(|a, b| grid.column(a.start) == grid.column(b.start));
+    let longest = columns.filter_map(|pauses| pauses.iter().max_by_key(|pause| pause.duration));
+    longest.map(|pause| TimePoint(pause.start, pause.duration)).collect()
+}
+
+/// Bins of 1, 2 and 5 times a power of ten, from the shortest pause to the longest.
+fn histogram(pauses: &[Pause]) -> Vec<HistogramBin> {
+    let decades = (3..18).map(|power| 10i64.pow(power));
+    let steps = decades.flat_map(|decade| [decade, 2 * decade, 5 * decade]);
+    let edges: Vec<_> = [0].into_iter().chain(steps).chain([i64::MAX]).map(Nanos).collect();
+    let mut bins: Vec<_> = edges
+        .windows(2)
+        .map(|edge| HistogramBin { from: edge[0], to: edge[1], count: 0 })
+        .collect();
+    for pause in pauses {
+        let index = bins.partition_point(|bin| bin.to <= pause.duration);
+        if let Some(bin) = bins.get_mut(index) {
+            bin.count += 1;
+        }
+    }
+    bins.truncate(bins.iter().rposition(|bin| bin.count > 0).map_or(0, |last| last + 1));
+    bins.into_iter().skip_while(|bin| bin.count == 0).collect()
+}
+
+struct Grid {
+    span: Span,
+    columns: u32,
+    reduced: bool,
+}
+
+impl Grid {
+    fn column(&self, at: Moment) -> i64 {
+        (at - self.span.from).0 / self.column_width().0
+    }
+
+    fn column_width(&self) -> Nanos {
+        Nanos(self.span.length().0 / i64::from(self.columns)) + Nanos(1)
+    }
+
+    /// Each column's lowest and highest point, in order of time.
+    fn extremes(&mut self, mut points: Vec<(Moment, i64)>) -> Vec<(Moment, i64)> {
+        points.sort_unstable();
+        if points.len() <= 2 * self.columns as usize {
+            return points;
+        }
+        self.reduced = true;
+        let mut kept = Vec::new();
+        let mut rest = &points[..];
+        while let Some(&first) = rest.first() {
+            let index = self.column(first.0);
+            let (column, later) =
+                rest.split_at(rest.partition_point(|point| self.column(point.0) <= index));
+            let low = *column.iter().min_by_key(|point| point.1).unwrap_or(&first);
+            let high = *column.iter().max_by_key(|point| point.1).unwrap_or(&first);
+            kept.push(low.min(high));
+            kept.extend((low.1 != high.1).then_some(low.max(high)));
+            rest = later;
+        }
+        kept
+    }
+
+    fn sizes(&mut self, points: Vec<(Moment, Bytes)>) -> Vec<SizePoint> {
+        let signed = |size: Bytes| i64::try_from(size.0).unwrap_or(i64::MAX);
+        let points =
+            self.extremes(points.into_iter().map(|(at, size)| (at, signed(size))).collect());
+        points.into_iter().map(|(at, size)| SizePoint(at, Bytes(size as u64))).collect()
+    }
+
+    fn times(&mut self, points: Vec<(Moment, Nanos)>) -> Vec<TimePoint> {
+        let points = self.extremes(points.into_iter().map(|(at, time)| (at, time.0)).collect());
+        points.into_iter().map(|(at, time)| TimePoint(at, Nanos(time))).collect()
+    }
+
+    /// A rate between two collections a millisecond apart is noise, so each column has one rate.
+    fn rates(&self, flows: &[Flow]) -> Vec<SizePoint> {
+        let columns = flows.chunk_by(|a, b| self.column(a.span.to) == self.column(b.span.to));
+        columns
+            .filter_map(|flows| Some(SizePoint(flows.last()?.span.to, metrics::rate(flows)?)))
+            .collect()
+    }
+
+    fn pauses(&mut self, scope: &Scope, kind: PauseKind) -> Option<PauseSeries> {
+        let pauses = scope.pauses.iter().filter(|pause| pause.kind == kind);
+        let points = self.times(pauses.map(|pause| (pause.start, pause.duration)).collect());
+        (!points.is_empty()).then_some(PauseSeries { kind, points })
+    }
+
+    fn cycles(&mut self, scope: &Scope) -> Vec<CycleBar> {
+        let cycles: Vec<_> = scope.cycles.iter().map(|it| (it.outcome, it.span())).collect();
+        let bars = self.merged(cycles).into_iter();
+        bars.map(|(outcome, span)| CycleBar { span, outcome }).collect()
+    }
+
+    fn markers(&mut self, scope: &Scope, slow_requests: &[Span]) -> Vec<Marker> {
+        let instant = |at| Span::new(at, at);
+        let restart = scope.run.span.filter(|_| scope.run.restart > 0);
+        let joined = scope.climbs().iter().filter(|climb| climb.oom.is_some());
+        let mut ooms: Vec<_> = scope.ooms.iter().filter_map(|oom| oom.at).collect();
+        if ooms.is_empty() {
+            ooms.extend(joined.map(|climb| climb.span().to));
+        }
+        let chains = scope.climbs().iter().map(|climb| (MarkerKind::Chain, climb.span()));
+        let mut markers: Vec<_> = chains.collect();
+        markers.extend(ooms.into_iter().map(|at| (MarkerKind::Oom, instant(at))));
+        markers.extend(restart.map(|span| (MarkerKind::Restart, instant(span.from))));
+        markers.extend(scope.run.gaps.iter().map(|&gap| (MarkerKind::Gap, gap)));
+        markers.extend(slow_requests.iter().map(|&span| (MarkerKind::SlowRequest, span)));
+        markers.retain(|(_, span)| span.intersection(self.span).is_some());
+        self.merged(markers).into_iter().map(|(kind, span)| Marker { kind, span }).collect()
+    }
+
+    /// Where spans outnumber columns, those of one kind that start in one column become one.
+    fn merged<K: PartialEq>(&mut self, spans: Vec<(K, Span)>) -> Vec<(K, Span)> {
+        if spans.len() <= self.columns as usize {
+            return spans;
+        }
+        self.reduced = true;
+        let mut merged: Vec<(K, Span)> = Vec::new();
+        for (kind, span) in spans {
+            let column = self.column(span.from);
+            let recent = merged.iter_mut().rev();
+            let mut in_column = recent.take_while(|(_, other)| self.column(other.from) == column);
+            match in_column.find(|(other, _)| *other == kind) {
+                Some((_, other)) => *other = other.union(span),
+                None => merged.push((kind, span)),
+            }
+        }
+        merged
+    }
+}

@@ -1,0 +1,3 @@
+use pausetrail_report::JvmReport;
+
+pub(crate) fn narrate(_jvm: &mut JvmReport) {}
