@@ -1,1 +1,87 @@
+//! A report as a link, terminal text, chat, Markdown, HTML, JSON, CSV or a decision record.
+//!
+//! Text from the input stays text in every one of them. This crate knows nothing of raw logs.
 
+mod chat;
+mod document;
+mod json;
+pub mod link;
+mod record;
+mod render;
+mod sections;
+mod words;
+
+use pausetrail_report::{Comparison, Explanation, Report};
+
+pub use self::chat::to_chat;
+pub use self::document::{Align, Column, Table};
+pub use self::json::{from_json, to_json};
+pub use self::record::{Conditions, DecisionRecord, Field};
+pub use self::sections::tables;
+pub use self::words::printable;
+
+/// Why a link or a saved report cannot be opened. Each message is whole, and says what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    #[error(transparent)]
+    Link(#[from] link::Error),
+    #[error(
+        "This report was saved by a newer version of Pausetrail (schema {0}). \
+         Reload the page, or update."
+    )]
+    TooNew(u32),
+    #[error("This saved report is damaged, or from a newer version: {0}. Save it again.")]
+    Damaged(String),
+}
+
+/// Opens `text` if it is a saved report or holds a link. `None` means that it is neither.
+pub fn open(text: &str) -> Option<Result<Report, OpenError>> {
+    if json::starts_like_report(text) {
+        return Some(from_json(text));
+    }
+    Some(link::decode(&link::find_in_text(text)?).map_err(OpenError::Link))
+}
+
+/// Whether a file that starts with these few kilobytes is worth giving, whole, to [`open`].
+pub fn may_be_report(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
+    json::starts_like_report(&head) || link::find_in_text(&head).is_some()
+}
+
+/// The report for a terminal `width` columns wide. It has ANSI styles, for the caller to strip
+/// where they are not wanted, and no other control characters.
+pub fn to_text(report: &Report, width: usize) -> String {
+    render::text(&sections::report(report), width)
+}
+
+pub fn to_markdown(report: &Report) -> String {
+    render::markdown(&sections::report(report))
+}
+
+/// One file, with its charts, that runs no script and loads nothing.
+pub fn to_html(report: &Report) -> String {
+    render::html(&sections::report(report), report)
+}
+
+/// A comparison alone, styled as [`to_text`] is.
+pub fn comparison_to_text(comparison: &Comparison, width: usize) -> String {
+    render::text(&sections::comparison(comparison), width)
+}
+
+/// An explanation, styled as [`to_text`] is.
+pub fn explanation_to_text(explanation: &Explanation, width: usize) -> String {
+    render::text(&sections::explanation(explanation), width)
+}
+
+/// Whether every index in a report from outside points at something.
+fn indexes_hold(report: &Report) -> bool {
+    let jvms = report.jvms.len();
+    let of_findings = report.findings.iter().map(|finding| &finding.jvm);
+    let candidates = report.ambiguities.iter().flat_map(|source| &source.candidates);
+    report.focus < jvms.max(1)
+        && of_findings.chain(candidates).chain(&report.fleet_order).all(|&jvm| jvm < jvms)
+        && report.jvms.iter().all(|jvm| {
+            jvm.ooms.iter().filter_map(|oom| oom.chain).all(|chain| chain < jvm.chains.len())
+        })
+}

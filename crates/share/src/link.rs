@@ -1,0 +1,193 @@
+//! A report as a link. It carries numbers and aliases, and whoever opens it writes the words.
+
+mod columns;
+mod frame;
+mod privacy;
+mod shed;
+mod v1;
+mod wire;
+
+use pausetrail_model::Count;
+use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
+
+use self::privacy::Disclosure;
+use self::shed::{Cut, ORDER, Omission, Summary};
+use self::v1::V1;
+use self::wire::{Bit, Reader, Wire, Writer};
+use crate::indexes_hold;
+use crate::words::counted;
+
+/// The most characters in a link, its address included. The common chat tools carry that many.
+pub const MAX_LENGTH: usize = 2_000;
+
+/// The most characters in a fuller link.
+pub const FULLER_LENGTH: usize = 16_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub names: Names,
+    /// Allows [`FULLER_LENGTH`] characters instead of [`MAX_LENGTH`].
+    pub fuller: bool,
+}
+
+/// How much text from the input the sender lets into a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Names {
+    /// None. Aliases such as `JVM 2` and `file 1` stand in for names.
+    #[default]
+    Aliases,
+    /// The names that the verdict and its findings cite.
+    Cited,
+    /// All names, and flags, messages, stack frames and unknown lines too.
+    All,
+}
+
+/// A link, and what its sender should know of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub url: String,
+    /// What it holds, a phrase each.
+    pub holds: Vec<String>,
+    /// What it does not hold, as whoever opens it is told.
+    pub left_out: Vec<String>,
+    /// Each alias in it, with the name that it stands for.
+    pub aliases: Vec<(String, String)>,
+    /// Every name and quotation from the input that is in it.
+    pub names: Vec<String>,
+    /// The names that [`Names::Cited`] allows.
+    pub cited: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("The page's address is so long that it leaves no room for the report. Use a shorter one.")]
+pub struct EncodeError;
+
+/// Why a link cannot be opened. Each message is whole, and says what to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("This link holds no report. Copy all of it, with the part after #.")]
+    NotALink,
+    #[error("This link was cut short. Copy all of it, or ask the sender for it again.")]
+    CutShort,
+    #[error("This link was altered or damaged on its way. Ask the sender for it again.")]
+    Altered,
+    #[error("This link was made by a newer version of Pausetrail. Reload the page, or update.")]
+    TooNew,
+    #[error("This link unpacks to more than the size limit, so Pausetrail did not make it.")]
+    TooLarge,
+}
+
+/// A link to the page at `base_url` that opens `report`, less whatever detail does not fit.
+pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link, EncodeError> {
+    let address = base_url.split('#').next().unwrap_or_default();
+    let length = if options.fuller { FULLER_LENGTH } else { MAX_LENGTH };
+    let room = length.saturating_sub(address.len() + 1);
+    let mut allowed = Disclosure::new(report, options.names);
+    let mut summary = Summary::of(report);
+    for &cut in ORDER {
+        match (cut, options.names) {
+            (Cut::Names, Names::Aliases) => continue,
+            (Cut::Quotations, Names::Aliases | Names::Cited) => continue,
+            (Cut::Names, _) => allowed.withhold_names(),
+            _ => {}
+        }
+        summary.cut(cut);
+        let mut out = Writer::new(allowed.clone());
+        V1::put(&summary, &mut out);
+        let withholds = options.names != Names::All;
+        Bit::put(&withholds, &mut out);
+        let (payload, disclosed) = out.finish();
+        if let Some(fragment) = frame::seal(payload, room) {
+            return Ok(Link {
+                url: format!("{address}#{fragment}"),
+                holds: holds(&summary.report),
+                left_out: left_out(&summary.omissions, withholds),
+                aliases: disclosed.aliased,
+                names: disclosed.revealed.into_iter().collect(),
+                cited: privacy::cited_names(report),
+            });
+        }
+    }
+    Err(EncodeError)
+}
+
+/// The report of the first link in `text`, with its words written.
+pub fn decode(text: &str) -> Result<Report, Error> {
+    let payload = frame::unseal(&frame::find(text).ok_or(Error::NotALink)?)?;
+    let mut input = Reader::new(&payload);
+    let Summary { mut report, bare, omissions } = V1::take(&mut input)?;
+    let withholds = Bit::take(&mut input)?;
+    if !indexes_hold(&report) {
+        return Err(Error::Altered);
+    }
+    report.schema = SCHEMA;
+    report.shared = Some(Shared { left_out: left_out(&omissions, withholds) });
+    pausetrail_analyze::narrate(&mut report);
+    for (jvm, bare) in report.jvms.iter_mut().zip(bare) {
+        if bare { explain_absence(jvm) } else { restore_overview(jvm) }
+    }
+    Ok(report)
+}
+
+/// The part after `#` of the first link in `text`, whole or not, even if a mail filter wrapped or
+/// encoded it. Text as long as a log is not searched.
+pub fn find_in_text(text: &str) -> Option<String> {
+    frame::find(text)
+}
+
+/// A view that was dropped must not say that the JVM logged nothing.
+fn explain_absence(jvm: &mut JvmReport) {
+    let reason = "The link had no room for this. Ask the sender for the saved report.";
+    let reason = || Some(EmptyReason { reason: reason.to_owned(), flags: None });
+    jvm.empty = EmptyReasons {
+        causes: reason(),
+        chains: reason(),
+        tlab: reason(),
+        ooms: reason(),
+        safepoints: reason(),
+        timeline: reason(),
+    };
+    jvm.evidence.panels.clear();
+}
+
+fn restore_overview(jvm: &mut JvmReport) {
+    let pauses = jvm.timeline.pauses.iter().flat_map(|series| &series.points);
+    jvm.timeline.overview = pauses.copied().collect();
+    jvm.timeline.overview.sort_by_key(|&TimePoint(at, _)| at);
+}
+
+fn left_out(omissions: &[Omission], withholds: bool) -> Vec<String> {
+    let always =
+        ["the log's lines and events", "timeline points other than peaks, which are rounded"];
+    let private = withholds.then_some("private names, flag values, messages and stack traces");
+    let shed = omissions.iter().map(|omission| omission.phrase());
+    always.into_iter().chain(private).chain(shed).map(str::to_owned).collect()
+}
+
+fn holds(report: &Report) -> Vec<String> {
+    let any = |has: fn(&JvmReport) -> bool| report.jvms.iter().any(has);
+    let jvms = match (report.jvms.len() as u64, u64::from(report.verdict.jvms)) {
+        (kept, all) if kept < all => format!("{} of {}", Count(kept), counted(all, "JVM")),
+        (kept, _) => counted(kept, "JVM"),
+    };
+    let mut holds = vec![
+        format!("the verdict and {}", counted(report.findings.len() as u64, "finding")),
+        format!("the collector, JDK, sizes and totals of {jvms}"),
+    ];
+    let parts = [
+        (any(|jvm| jvm.clock.zero.is_some()), "the dates and the time zone"),
+        (any(|jvm| jvm.window.is_some()), "the chosen window"),
+        (any(|jvm| !jvm.causes.is_empty()), "the causes"),
+        (any(|jvm| !jvm.chains.is_empty()), "the escalation chains"),
+        (any(|jvm| jvm.tlab.is_some()), "TLAB waste"),
+        (any(|jvm| !jvm.ooms.is_empty()), "the OOM triage"),
+        (any(|jvm| jvm.safepoints.is_some()), "the safepoints"),
+        (any(|jvm| !jvm.timeline.pauses.is_empty()), "a reduced timeline"),
+        (any(|jvm| !jvm.evidence.counters.is_empty()), "the counters"),
+        (report.requests.is_some(), "the times and lengths of slow requests"),
+        (report.comparison.is_some(), "the comparison"),
+    ];
+    holds.extend(parts.into_iter().filter(|part| part.0).map(|part| part.1.to_owned()));
+    holds
+}

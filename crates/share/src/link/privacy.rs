@@ -1,0 +1,253 @@
+//! Which text from the input enters a link. These are the only spellings that text has.
+
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
+
+use pausetrail_model::Cause;
+use pausetrail_report::{Fact, Report};
+
+use super::wire::{Reader, Wire, Writer};
+use super::{Error, Names};
+
+/// Longer names and quotations are cut, so that one of them cannot fill the link.
+const MAX_TEXT_BYTES: usize = 200;
+
+/// What opens in the place of a quotation that the sender kept back.
+const WITHHELD: &str = "(not in the link)";
+
+/// What the sender allows, and an account of what was written under it.
+#[derive(Clone)]
+pub(super) struct Disclosure {
+    names: Names,
+    cited: Vec<String>,
+    /// Each name with its noun. An alias is the name's place among those with the same noun.
+    known: Vec<(&'static str, String)>,
+    /// Each alias written, with the name that it stands for.
+    pub(super) aliased: Vec<(String, String)>,
+    pub(super) revealed: BTreeSet<String>,
+}
+
+impl Disclosure {
+    /// Numbers the names of the whole report, so that an alias is the same in all its links.
+    pub(super) fn new(report: &Report, names: Names) -> Self {
+        let mut disclosure = Self {
+            names,
+            cited: cited_names(report),
+            known: Vec::new(),
+            aliased: Vec::new(),
+            revealed: BTreeSet::new(),
+        };
+        let jvms = report.jvms.iter().map(|jvm| (JvmName::NOUN, jvm.label.as_str()));
+        let files = report.sources.iter().map(|source| (FileName::NOUN, source.name.as_str()));
+        let code = names_in_findings(report).map(|name| (CodeName::NOUN, name));
+        let mut seen = BTreeSet::new();
+        let distinct = jvms.chain(files).chain(code).filter(|name| seen.insert(*name));
+        disclosure.known = distinct.map(|(noun, name)| (noun, name.to_owned())).collect();
+        disclosure
+    }
+
+    pub(super) fn withhold_names(&mut self) {
+        self.names = Names::Aliases;
+    }
+
+    fn allows(&self, name: &str) -> bool {
+        match self.names {
+            Names::Aliases => false,
+            Names::Cited => self.cited.iter().any(|cited| cited == name),
+            Names::All => true,
+        }
+    }
+
+    fn alias(&mut self, noun: &'static str, name: &str) -> u64 {
+        let peers = || self.known.iter().filter(|(other, _)| *other == noun);
+        let place = peers().position(|(_, known)| known == name);
+        let number = place.unwrap_or_else(|| peers().count()) as u64 + 1;
+        if place.is_none() {
+            self.known.push((noun, name.to_owned()));
+        }
+        let entry = (format!("{noun} {number}"), name.to_owned());
+        if !self.aliased.contains(&entry) {
+            self.aliased.push(entry);
+        }
+        number
+    }
+}
+
+/// The names that the verdict or its findings use in a sentence.
+pub(super) fn cited_names(report: &Report) -> Vec<String> {
+    let labels = report.jvms.iter().map(|jvm| jvm.label.as_str());
+    let labels = labels.filter(|label| !is_placeholder(label));
+    let labels = labels.filter(|label| mentions(&report.verdict.summary, label));
+    let names: BTreeSet<&str> = labels.chain(names_in_findings(report)).collect();
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether `name` is in `sentence` as a whole, so that `pod-12` does not cite `pod-1`.
+fn mentions(sentence: &str, name: &str) -> bool {
+    let continues = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '/');
+    sentence.match_indices(name).any(|(at, _)| {
+        !sentence[..at].ends_with(continues) && !sentence[at + name.len()..].starts_with(continues)
+    })
+}
+
+fn names_in_findings(report: &Report) -> impl Iterator<Item = &str> {
+    let facts = report.findings.iter().flat_map(|finding| &finding.facts);
+    facts.filter_map(|fact| match &fact.value {
+        Some(Fact::Name(name)) => Some(name.as_str()),
+        _ => None,
+    })
+}
+
+/// The names that Pausetrail itself gives to input that has none.
+fn is_placeholder(name: &str) -> bool {
+    matches!(name, "" | "-" | "paste")
+}
+
+fn reveal(text: &str, out: &mut Writer) {
+    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
+    out.disclosure.revealed.insert(text.to_owned());
+    out.text(text);
+}
+
+/// A kind of name, which travels as an alias such as `file 2` unless the sender allows it.
+pub(super) trait Aliased {
+    const NOUN: &str;
+
+    fn is_harmless(name: &str) -> bool {
+        is_placeholder(name)
+    }
+}
+
+impl<A: Aliased> Wire<String> for A {
+    fn put(name: &String, out: &mut Writer) {
+        if A::is_harmless(name) {
+            out.number(0);
+            out.text(name);
+        } else if out.disclosure.allows(name) {
+            out.number(0);
+            reveal(name, out);
+        } else {
+            let number = out.disclosure.alias(A::NOUN, name);
+            out.number(number);
+        }
+    }
+
+    fn take(input: &mut Reader) -> Result<String, Error> {
+        match input.number()? {
+            0 => input.text(),
+            number => Ok(format!("{} {number}", A::NOUN)),
+        }
+    }
+}
+
+/// A pod, container, host or process.
+pub(super) struct JvmName;
+
+impl Aliased for JvmName {
+    const NOUN: &str = "JVM";
+}
+
+pub(super) struct FileName;
+
+impl Aliased for FileName {
+    const NOUN: &str = "file";
+}
+
+/// A thread, class or method.
+pub(super) struct CodeName;
+
+impl Aliased for CodeName {
+    const NOUN: &str = "name";
+}
+
+/// A cause, phase, operation or flag that is not in the link's vocabulary.
+pub(super) struct RareTerm;
+
+impl Aliased for RareTerm {
+    const NOUN: &str = "term";
+
+    /// HotSpot's terms are a few English words, the first a capital, such as `G1CollectFull` or
+    /// `Weak Processing`. Hosts, paths, addresses and keys have digits, punctuation or no capital.
+    fn is_harmless(term: &str) -> bool {
+        let words = term.strip_prefix("G1").unwrap_or(term).trim_start();
+        let count = |class: fn(&u8) -> bool| words.bytes().filter(class).count();
+        let reads_as_words = term.len() <= 48
+            && words.starts_with(|c: char| c.is_ascii_uppercase())
+            && words.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b' ')
+            && count(u8::is_ascii_lowercase) >= 2 * count(u8::is_ascii_uppercase);
+        reads_as_words || Cause::known(term.as_bytes()).is_some()
+    }
+}
+
+/// A JDK's version without the vendor's suffix, which can name the builder and their host.
+pub(super) struct Version;
+
+impl Wire<String> for Version {
+    fn put(version: &String, out: &mut Writer) {
+        let is_numeric = |part: &str| {
+            let digits = part.strip_prefix('b').unwrap_or(part);
+            digits.bytes().all(|byte| byte.is_ascii_digit() || b"._+".contains(&byte))
+        };
+        let parts = version.split('-').take_while(|part| is_numeric(part) || *part == "LTS");
+        let numeric = parts.collect::<Vec<_>>().join("-");
+        out.text(&numeric[..numeric.len().min(32)]);
+    }
+
+    fn take(input: &mut Reader) -> Result<String, Error> {
+        input.text()
+    }
+}
+
+/// A line, message or value from the input. It needs the sender to allow all names.
+pub(super) struct Quotation;
+
+impl Wire<String> for Quotation {
+    fn put(text: &String, out: &mut Writer) {
+        let allowed = out.disclosure.names == Names::All;
+        out.flag(allowed);
+        if allowed {
+            reveal(text, out);
+        }
+    }
+
+    fn take(input: &mut Reader) -> Result<String, Error> {
+        if input.flag()? { input.text() } else { Ok(WITHHELD.to_owned()) }
+    }
+}
+
+/// A part that opens empty unless the sender allows all names.
+pub(super) struct OptIn<W>(PhantomData<W>);
+
+impl<T: Default, W: Wire<T>> Wire<T> for OptIn<W> {
+    fn put(value: &T, out: &mut Writer) {
+        match out.disclosure.names {
+            Names::All => W::put(value, out),
+            Names::Aliases | Names::Cited => W::put(&T::default(), out),
+        }
+    }
+
+    fn take(input: &mut Reader) -> Result<T, Error> {
+        W::take(input)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_terms_that_read_as_hotspot_words_pass() {
+        for term in ["G1 Future Pause", "CleanClassLoaderDataMetaspaces", "System.gc()"] {
+            assert!(RareTerm::is_harmless(term), "{term}");
+        }
+        for term in ["db.corp", "Prod-eu", "Host01", "hunter", "/Users/Ann", "AKIAIOSFODNN", "aB"] {
+            assert!(!RareTerm::is_harmless(term), "{term}");
+        }
+    }
+
+    #[test]
+    fn a_name_is_not_cited_by_a_longer_one() {
+        assert!(mentions("The worst is pod-12.", "pod-12"));
+        assert!(!mentions("The worst is pod-12.", "pod-1"));
+    }
+}

@@ -1,0 +1,271 @@
+//! The first draft of each field of the decision record.
+
+use pausetrail_model::{Bytes, Layer, Nanos};
+use pausetrail_report::{Finding, JvmReport, Report, Severity, Step};
+
+use super::{Conditions, Field};
+use crate::sections::headline_numbers;
+use crate::words::{counted, period, places};
+
+/// How much room the option to scale adds, and how much more than the heap a dump's disk needs.
+const SCALE_FACTOR: f64 = 1.5;
+const DUMP_DISK_FACTOR: f64 = 1.25;
+
+pub(super) fn fields(report: &Report, conditions: Conditions) -> Vec<Field> {
+    let nothing = JvmReport::default();
+    let findings = report.findings_of(report.focus).filter(|it| it.severity > Severity::Note);
+    let jvm = report.focused().unwrap_or(&nothing);
+    let case = Case { report, jvm, findings: findings.collect(), conditions };
+    let fields = [
+        ("evidence", "Evidence", case.evidence()),
+        ("hypothesis", "Hypothesis", case.hypothesis()),
+        ("refutation", "What would refute it", case.refutation()),
+        ("order", "Order of work", case.order()),
+        ("scale", "Option: scale", case.scale()),
+        ("observe", "Option: observe", case.observe()),
+        ("roll-back", "Option: roll back", case.roll_back()),
+        ("thresholds", "Thresholds", case.thresholds()),
+        ("budget", "Diagnostic budget", case.budget()),
+        ("acceptance", "Acceptance", case.acceptance()),
+        ("decision", "Decision", lines(["Option chosen:", "Why:", "Review at:"])),
+        ("owners", "Owners", lines(["Operations:", "Development:"])),
+    ];
+    fields.map(|(key, label, it)| Field { key, label, text: it.join("\n"), edited: false }).into()
+}
+
+fn lines<const N: usize>(lines: [&str; N]) -> Vec<String> {
+    lines.map(str::to_owned).into()
+}
+
+/// What the leading finding says is in short supply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shortage {
+    Heap,
+    Metaspace,
+    NativeMemory,
+    Cpu,
+    /// The stops come from code or tools, whatever the JVM is given.
+    NotResources,
+    NoTrouble,
+}
+
+struct Case<'a> {
+    report: &'a Report,
+    jvm: &'a JvmReport,
+    /// Those above a note, the cause first.
+    findings: Vec<&'a Finding>,
+    conditions: Conditions,
+}
+
+impl Case<'_> {
+    fn shortage(&self) -> Shortage {
+        let Some(finding) = self.findings.first() else { return Shortage::NoTrouble };
+        match finding.id.as_str() {
+            "metaspace-pressure" | "oom-metaspace" | "oom-class-space" => Shortage::Metaspace,
+            "oom-heap" | "oom-gc-overhead" => Shortage::Heap,
+            "cpu-starvation" => Shortage::Cpu,
+            "explicit-gc" | "diagnostic-gc" | "slow-safepoint" | "safepoint-storm"
+            | "gc-locker" | "oom-array-size" => Shortage::NotResources,
+            id if id.starts_with("oom-") => Shortage::NativeMemory,
+            _ => Shortage::Heap,
+        }
+    }
+
+    fn heap(&self) -> Option<Bytes> {
+        self.jvm.setup.max_heap.or(self.jvm.metrics.peak_capacity)
+    }
+
+    fn evidence(&self) -> Vec<String> {
+        let jvm = self.jvm;
+        let mut lines = vec![format!("JVM: {}: {}", jvm.name(), jvm.runtime())];
+        lines
+            .extend(jvm.window.or(jvm.span).map(|it| format!("Window: {}", period(jvm.clock, it))));
+        lines.extend(headline_numbers(jvm).map(|numbers| format!("Pauses: {numbers}")));
+        let causes = jvm.causes.iter().filter(|row| row.pauses() > 0).take(5);
+        let causes = causes.map(|it| {
+            format!("{} ({}, {})", it.label(), counted(it.pauses(), "pause"), it.paused())
+        });
+        lines.extend(list("Causes", causes));
+        lines.extend(
+            self.findings.iter().map(|it| format!("{} ({})", it.seen, places(&it.evidence))),
+        );
+        lines.extend(self.report.requests.iter().map(|requests| requests.summary.clone()));
+        let missing = [
+            (jvm.layers.contains(&Layer::GcLog), "a GC log"),
+            (jvm.totals.max_time_to_safepoint.is_some(), "time to safepoint"),
+            (jvm.layers.contains(&Layer::Jfr), "a flight recording"),
+            (self.report.requests.is_some(), "the times of slow requests"),
+        ];
+        let missing = missing.into_iter().filter(|(present, _)| !present);
+        lines.extend(list("Missing", missing.map(|(_, what)| what.to_owned())));
+        lines
+    }
+
+    fn hypothesis(&self) -> Vec<String> {
+        let doubt = self.findings.first().map(|it| format!("Not proved: {}", it.does_not_prove));
+        [self.report.verdict.summary.clone()].into_iter().chain(doubt).collect()
+    }
+
+    fn refutation(&self) -> Vec<String> {
+        match self.findings.as_slice() {
+            [] => {
+                lines(["Slow requests that line up with stops more often than chance would give."])
+            }
+            findings => findings.iter().take(3).map(|it| it.refuted_by.clone()).collect(),
+        }
+    }
+
+    fn order(&self) -> Vec<String> {
+        let mut order = Vec::new();
+        if self.conditions.single_replica {
+            order
+                .push("There is one replica: secure spare capacity before anything that stops it.");
+        }
+        order.extend(match self.conditions.ooms_begun {
+            true => [
+                "OOMs have begun: protect what is healthy, and save logs, recordings and dumps \
+                 before a restart loses them.",
+                "Stop the damage, by scaling or rolling back.",
+                "Only then look for the cause.",
+            ],
+            false => [
+                "Save the logs, and agree the thresholds below.",
+                "Test the hypothesis, within the diagnostic budget.",
+                "Scale or roll back as soon as a threshold is crossed.",
+            ],
+        });
+        order.into_iter().map(str::to_owned).collect()
+    }
+
+    fn scale(&self) -> Vec<String> {
+        let grow = |what: &str, size: Option<Bytes>| match size {
+            Some(size) => format!("Raise {what} from {size} to {}.", size.scaled(SCALE_FACTOR)),
+            None => format!("Raise {what} by half."),
+        };
+        let limit = self.jvm.setup.memory_limit;
+        let (action, cost) = match self.shortage() {
+            Shortage::Heap => (
+                grow("the heap", self.heap()) + " The container's limit must rise with it.",
+                "half as much memory again. It hides retention, and has failed if the trouble returns",
+            ),
+            Shortage::Metaspace => (
+                grow("the metaspace threshold or limit", None) + " More heap will not help.",
+                "native memory. It only delays a leak of class loaders",
+            ),
+            Shortage::NativeMemory => (
+                grow("the limit that was hit", None)
+                    + &limit.map(|it| format!(" The JVM has {it} in all.")).unwrap_or_default()
+                    + " A larger heap leaves less room outside it.",
+                "memory. It only delays a leak",
+            ),
+            Shortage::Cpu => (
+                "Raise the CPU limit, or move to a quieter host. More heap will not help."
+                    .to_owned(),
+                "CPU. It has failed if pauses still outlast the CPU time that they use",
+            ),
+            Shortage::NotResources => {
+                return lines([
+                    "More memory will not help: this trouble does not come from a lack of it.",
+                ]);
+            }
+            Shortage::NoTrouble => return lines(["Nothing in this evidence calls for it."]),
+        };
+        let mut scale = vec![action, format!("Cost: {cost}.")];
+        scale.extend(self.restart_warning());
+        scale
+    }
+
+    fn restart_warning(&self) -> Option<String> {
+        let warning = "It takes a restart, which is an outage unless a second replica is up first.";
+        self.conditions.single_replica.then(|| warning.to_owned())
+    }
+
+    fn observe(&self) -> Vec<String> {
+        let steps =
+            self.findings.first().map_or(&self.report.verdict.next_steps, |it| &it.next_steps);
+        let mut observe: Vec<String> = steps.iter().take(3).map(step).collect();
+        observe.push(
+            match self.conditions.ooms_begun {
+                true => {
+                    "OOMs have begun, so this is not enough alone: do it beside another option."
+                }
+                false => "Cost: any trouble goes on meanwhile, but the hypothesis gets its test.",
+            }
+            .to_owned(),
+        );
+        observe
+    }
+
+    fn roll_back(&self) -> Vec<String> {
+        let mut roll_back = lines([
+            "Go back to the last release or settings that ran well. It is the fastest relief.",
+            "Cost: the state of the JVM is lost, and nothing is gained if the release is not at fault.",
+        ]);
+        roll_back.extend(self.restart_warning());
+        roll_back
+    }
+
+    /// Starting points, set above what was seen so that crossing one means that things got worse.
+    fn thresholds(&self) -> Vec<String> {
+        let totals = self.jvm.totals;
+        let longest = totals.max_pause.max(totals.max_time_to_safepoint).unwrap_or_default();
+        let limit = longest.scaled(SCALE_FACTOR).max(Nanos::from_millis(200));
+        vec![
+            match self.conditions.ooms_begun {
+                true => "Already crossed: OOMs have begun. Act now.".to_owned(),
+                false => "Scale or roll back at the first OutOfMemoryError.".to_owned(),
+            },
+            format!("Proposed: act on a stop above {limit}, or on 10% of any 5 minutes paused."),
+            "Proposed: act when request p99 is above the service's objective for 5 minutes."
+                .to_owned(),
+        ]
+    }
+
+    fn budget(&self) -> Vec<String> {
+        let disk = self.heap().map(|heap| heap.scaled(DUMP_DISK_FACTOR).to_string());
+        let disk = disk.unwrap_or_else(|| "more than the heap".to_owned());
+        let mut budget =
+            lines(["Always allowed: GC and safepoint logs, jstat and a rolling recording."]);
+        budget.push(
+            match self.conditions.single_replica {
+                true => "No class histogram or heap dump until a second replica takes the traffic.",
+                false => "One class histogram or heap dump, on one drained replica, off-peak.",
+            }
+            .to_owned(),
+        );
+        budget.push(format!("Each stops the JVM for a Full GC and more. Disk for a dump: {disk}."));
+        if self.conditions.ooms_begun {
+            budget
+                .push("Replicas that fail together dump together: limit how many may.".to_owned());
+        }
+        budget
+    }
+
+    fn acceptance(&self) -> Vec<String> {
+        let observed =
+            self.jvm.metrics.observed.map(|time| format!(" (this evidence covers {time})"));
+        let mut acceptance = vec![format!(
+            "Judge at the same load, for longer than the trouble took to appear{}. \
+             A restart alone makes any heap look better.",
+            observed.unwrap_or_default(),
+        )];
+        acceptance
+            .extend(list("These findings are gone", self.findings.iter().map(|it| it.id.clone())));
+        if self.shortage() == Shortage::Heap {
+            let flat = "No Full GC from pressure, and a flat heap after old collections.";
+            acceptance.push(flat.to_owned());
+        }
+        acceptance
+    }
+}
+
+fn step(Step { action, command, cost }: &Step) -> String {
+    let command = command.as_ref().map(|command| format!(" ({command})")).unwrap_or_default();
+    let cost = if cost.is_empty() { String::new() } else { format!(" Cost: {cost}") };
+    format!("{action}{command}{cost}")
+}
+
+fn list(label: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let items: Vec<String> = items.collect();
+    (!items.is_empty()).then(|| format!("{label}: {}", items.join(", ")))
+}

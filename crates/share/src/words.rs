@@ -1,0 +1,78 @@
+//! Small pieces of wording that several exports share.
+
+use std::fmt::Display;
+
+use pausetrail_model::{Count, Span};
+use pausetrail_report::{Location, ReportClock};
+
+/// Stands in a table for what was not recorded.
+pub(crate) const ABSENT: &str = "–";
+
+/// `text` on one line, with every character that a terminal would obey made visible.
+pub fn printable(text: &str) -> String {
+    let visible = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        _ if is_control(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(visible).collect()
+}
+
+/// Control characters, line separators, and the marks that reverse the direction of text.
+pub(crate) fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn or_absent(value: Option<impl Display>) -> String {
+    value.map_or_else(|| ABSENT.to_owned(), |value| value.to_string())
+}
+
+pub(crate) fn place(location: &Location) -> String {
+    places(std::slice::from_ref(location))
+}
+
+/// Such as `gc.log:8, 12; out.txt:3`.
+pub(crate) fn places(locations: &[Location]) -> String {
+    let files = locations.chunk_by(|a, b| a.file == b.file).map(|same_file| {
+        let file = match same_file[0].file.as_str() {
+            "-" => "stdin",
+            file => file,
+        };
+        let lines = same_file.iter().filter_map(|location| Some(location.line?.to_string()));
+        match lines.collect::<Vec<_>>().join(", ") {
+            lines if lines.is_empty() => file.to_owned(),
+            lines => format!("{file}:{lines}"),
+        }
+    });
+    files.collect::<Vec<_>>().join("; ")
+}
+
+pub(crate) fn period(clock: ReportClock, span: Span) -> String {
+    let (from, to) = (clock.describe(span.from), clock.describe(span.to));
+    match clock.is_timed() {
+        _ if from == to => from,
+        true => format!("{from} to {to} ({})", span.length()),
+        false => format!("{from} to {to}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_a_terminal_obeys_is_printable() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\x07\u{202e}é\r\nb"), "a�[2J���é  b");
+    }
+
+    #[test]
+    fn lines_of_one_file_are_listed_together() {
+        let at = |file: &str, line| Location { file: file.into(), line };
+        let cited = [at("gc.log", Some(8)), at("gc.log", Some(12)), at("a.jfr", None)];
+        assert_eq!(places(&cited), "gc.log:8, 12; a.jfr");
+    }
+}
