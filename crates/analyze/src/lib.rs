@@ -5,16 +5,26 @@
 
 mod analysis;
 mod chains;
+mod compare;
+mod events;
+mod explain;
 mod findings;
+mod gate;
 mod layers;
 mod metrics;
 mod narration;
 mod scope;
 mod timeline;
 mod triage;
+mod typed;
 mod verdict;
 mod views;
 mod vocabulary;
 
 pub use analysis::analyze;
+pub use compare::compare;
+pub use events::{EventList, list_events};
+pub use explain::{explain_line, explain_term};
+pub use gate::{Breach, Gate};
 pub use narration::narrate;
+pub use typed::{parse_duration, parse_moment};

@@ -1,0 +1,245 @@
+//! Before and after: two inputs, or two windows of one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pausetrail_model::{Axis, Bytes, Layer, Nanos, Share, Span};
+use pausetrail_report::{
+    CauseClass, Caveat, Change, Comparison, ComparisonRow, Fact, FindingChange, FlagChange,
+    JvmReport, Measure, Report, Severity, Status,
+};
+
+/// Two runs of one load differ by this factor without anything having changed.
+const NOISE: f64 = 1.25;
+/// Below these, a difference is too small to hurt, whatever its ratio.
+const LEAST_TIME: Nanos = Nanos::from_millis(2);
+const LEAST_SHARE: Share = Share(0.002);
+const LEAST_SIZE: Bytes = Bytes::from_mib(1);
+/// With fewer stops on a side, its percentiles are a handful of single events.
+const FEWEST_STOPS: u64 = 10;
+
+const MEASURES: [Measure; 12] = [
+    Measure::Observed,
+    Measure::PausesPerHour,
+    Measure::FullGcsPerHour,
+    Measure::MedianPause,
+    Measure::P99Pause,
+    Measure::MaxPause,
+    Measure::PausedShare,
+    Measure::P99TimeToSafepoint,
+    Measure::MaxTimeToSafepoint,
+    Measure::AllocationRate,
+    Measure::PromotionRate,
+    Measure::LiveSet,
+];
+
+/// Compares the JVMs that the two reports have in focus.
+pub fn compare(before: &Report, after: &Report) -> Comparison {
+    let (Some(old), Some(new)) = (before.focused(), after.focused()) else {
+        return Comparison::default();
+    };
+    let mut comparison = Comparison {
+        before: old.status,
+        after: new.status,
+        summary: String::new(),
+        rows: MEASURES.map(|measure| row(measure, old, new)).into(),
+        findings: finding_changes(before, after),
+        flags: flag_changes(old, new),
+        caveats: Vec::new(),
+    };
+    comparison.caveats = caveats(&comparison, time_to_trouble(before), old, new);
+    narrate(&mut comparison);
+    comparison
+}
+
+pub(crate) fn narrate(comparison: &mut Comparison) {
+    let is_problem = |severity| severity > Some(Severity::Note);
+    let findings = |before, after| -> Vec<&str> {
+        let changes = comparison.findings.iter();
+        let changes =
+            changes.filter(|it| (is_problem(it.before), is_problem(it.after)) == (before, after));
+        changes.map(|change| change.id.as_str()).collect()
+    };
+    let measures = |change| -> Vec<String> {
+        let rows = comparison.rows.iter().filter(|row| row.change == change);
+        rows.map(|row| in_a_sentence(row.measure.label())).collect()
+    };
+    let mut sentences = vec![match (comparison.before.label(), comparison.after.label()) {
+        (before, after) if before == after => format!("The verdict is {after} on both sides."),
+        (before, after) => format!("The verdict went from {before} to {after}."),
+    }];
+    let lists = [
+        ("Gone", findings(true, false).join(", ")),
+        ("New", findings(false, true).join(", ")),
+        ("Better", measures(Change::Better).join(", ")),
+        ("Worse", measures(Change::Worse).join(", ")),
+    ];
+    let lists = lists.iter().filter(|(_, list)| !list.is_empty());
+    sentences.extend(lists.map(|(heading, list)| format!("{heading}: {list}.")));
+    if sentences.len() == 1 {
+        sentences.push("Nothing measured on both sides is clearly better or worse.".to_owned());
+    }
+    comparison.summary = sentences.join(" ");
+}
+
+fn in_a_sentence(label: &str) -> String {
+    match label.split_at_checked(1) {
+        Some((first, rest)) if !label.starts_with("Full") => first.to_ascii_lowercase() + rest,
+        _ => label.to_owned(),
+    }
+}
+
+fn row(measure: Measure, old: &JvmReport, new: &JvmReport) -> ComparisonRow {
+    let (before, after) = (value(measure, old), value(measure, new));
+    let neutral = matches!(measure, Measure::Observed | Measure::AllocationRate);
+    let change = match (before.as_ref().and_then(size), after.as_ref().and_then(size)) {
+        (Some((before, least)), Some((after, _))) => {
+            if before.max(after) <= before.min(after) * NOISE || (before - after).abs() < least {
+                Change::Similar
+            } else if neutral {
+                Change::Different
+            } else if after < before {
+                Change::Better
+            } else {
+                Change::Worse
+            }
+        }
+        _ => Change::Unknown,
+    };
+    ComparisonRow { measure, before, after, change }
+}
+
+fn value(measure: Measure, jvm: &JvmReport) -> Option<Fact> {
+    let metrics = &jvm.metrics;
+    let waiting = jvm.safepoints.as_ref().and_then(|safepoints| safepoints.waiting);
+    // Across gaps the time is known only in part, and the counts cannot be cut to match it.
+    let hours =
+        jvm.totals.total_pause.secs() / 3600.0 / metrics.paused_share.map_or(0.0, |it| it.0);
+    let per_hour = |count: u64| {
+        let rate = Share::of(count as f64, hours).filter(|_| hours.is_finite())?;
+        Some(Fact::Count(rate.0.ceil() as u64))
+    };
+    match measure {
+        Measure::Observed => metrics.observed.map(Fact::Time),
+        Measure::PausesPerHour => per_hour(jvm.totals.pauses),
+        Measure::FullGcsPerHour => per_hour(jvm.totals.full_gcs),
+        Measure::MedianPause => metrics.pauses.map(|pauses| Fact::Time(pauses.median)),
+        Measure::P99Pause => metrics.pauses.map(|pauses| Fact::Time(pauses.p99)),
+        Measure::MaxPause => metrics.pauses.map(|pauses| Fact::Time(pauses.max)),
+        Measure::PausedShare => metrics.paused_share.map(Fact::Share),
+        Measure::P99TimeToSafepoint => waiting.map(|waiting| Fact::Time(waiting.p99)),
+        Measure::MaxTimeToSafepoint => waiting.map(|waiting| Fact::Time(waiting.max)),
+        Measure::AllocationRate => metrics.allocation_rate.map(Fact::Bytes),
+        Measure::PromotionRate => metrics.promotion_rate.map(Fact::Bytes),
+        Measure::LiveSet => metrics.live_set.map(|live_set| Fact::Bytes(live_set.last)),
+    }
+}
+
+/// A value, and the least difference in it that is worth a word.
+fn size(fact: &Fact) -> Option<(f64, f64)> {
+    match fact {
+        Fact::Count(count) => Some((*count as f64, 1.0)),
+        Fact::Time(time) => Some((time.secs(), LEAST_TIME.secs())),
+        Fact::Bytes(bytes) => Some((bytes.mib(), LEAST_SIZE.mib())),
+        Fact::Share(share) => Some((share.0, LEAST_SHARE.0)),
+        _ => None,
+    }
+}
+
+fn finding_changes(before: &Report, after: &Report) -> Vec<FindingChange> {
+    let severity = |report: &Report, id: &str| {
+        let mut findings = report.findings_of(report.focus);
+        findings.find(|finding| finding.id == id).map(|finding| finding.severity)
+    };
+    let mut seen = BTreeSet::new();
+    let all = before.findings_of(before.focus).chain(after.findings_of(after.focus));
+    all.filter(|finding| seen.insert(&finding.id))
+        .map(|finding| FindingChange {
+            id: finding.id.clone(),
+            before: severity(before, &finding.id),
+            after: severity(after, &finding.id),
+        })
+        .collect()
+}
+
+fn flag_changes(old: &JvmReport, new: &JvmReport) -> Vec<FlagChange> {
+    let (mut before, mut after) = (stated_settings(old), stated_settings(new));
+    // What only one side's input states has not been seen to change.
+    before.retain(|name, _| after.contains_key(name));
+    after.retain(|name, _| before.contains_key(name));
+    if !old.setup.flags.is_empty() && !new.setup.flags.is_empty() {
+        before.extend(old.setup.flags.iter().map(|(name, value)| (name.as_str(), value.clone())));
+        after.extend(new.setup.flags.iter().map(|(name, value)| (name.as_str(), value.clone())));
+    }
+    let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    let changed = names.into_iter().filter(|&name| before.get(name) != after.get(name));
+    changed
+        .map(|&name| FlagChange {
+            name: name.to_owned(),
+            before: before.get(name).cloned(),
+            after: after.get(name).cloned(),
+        })
+        .collect()
+}
+
+/// What a unified log says of the settings, since it lists no flags.
+fn stated_settings(jvm: &JvmReport) -> BTreeMap<&str, String> {
+    let setup = &jvm.setup;
+    let settings = [
+        ("Collector", jvm.collector.map(|collector| collector.to_string())),
+        ("JDK", setup.version.clone()),
+        ("CPUs", setup.cpus.map(|cpus| cpus.to_string())),
+        ("MaxHeapSize", setup.max_heap.map(|size| size.to_string())),
+        ("G1HeapRegionSize", setup.region_size.map(|size| size.to_string())),
+    ];
+    settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// How long the first side ran before its first problem began.
+fn time_to_trouble(report: &Report) -> Option<Nanos> {
+    let problems = report.findings_of(report.focus).filter(|it| it.severity > Severity::Note);
+    let began = problems.filter_map(|finding| Some(finding.span?.from)).max()?;
+    Some(began - shown(report.focused()?)?.from)
+}
+
+fn shown(jvm: &JvmReport) -> Option<Span> {
+    jvm.window.map_or(jvm.span, |window| window.intersection(jvm.span?))
+}
+
+fn caveats(
+    comparison: &Comparison,
+    time_to_trouble: Option<Nanos>,
+    old: &JvmReport,
+    new: &JvmReport,
+) -> Vec<Caveat> {
+    let either = |test: fn(&JvmReport) -> bool| test(old) || test(new);
+    let load_differs = comparison
+        .rows
+        .iter()
+        .any(|row| row.measure == Measure::AllocationRate && row.change == Change::Different);
+    let too_short = either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
+        || new.metrics.observed.is_some_and(|observed| Some(observed) < time_to_trouble);
+    let records = |jvm: &JvmReport| {
+        (jvm.metrics.pauses.is_some(), jvm.safepoints.is_some(), jvm.layers.contains(&Layer::Jfr))
+    };
+    let used_tools =
+        |jvm: &JvmReport| jvm.causes.iter().any(|row| row.class == CauseClass::DiagnosticTool);
+    let no_better = comparison.before == Status::Healthy && comparison.after > Status::Inconclusive;
+    let caveats = [
+        (Caveat::LoadDiffers, load_differs),
+        (Caveat::TooShort, too_short),
+        (Caveat::OnlyRestarted, comparison.flags.is_empty() && !no_better && restarted(old, new)),
+        (Caveat::NoTimes, either(|jvm| !jvm.clock.is_timed())),
+        (Caveat::EvidenceDiffers, records(old) != records(new)),
+        (Caveat::IncludesToolCollections, either(used_tools)),
+    ];
+    caveats.into_iter().filter_map(|(caveat, applies)| applies.then_some(caveat)).collect()
+}
+
+/// Whether the second side is another JVM, not yet twice the age that the first had reached.
+fn restarted(old: &JvmReport, new: &JvmReport) -> bool {
+    let same_run = (&old.label, old.restart, old.span) == (&new.label, new.restart, new.span);
+    let on_uptime = old.clock.axis == Axis::Uptime && new.clock.axis == Axis::Uptime;
+    let younger =
+        |(old, new): (Span, Span)| new.from < old.to && new.to.secs() < 2.0 * old.to.secs();
+    !same_run && on_uptime && old.span.zip(new.span).is_some_and(younger)
+}

@@ -1,0 +1,49 @@
+//! Explains a finding, a cause, an OutOfMemoryError or a log line.
+
+mod glossary;
+mod line;
+
+use pausetrail_model::Cause;
+use pausetrail_report::{CauseClass, Explanation, OperationClass};
+
+pub use self::line::explain_line;
+use crate::vocabulary::{cause_class, enquiry, operation_class};
+
+/// Explains the id of a finding, a cause, an OutOfMemoryError's message, a safepoint operation or
+/// a word of a GC log, in any letter case.
+pub fn explain_term(term: &str) -> Option<Explanation> {
+    let term = term.trim();
+    cause(term).or_else(|| word(term)).or_else(|| operation(term))
+}
+
+fn explanation(title: &str, parts: &[(&str, &str)]) -> Explanation {
+    let parts = parts.iter().map(|&(heading, text)| (heading.to_owned(), text.to_owned()));
+    Explanation { title: title.to_owned(), parts: parts.collect() }
+}
+
+fn cause(term: &str) -> Option<Explanation> {
+    let bare = |name: &str| name.trim_matches(['(', ')']).to_ascii_lowercase();
+    let cause = Cause::KNOWN.iter().find(|cause| bare(cause.name()) == bare(term))?;
+    let class = cause_class(cause);
+    let usually = enquiry(Some(cause), class);
+    let mut parts = vec![("Class", class.label()), ("Meaning", usually)];
+    let under_pressure = enquiry(Some(cause), CauseClass::ResourcePressure);
+    if under_pressure != usually {
+        let recurs = matches!(cause, Cause::MetadataThreshold | Cause::GcLocker);
+        parts.push((if recurs { "When it recurs" } else { "On a Full GC" }, under_pressure));
+    }
+    Some(explanation(&format!("{cause}: a cause of collections"), &parts))
+}
+
+fn word(term: &str) -> Option<Explanation> {
+    let same = |phrase: &str| phrase.trim_end_matches([':', '=']).eq_ignore_ascii_case(term);
+    let (phrase, meaning) = glossary::PHRASES.iter().find(|(phrase, _)| same(phrase))?;
+    Some(explanation(phrase.trim_end_matches([':', '=']), &[("Meaning", meaning)]))
+}
+
+fn operation(term: &str) -> Option<Explanation> {
+    let class = operation_class(term);
+    let known = class != OperationClass::Unknown && !term.contains(' ');
+    let title = format!("{term}: a safepoint operation");
+    known.then(|| explanation(&title, &[("Meaning", glossary::operation(class))]))
+}
