@@ -94,6 +94,15 @@ impl TimeFormat {
         format!("{from} to {}", to.strip_prefix(date).unwrap_or(&to))
     }
 
+    /// How long a span is, in time or in events.
+    pub fn length(self, span: Span) -> String {
+        match (self.clock.is_timed(), span.to.secs().floor() - span.from.secs().ceil() + 1.0) {
+            (true, _) => span.length().to_string(),
+            (false, 1.0) => "1 event".to_owned(),
+            (false, events) => format!("{events:.0} events"),
+        }
+    }
+
     /// The labelled axis that goes under the tracks.
     pub fn axis(self, span: Span, width: f64) -> Figure {
         const BASELINE: f64 = 13.0;
@@ -224,6 +233,7 @@ mod tests {
         let order = format(Axis::Order, None);
         assert_eq!(order.axis(span(0.0, 2.5), 900.0).labels(), ["Event", "0", "1", "2"]);
         assert_eq!(order.span(span(1.0, 2.5)), "event 1 to event 2");
+        assert_eq!(order.length(span(0.5, 3.5)), "3 events");
     }
 
     #[test]
