@@ -3,6 +3,7 @@
 //! Text from the input stays text in every one of them. This crate knows nothing of raw logs.
 
 mod chat;
+mod csv;
 mod document;
 mod json;
 pub mod link;
@@ -14,6 +15,7 @@ mod words;
 use pausetrail_report::{Comparison, Explanation, Report};
 
 pub use self::chat::to_chat;
+pub use self::csv::events_csv;
 pub use self::document::{Align, Column, Table};
 pub use self::json::{from_json, to_json};
 pub use self::record::{Conditions, DecisionRecord, Field};
