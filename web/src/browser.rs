@@ -1,0 +1,53 @@
+//! Small services of the browser.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
+
+#[wasm_bindgen]
+extern "C" {
+    /// One of the site's own files.
+    #[wasm_bindgen(catch, js_namespace = pausetrail, js_name = fetchBlob)]
+    pub(crate) async fn fetch_blob(name: &str) -> Result<Blob, JsValue>;
+
+    /// It throws on a site served over plain HTTP, which has no clipboard.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    async fn write_clipboard(text: &str) -> Result<(), JsValue>;
+}
+
+fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+pub(crate) fn recall(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok()?
+}
+
+/// Keeps a value across reloads, or forgets it. False if the browser would not.
+pub(crate) fn remember(key: &str, value: Option<&str>) -> bool {
+    storage().is_some_and(|storage| match value {
+        Some(value) => storage.set_item(key, value).is_ok(),
+        None => storage.remove_item(key).is_ok(),
+    })
+}
+
+/// False if the browser would not.
+pub(crate) async fn copy(text: &str) -> bool {
+    write_clipboard(text).await.is_ok()
+}
+
+/// A blob of a JavaScript string or byte array.
+pub(crate) fn blob_of(part: &JsValue) -> Blob {
+    Blob::new_with_str_sequence(&js_sys::Array::of1(part)).unwrap_throw()
+}
+
+pub(crate) fn download(name: &str, blob: &Blob) {
+    const TIME_TO_START_MS: u32 = 60_000;
+    let address = Url::create_object_url_with_blob(blob).unwrap_throw();
+    let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
+    anchor.set_href(&address);
+    anchor.set_download(name);
+    anchor.click();
+    Timeout::new(TIME_TO_START_MS, move || drop(Url::revoke_object_url(&address))).forget();
+}

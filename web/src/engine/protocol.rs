@@ -1,0 +1,119 @@
+//! What passes between the page and a worker.
+//!
+//! A worker is first sent an [`Open`], and then any number of [`Call`]s. It answers each in turn.
+
+use std::fmt;
+
+use pausetrail_model::{Bytes, Share};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+use web_sys::Blob;
+
+use crate::worker::Session;
+
+/// A question for the worker that holds an input, together with how the worker answers it.
+pub(crate) trait Call: Serialize + DeserializeOwned {
+    /// Unique among calls.
+    const NAME: &str;
+    type Reply: Serialize + DeserializeOwned;
+
+    /// Runs in the worker. The error is a whole sentence for the user.
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, String>;
+}
+
+/// A file, or pasted text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub name: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub blob: Blob,
+}
+
+impl Input {
+    pub fn size(&self) -> Bytes {
+        Bytes(self.blob.size() as u64)
+    }
+}
+
+/// What a worker is to read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Open {
+    /// Oldest first.
+    pub inputs: Vec<Input>,
+    /// Sources that fit several JVMs, each with the label of the one that the user chose.
+    pub attachments: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ToWorker {
+    Open(Open),
+    Call(String, #[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum FromWorker {
+    Progress(Progress),
+    Reply(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
+    Failed(Failure),
+}
+
+/// What a worker found its input to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Opened {
+    /// Logs and the like, so there are events and lines to ask for.
+    Evidence,
+    /// A link or a saved report, which holds conclusions only.
+    Report,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub read: Bytes,
+    pub total: Bytes,
+}
+
+impl Progress {
+    pub fn share(self) -> Share {
+        self.read.min(self.total).share_of(self.total).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Failure {
+    /// The worker cannot use the input or answer the call, and says why.
+    Refused(String),
+    /// The worker crashed or ran out of memory, with the browser's words for it.
+    Died(String),
+    /// The user cancelled, or a newer input took this one's place.
+    Stopped,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(why) => f.write_str(why),
+            Self::Died(cause) => write!(
+                f,
+                "The analysis stopped, perhaps for lack of memory ({cause}). Your input is kept. \
+                 Try again, open fewer files, or use the pausetrail command."
+            ),
+            Self::Stopped => f.write_str("Reading was cancelled."),
+        }
+    }
+}
+
+pub(crate) fn encode<T: Serialize>(value: &T) -> Result<JsValue, Failure> {
+    // Logs hold absurd numbers, which a JavaScript number would refuse.
+    const SERIALIZER: serde_wasm_bindgen::Serializer =
+        serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    value.serialize(&SERIALIZER).map_err(garbled)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
+    serde_wasm_bindgen::from_value(value).map_err(garbled)
+}
+
+fn garbled(error: serde_wasm_bindgen::Error) -> Failure {
+    Failure::Died(error.to_string())
+}

@@ -1,0 +1,85 @@
+//! The bytes of a blob, pushed or pulled.
+
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+/// Each slice costs a round trip to the browser's file thread, so they are large.
+const SLICE: usize = 4 << 20;
+
+/// Pushes the blob into `sink` a chunk at a time. It is the fastest way to read a whole file.
+pub(super) async fn stream(blob: &Blob, mut sink: impl FnMut(&[u8])) -> io::Result<()> {
+    let reader: ReadableStreamDefaultReader = blob.stream().get_reader().unchecked_into();
+    let mut buffer = Vec::new();
+    let mut next = reader.read();
+    loop {
+        let read: ReadableStreamReadResult =
+            JsFuture::from(next).await.map_err(unreadable)?.unchecked_into();
+        if read.get_done() == Some(true) {
+            return Ok(());
+        }
+        // The browser fetches the next chunk while this one is parsed.
+        next = reader.read();
+        let chunk: Uint8Array = read.get_value().unchecked_into();
+        let length = chunk.length() as usize;
+        buffer.resize(buffer.len().max(length), 0);
+        chunk.copy_to(&mut buffer[..length]);
+        sink(&buffer[..length]);
+    }
+}
+
+/// The blob as archives and decoders want it. `on_read` is told the size of each slice.
+pub(super) fn seekable<'a>(blob: &'a Blob, on_read: &'a dyn Fn(usize)) -> impl Read + Seek + 'a {
+    let capacity = SLICE.min(blob.size() as usize);
+    BufReader::with_capacity(capacity, Slices { blob, position: 0, on_read })
+}
+
+/// Up to `length` bytes from the start.
+pub(super) fn head(blob: &Blob, length: usize) -> io::Result<Vec<u8>> {
+    Ok(slice(blob, 0, length)?.to_vec())
+}
+
+fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
+    let read = || {
+        let slice = blob.slice_with_f64_and_f64(from as f64, from as f64 + length as f64)?;
+        FileReaderSync::new()?.read_as_array_buffer(&slice)
+    };
+    read().map(|bytes| Uint8Array::new(&bytes)).map_err(unreadable)
+}
+
+/// Browsers refuse a file that has changed since it was chosen, as a live log soon has.
+fn unreadable(_: JsValue) -> io::Error {
+    io::Error::other("it has changed or moved since it was chosen, so open it again, or a copy")
+}
+
+struct Slices<'a> {
+    blob: &'a Blob,
+    position: u64,
+    on_read: &'a dyn Fn(usize),
+}
+
+impl Read for Slices<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let bytes = slice(self.blob, self.position, buffer.len())?;
+        let length = bytes.length() as usize;
+        bytes.copy_to(&mut buffer[..length]);
+        self.position += length as u64;
+        (self.on_read)(length);
+        Ok(length)
+    }
+}
+
+impl Seek for Slices<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => (self.blob.size() as u64).checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

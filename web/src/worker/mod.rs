@@ -1,0 +1,117 @@
+//! The worker: reads one input, keeps its runs, and answers the page's calls.
+
+mod blob;
+mod calls;
+mod open;
+
+use std::cell::RefCell;
+
+use gloo::events::EventListener;
+use pausetrail_model::Evidence;
+use pausetrail_report::{Question, Report};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::engine::{Call, Failure, FromWorker, Input, Open, Opened, ToWorker, decode, encode};
+use crate::workbench;
+pub(crate) use calls::*;
+
+/// All that a worker holds.
+pub(crate) struct Session {
+    held: Held,
+    inputs: Vec<Input>,
+    cache: workbench::calls::Cache,
+}
+
+enum Held {
+    Evidence(Evidence),
+    Report(Box<Report>),
+}
+
+impl Session {
+    pub fn evidence(&mut self) -> Result<(&Evidence, &mut workbench::calls::Cache), String> {
+        match &self.held {
+            Held::Evidence(evidence) => Ok((evidence, &mut self.cache)),
+            Held::Report(_) => {
+                Err("A link or a saved report holds no events or lines. Open the log to see them."
+                    .to_owned())
+            }
+        }
+    }
+
+    fn report(&self, question: &Question) -> Report {
+        match &self.held {
+            Held::Evidence(evidence) => pausetrail_analyze::analyze(evidence, question),
+            Held::Report(report) => {
+                let focus = question.focus.filter(|&jvm| jvm < report.jvms.len());
+                Report { focus: focus.unwrap_or(report.focus), ..Report::clone(report) }
+            }
+        }
+    }
+}
+
+/// A kind of call that the worker answers.
+pub(crate) struct Handler {
+    name: &'static str,
+    answer: fn(JsValue, &mut Session) -> Result<JsValue, Failure>,
+}
+
+impl Handler {
+    pub const fn of<C: Call>() -> Self {
+        Self {
+            name: C::NAME,
+            answer: |call, session| {
+                encode(&decode::<C>(call)?.answer(session).map_err(Failure::Refused)?)
+            },
+        }
+    }
+}
+
+thread_local! {
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
+    scope.set_onmessage(None);
+    // Without this, all that the page would learn of a panic is the word "unreachable".
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    EventListener::new(scope, "message", |event| {
+        match decode(event.unchecked_ref::<MessageEvent>().data()) {
+            Ok(ToWorker::Open(open)) => {
+                wasm_bindgen_futures::spawn_local(async { reply(start_session(open).await) });
+            }
+            Ok(ToWorker::Call(name, call)) => reply(dispatch(&name, call)),
+            Err(failure) => reply(Err(failure)),
+        }
+    })
+    .forget();
+}
+
+async fn start_session(open: Open) -> Result<JsValue, Failure> {
+    let held = open::read(&open).await.map_err(Failure::Refused)?;
+    let opened = match held {
+        Held::Evidence(_) => Opened::Evidence,
+        Held::Report(_) => Opened::Report,
+    };
+    SESSION.set(Some(Session { held, inputs: open.inputs, cache: Default::default() }));
+    encode(&opened)
+}
+
+fn dispatch(name: &str, call: JsValue) -> Result<JsValue, Failure> {
+    let handler = CALLS.iter().chain(workbench::calls::CALLS).find(|handler| handler.name == name);
+    SESSION.with_borrow_mut(|session| match (handler, session) {
+        (Some(handler), Some(session)) => (handler.answer)(call, session),
+        _ => Err(Failure::Died(format!("nothing answers the call {name}"))),
+    })
+}
+
+fn reply(answer: Result<JsValue, Failure>) {
+    post(&answer.map_or_else(FromWorker::Failed, FromWorker::Reply));
+}
+
+fn post(message: &FromWorker) {
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    if !encode(message).is_ok_and(|message| scope.post_message(&message).is_ok()) {
+        wasm_bindgen::throw_str("an answer could not be sent");
+    }
+}

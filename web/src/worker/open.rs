@@ -1,0 +1,62 @@
+//! Reads the inputs, and reports progress.
+
+use std::cell::Cell;
+
+use pausetrail_model::Bytes;
+use pausetrail_report::Report;
+
+use super::{Held, blob, post};
+use crate::engine::{FromWorker, Input, Open, Progress};
+
+/// Enough of a file to tell what it is.
+const HEAD: usize = 16 << 10;
+/// A saved report is read whole. None is nearly as large as this.
+const LARGEST_REPORT: usize = 128 << 20;
+const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
+
+pub(super) async fn read(open: &Open) -> Result<Held, String> {
+    let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
+    let advance = |length: usize| meter.advance(length);
+    for input in &open.inputs {
+        // The reader meets the same error, and lists it with the input's other problems.
+        let head = blob::head(&input.blob, HEAD).unwrap_or_default();
+        if open.inputs.last() == Some(input)
+            && let Some(report) = saved_report(input, &head)
+        {
+            return report.map(|report| Held::Report(Box::new(report)));
+        }
+        blob::stream(&input.blob, |chunk| advance(chunk.len())).await.map_err(|e| e.to_string())?;
+    }
+    Err("Only links and saved reports can be opened so far.".to_owned())
+}
+
+/// A link or a saved report cannot join other input, so the newest input opens alone if it is one.
+fn saved_report(input: &Input, head: &[u8]) -> Option<Result<Report, String>> {
+    if !pausetrail_share::may_be_report(head) {
+        return None;
+    }
+    let bytes = blob::head(&input.blob, LARGEST_REPORT).ok()?;
+    let report = pausetrail_share::open(&String::from_utf8_lossy(&bytes))?;
+    Some(report.map_err(|error| error.to_string()))
+}
+
+struct Meter {
+    read: Cell<Bytes>,
+    told: Cell<Bytes>,
+    total: Bytes,
+}
+
+impl Meter {
+    fn new(total: Bytes) -> Self {
+        Self { read: Cell::default(), told: Cell::default(), total }
+    }
+
+    fn advance(&self, length: usize) {
+        let read = self.read.get() + Bytes(length as u64);
+        self.read.set(read);
+        if read - self.told.get() >= PROGRESS_STEP {
+            self.told.set(read);
+            post(&FromWorker::Progress(Progress { read, total: self.total }));
+        }
+    }
+}
