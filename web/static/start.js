@@ -18,7 +18,8 @@ async function fetchOwn(name) {
 function startWorker() {
   // A WebAssembly trap inside a promise must reach the page like any other error.
   self.onunhandledrejection = (event) => reportError(event.reason);
-  self.onmessage = (event) => wasm_bindgen.initSync({ module: event.data });
+  self.onmessage = (/** @type {MessageEvent<WebAssembly.Module>} */ event) =>
+    wasm_bindgen.initSync({ module: event.data });
 }
 
 /** @returns {Promise<string>} */
@@ -39,7 +40,7 @@ async function compile() {
 async function start() {
   const [module, bindings] = await Promise.all([compile(), bindingsText()]);
   // A worker inherits the page's Content-Security-Policy only when it starts from a blob.
-  const script = new Blob([bindings, `;(${startWorker})();`], { type: "text/javascript" });
+  const script = new Blob([bindings, `;(${startWorker.toString()})();`], { type: "text/javascript" });
   const address = URL.createObjectURL(script);
   window.pausetrail = {
     /** @param {string} name */

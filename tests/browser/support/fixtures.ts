@@ -1,0 +1,96 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+import { serve, type Site } from "./server.ts";
+
+export { expect };
+
+const ROOT = join(import.meta.dirname, "../../..");
+export const DIST = join(ROOT, "dist");
+
+/** The path of a file in tests/samples. */
+export const sample = (name: string): string => join(ROOT, "tests/samples", name);
+
+/** The path of a file of one of the page's examples, such as `leak/gc.log`. */
+export const example = (name: string): string => join(ROOT, "web/examples", name);
+
+export const textOf = (path: string): string => readFileSync(path, "utf8");
+
+/** The page, driven by its accessible names. */
+export class App {
+  readonly page: Page;
+  readonly pasteBox: Locator;
+  readonly verdict: Locator;
+  readonly alert: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.pasteBox = page.getByRole("textbox", { name: "Paste logs" });
+    this.verdict = this.region("Verdict");
+    this.alert = page.getByRole("alert");
+  }
+
+  region(name: string): Locator {
+    return this.page.getByRole("region", { name });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name });
+  }
+
+  /** Pastes through the clipboard, over what the box holds. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.pasteBox.press("ControlOrMeta+a");
+    await this.pasteBox.press("ControlOrMeta+v");
+  }
+
+  async open(...paths: string[]): Promise<void> {
+    await this.page.getByLabel("Open files").setInputFiles(paths);
+  }
+
+  async openBytes(name: string, buffer: Buffer): Promise<void> {
+    const file = { name, buffer, mimeType: "application/octet-stream" };
+    await this.page.getByLabel("Open files").setInputFiles(file);
+  }
+
+  /** Clicks something that saves a file, and returns the file's text. */
+  async saved(button: Locator): Promise<string> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return textOf(await download.path());
+  }
+
+  /** What axe finds that is serious or worse. */
+  async seriousViolations(): Promise<string[]> {
+    const { violations } = await new AxeBuilder({ page: this.page }).analyze();
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+  }
+}
+
+export const test = base.extend<{ site: Site; app: App }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern for dependencies.
+  site: async ({}, use) => {
+    const site = await serve(DIST);
+    await use(site);
+    await site.close();
+  },
+
+  /** The empty page, loaded. A panic or a breach of the policy in the page fails the test. */
+  app: async ({ page, site }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      if (/Content Security Policy|panicked/.test(message.text())) faults.push(message.text());
+    });
+    await page.goto(site.url);
+    const app = new App(page);
+    await expect(app.pasteBox).toBeVisible();
+    await use(app);
+    expect(faults).toEqual([]);
+  },
+});
