@@ -1,23 +1,43 @@
 //! The tools for the investigation that follows the verdict.
 
+mod bench;
 pub(crate) mod calls;
+mod causes;
+mod chart;
+mod compare;
+mod drawer;
+mod events;
+mod fleet;
+mod history;
+mod keys;
+pub(crate) mod range;
+mod time_mode;
+mod timeline;
 
-use leptos::prelude::*;
+pub(crate) use bench::Bench;
+pub(crate) use causes::CausesChart;
+pub(crate) use chart::Swatch;
+pub(crate) use compare::Compare;
+pub(crate) use drawer::Drawer;
+pub(crate) use events::Events;
+pub(crate) use fleet::Fleet;
+pub(crate) use history::Step;
+pub(crate) use timeline::Timeline;
 
-/// Starts listening to the keyboard and to Back and Forward.
-pub(crate) fn install() {}
+use crate::app::App;
 
-#[component]
-pub(crate) fn Fleet() -> impl IntoView {}
+/// The ids of the regions that drilling down leads to.
+pub(crate) const TIMELINE: &str = "timeline";
+const EVENTS: &str = "events";
 
-#[component]
-pub(crate) fn Timeline() -> impl IntoView {}
+/// Starts listening to the keyboard and to Back and Forward. It comes before any view.
+pub(crate) fn install() {
+    keys::listen(Bench::provide(App::get()));
+}
 
-#[component]
-pub(crate) fn Events() -> impl IntoView {}
-
-#[component]
-pub(crate) fn Compare() -> impl IntoView {}
-
-#[component]
-pub(crate) fn Drawer() -> impl IntoView {}
+/// Scrolls to the element with this id.
+pub(crate) fn reveal(id: &str) {
+    if let Some(element) = leptos::prelude::document().get_element_by_id(id) {
+        element.scroll_into_view();
+    }
+}

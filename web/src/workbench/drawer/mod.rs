@@ -1,0 +1,71 @@
+//! The drawer at the foot of the page: an event's figures and phases, and raw lines in context.
+
+mod event;
+mod lines;
+
+use leptos::html::Section;
+use leptos::prelude::*;
+use pausetrail_report::Location;
+use wasm_bindgen::JsCast;
+use web_sys::{FocusOptions, HtmlElement};
+
+use self::lines::RawLines;
+use super::Bench;
+use super::keys::{Command, Help};
+
+#[component]
+pub(crate) fn Drawer() -> impl IntoView {
+    let bench = Bench::get();
+    let is_open = Memo::new(move |_| bench.selected.read().is_some());
+    view! {
+        {move || is_open.get().then(|| view! { <Details/> })}
+        <Help/>
+    }
+}
+
+#[component]
+fn Details() -> impl IntoView {
+    let (bench, drawer) = (Bench::get(), NodeRef::<Section>::new());
+    borrow_focus(drawer);
+    let event = Memo::new(move |_| bench.selected.read().as_ref()?.event().cloned());
+    let location = Memo::new(move |_| {
+        bench.selected.read().as_ref().map(|it| it.location().clone()).unwrap_or_default()
+    });
+    let title = move || event.read().as_ref().map_or_else(|| "Raw lines".into_any(), event::title);
+    view! {
+        <section class="drawer" aria-label="Details" tabindex="-1" node_ref=drawer>
+            <header>
+                <h2>{title}</h2>
+                <span class="place muted">{move || place(&location.read())}</span>
+                <div class="segments" hidden=move || event.read().is_none()>
+                    {Command::PreviousEvent.button("Previous")}
+                    {Command::NextEvent.button("Next")}
+                    {Command::FitEvent.button("Zoom")}
+                </div>
+                {Command::Close.button("Close")}
+            </header>
+            <div class="panes">
+                {move || event.read().as_ref().map(|event| event::figures(event, bench.format()))}
+                <RawLines location/>
+            </div>
+        </section>
+    }
+}
+
+fn place(Location { file, line }: &Location) -> String {
+    line.map_or_else(|| file.clone(), |line| format!("{file}, line {line}"))
+}
+
+/// Takes the keyboard to the drawer, and gives it back when the drawer closes.
+fn borrow_focus(drawer: NodeRef<Section>) {
+    let focus = |element: &HtmlElement| {
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        // An element that has gone cannot take focus, and needs none.
+        let _ = element.focus_with_options(&options);
+    };
+    let opener = document().active_element().and_then(|it| it.dyn_into::<HtmlElement>().ok());
+    let opener = StoredValue::new_local(opener);
+    Effect::new(move || drawer.get().iter().for_each(focus));
+    on_cleanup(move || opener.try_get_value().flatten().iter().for_each(focus));
+}

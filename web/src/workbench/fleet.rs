@@ -1,0 +1,131 @@
+//! Many JVMs: a row for each pod or restart, the odd one first.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use pausetrail_chart::{Track, sparkline};
+use pausetrail_model::Count;
+use pausetrail_report::{JvmReport, Report};
+
+use super::Bench;
+use super::chart::Chart;
+use crate::ui::Region;
+
+/// The rows shown until the user asks for all.
+const FEW: usize = 8;
+
+#[component]
+pub(crate) fn Fleet() -> impl IntoView {
+    let app = Bench::get().app;
+    let count = Memo::new(move |_| app.report().map_or(0, |report| report.jvms.len()));
+    let has_many = Memo::new(move |_| count.get() > 1);
+    move || {
+        has_many.get().then(|| view! { <Region id="jvms" title="JVMs" about="Is it one of them, or all? The odd one comes first."><Rows count/></Region> })
+    }
+}
+
+#[component]
+fn Rows(count: Memo<usize>) -> impl IntoView {
+    let bench = Bench::get();
+    let (filter, show_all) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let listed = Memo::new(move |_| {
+        let limit = if show_all.get() { usize::MAX } else { FEW };
+        bench.app.report().map(|report| listed(&report, &filter.read(), limit)).unwrap_or_default()
+    });
+    let columns = [
+        ("JVM", ""),
+        ("Verdict", ""),
+        ("Heap after GC, and Full GCs", "spark"),
+        ("Pauses", "number"),
+        ("Longest", "number"),
+        ("Paused", "number"),
+        ("Full GCs", "number"),
+    ];
+    view! {
+        <div class="controls" hidden=move || count.get() <= FEW>
+            <input
+                type="search"
+                aria-label="Find a JVM"
+                placeholder="Find by name or verdict"
+                on:input:target=move |event| filter.set(event.target().value().trim().to_lowercase())
+            />
+            <button
+                type="button"
+                aria-pressed=move || show_all.get().to_string()
+                on:click=move |_| show_all.update(|all| *all = !*all)
+            >
+                "Show all"
+            </button>
+            <span class="muted small" role="status">
+                {move || format!("{} of {}", listed.read().len(), count.get())}
+            </span>
+        </div>
+        <div class="table-frame fleet">
+            <table>
+                <thead>
+                    <tr>{columns.map(|(name, class)| view! { <th scope="col" class=class>{name}</th> }).collect_view()}</tr>
+                </thead>
+                <tbody>
+                    <For each=move || listed.get() key=|&index| index children=move |index| row(bench, index)/>
+                </tbody>
+            </table>
+        </div>
+    }
+}
+
+/// The first JVMs that match the filter, and the one in focus if it does.
+fn listed(report: &Report, filter: &str, limit: usize) -> Vec<usize> {
+    let matches = |jvm: &JvmReport| {
+        format!("{} {} {}", jvm.name(), jvm.status.label(), jvm.headline)
+            .to_lowercase()
+            .contains(filter)
+    };
+    let order = report.fleet_order.iter().copied();
+    let matching = order.filter(|&index| report.jvms.get(index).is_some_and(matches)).enumerate();
+    matching
+        .filter(|&(place, index)| place < limit || index == report.focus)
+        .map(|it| it.1)
+        .collect()
+}
+
+fn row(bench: Bench, index: usize) -> impl IntoView {
+    let read = move |read: fn(&JvmReport) -> String| {
+        move || {
+            bench
+                .app
+                .report()
+                .and_then(|report: Arc<Report>| report.jvms.get(index).map(read))
+                .unwrap_or_default()
+        }
+    };
+    let layout = Callback::new(move |width| {
+        let figure =
+            |report: Arc<Report>| Some(sparkline(&report.jvms.get(index)?.timeline, width));
+        bench.app.report().and_then(figure).unwrap_or_default()
+    });
+    let label = Signal::derive(read(|jvm| Track::Heap.summary(jvm)));
+    let numbers: [fn(&JvmReport) -> String; 4] = [
+        |jvm| Count(jvm.totals.pauses).to_string(),
+        |jvm| jvm.totals.max_pause.map_or("–".to_owned(), |pause| pause.to_string()),
+        |jvm| jvm.metrics.paused_share.map_or("–".to_owned(), |share| share.to_string()),
+        |jvm| Count(jvm.totals.full_gcs).to_string(),
+    ];
+    let current = move || (bench.focus.get() == index).then_some("true");
+    view! {
+        <tr aria-current=current on:click=move |_| bench.app.show_jvm(index)>
+            <th scope="row">
+                <button type="button" class="lead" aria-current=current>{read(JvmReport::name)}</button>
+                <div class="muted small">{read(JvmReport::runtime)}</div>
+            </th>
+            <td class="verdict-cell">
+                <span class=read(|jvm| format!("badge {}", jvm.status.label()))>
+                    {read(|jvm| jvm.status.label().to_owned())}
+                </span>
+                " "
+                {read(|jvm| jvm.headline.clone())}
+            </td>
+            <td class="spark"><Chart layout label/></td>
+            {numbers.map(|number| view! { <td class="number">{read(number)}</td> }).collect_view()}
+        </tr>
+    }
+}

@@ -1,0 +1,115 @@
+//! The Timeline region: tracks on one axis, where the range for the whole page is chosen.
+
+mod surface;
+mod toolbar;
+mod tracks;
+
+use leptos::prelude::*;
+use pausetrail_chart::{DataTable, Series, Track, histogram, histogram_summary, histogram_table};
+use pausetrail_model::PauseKind;
+use pausetrail_report::{EventKind, EventQuery, JvmReport, KindDistribution};
+use pausetrail_share::{Align, Column, Table, tables};
+
+use self::toolbar::{Toolbar, Trail};
+use self::tracks::{Overview, Tracks};
+use super::chart::{Chart, Swatch};
+use super::{Bench, TIMELINE};
+use crate::ui::{Grid, Region, empty_reason};
+
+#[component]
+pub(crate) fn Timeline() -> impl IntoView {
+    let bench = Bench::get();
+    let tracks = tracks_so_far(bench);
+    let has_tracks = Memo::new(move |_| !tracks.read().is_empty());
+    let charts = move || {
+        view! {
+            <div class="stack" aria-busy=move || bench.app.slot.is_busy().to_string()>
+                <Toolbar/>
+                <Trail/>
+                <Overview/>
+                <Tracks tracks/>
+                <PauseLengths/>
+                <Data/>
+            </div>
+        }
+    };
+    let reason = move || bench.jvm(|jvm| jvm.empty.timeline.as_ref().map(empty_reason));
+    view! {
+        <Region id=TIMELINE title="Timeline" about="What happened when?">
+            {move || if has_tracks.get() { charts().into_any() } else { reason.into_any() }}
+        </Region>
+    }
+}
+
+/// A track that a zoom leaves empty keeps its place, or the others would jump under the pointer.
+fn tracks_so_far(bench: Bench) -> Memo<Vec<Track>> {
+    Memo::new(move |earlier: Option<&Vec<Track>>| {
+        let zoomed = bench.jvm(|jvm| jvm.window.is_some());
+        let kept = earlier.filter(|_| zoomed).cloned().unwrap_or_default();
+        let present = bench.jvm(|jvm| Track::present(&jvm.timeline));
+        Track::ALL.into_iter().filter(|it| present.contains(it) || kept.contains(it)).collect()
+    })
+}
+
+pub(super) fn pause_kinds() -> Vec<EventKind> {
+    PauseKind::ALL.map(EventKind::Pause).into()
+}
+
+#[component]
+fn PauseLengths() -> impl IntoView {
+    let bench = Bench::get();
+    let bins = Memo::new(move |_| bench.jvm(|jvm| jvm.timeline.pause_histogram.clone()));
+    let layout = Callback::new(move |width| histogram(&bins.read(), width));
+    let label = Signal::derive(move || histogram_summary(&bins.read()));
+    let on_pick = Callback::new(move |index: usize| {
+        let Some(bin) = bins.read_untracked().get(index).copied() else { return };
+        let (at_least, shorter_than) = (Some(bin.from), Some(bin.to));
+        let all = EventQuery::default();
+        bench.list_events(EventQuery { kinds: pause_kinds(), at_least, shorter_than, ..all });
+    });
+    view! {
+        <div class="side-by-side pause-lengths" hidden=move || bins.read().is_empty()>
+            <figure>
+                <figcaption>"Pause lengths " <span class="summary">{label}</span></figcaption>
+                <Chart layout label on_pick/>
+            </figure>
+            {bench.app.draw(|_, _, jvm| percentiles(jvm))}
+        </div>
+    }
+}
+
+fn percentiles(jvm: &JvmReport) -> AnyView {
+    let kinds = jvm.metrics.pauses_by_kind.iter().map(|&KindDistribution { kind, .. }| {
+        view! { <Swatch series=Series::Pause(kind)/>{kind.label()} }.into_any()
+    });
+    Grid::new("Pauses by kind", tables::pauses_by_kind(jvm)).with("Pause", kinds.collect()).draw()
+}
+
+/// A table for each chart. They are built only while they are on show.
+#[component]
+fn Data() -> impl IntoView {
+    let (bench, open) = (Bench::get(), RwSignal::new(false));
+    let tables = move |JvmReport { timeline, .. }: &JvmReport| {
+        let tracks = Track::present(timeline).into_iter();
+        let mut tables: Vec<_> =
+            tracks.map(|track| track.table(timeline, bench.format())).collect();
+        tables.push(histogram_table(&timeline.pause_histogram));
+        tables.retain(|table| !table.rows.is_empty());
+        tables
+    };
+    view! {
+        <details on:toggle=move |_| open.update(|open| *open = !*open)>
+            <summary class="muted small">"The charts as tables"</summary>
+            <div class="side-by-side">
+                {move || open.get().then(|| bench.jvm(tables).into_iter().map(data_table).collect_view())}
+            </div>
+        </details>
+    }
+}
+
+fn data_table(DataTable { caption, head, rows }: DataTable) -> impl IntoView {
+    let aligns = std::iter::once(Align::Left).chain(std::iter::repeat(Align::Right));
+    let columns = head.into_iter().zip(aligns).map(|(title, align)| Column { title, align });
+    let table = Grid::new(&caption, Table { columns: columns.collect(), rows }).draw();
+    view! { <figure class="data-table"><figcaption>{caption}</figcaption>{table}</figure> }
+}
