@@ -33,6 +33,12 @@ pub(crate) trait Dialect {
     /// open record. Answering [`Claim::NotMine`] changes nothing, and is cheap.
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim;
 
+    /// A shortcut past every `locate`, offered to the dialect that understood the stream's last
+    /// line. Answer `None`, and change nothing, unless the text is yours from its first byte.
+    fn read_next(&mut self, _line: &Line<'_>, _sink: &mut dyn Sink) -> Option<Claim> {
+        None
+    }
+
     /// The stream has ended.
     fn finish(&mut self, _sink: &mut dyn Sink) {}
 }
