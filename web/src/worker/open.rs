@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use pausetrail_model::Bytes;
+use pausetrail_read::{Reader, is_plain_text};
 use pausetrail_report::Report;
 
 use super::{Held, blob, post};
@@ -17,6 +18,7 @@ const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
 pub(super) async fn read(open: &Open) -> Result<Held, String> {
     let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
     let advance = |length: usize| meter.advance(length);
+    let mut reader = Reader::new();
     for input in &open.inputs {
         // The reader meets the same error, and lists it with the input's other problems.
         let head = blob::head(&input.blob, HEAD).unwrap_or_default();
@@ -25,9 +27,22 @@ pub(super) async fn read(open: &Open) -> Result<Held, String> {
         {
             return report.map(|report| Held::Report(Box::new(report)));
         }
-        blob::stream(&input.blob, |chunk| advance(chunk.len())).await.map_err(|e| e.to_string())?;
+        if head.len() == HEAD && is_plain_text(&head) {
+            let mut feed = reader.text(&input.name);
+            let streamed = blob::stream(&input.blob, |chunk| {
+                feed.feed(chunk);
+                advance(chunk.len());
+            });
+            streamed.await.map_err(|error| format!("{} cannot be read: {error}.", input.name))?;
+            feed.finish();
+        } else {
+            reader.read(&input.name, blob::seekable(&input.blob, &advance));
+        }
     }
-    Err("Only links and saved reports can be opened so far.".to_owned())
+    for (source, jvm) in &open.attachments {
+        reader.attach(source, jvm);
+    }
+    reader.finish().map(Held::Evidence).map_err(|refusal| refusal.to_string())
 }
 
 /// A link or a saved report cannot join other input, so the newest input opens alone if it is one.
