@@ -26,7 +26,7 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
     for (index, scope) in scopes.iter().enumerate() {
         let mut jvm = measure(scope, question);
         let found = findings::detect(scope, &jvm, index);
-        jvm.status = verdict::status(scope, &jvm, &found);
+        jvm.status = verdict::status(scope, &found);
         causes::reclassify(&mut jvm.causes, &found);
         report.totals = metrics::combined(report.totals, jvm.totals);
         report.findings.extend(found);

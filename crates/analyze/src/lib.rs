@@ -3,6 +3,7 @@
 //! [`analyze`] measures, and [`narrate`] writes the words from the measurements alone. Nothing here
 //! knows which format a record came from.
 
+mod advice;
 mod analysis;
 mod chains;
 mod compare;
@@ -14,6 +15,7 @@ mod layers;
 mod metrics;
 mod narration;
 mod scope;
+mod thresholds;
 mod timeline;
 mod triage;
 mod typed;
@@ -21,10 +23,12 @@ mod verdict;
 mod views;
 mod vocabulary;
 
+pub use advice::advised_flags;
 pub use analysis::analyze;
 pub use compare::compare;
 pub use events::{EventList, list_events};
 pub use explain::{explain_line, explain_term};
+pub use findings::{Definition, FactKind, FindingKind, finding_kind, finding_kinds};
 pub use gate::{Breach, Gate};
 pub use narration::narrate;
 pub use typed::{parse_duration, parse_moment};

@@ -1,9 +1,70 @@
-use pausetrail_report::{Finding, JvmReport};
+//! The findings: one file each, with its definition, its facts, its check and its words.
+//!
+//! A check measures facts, and the words are written from those facts alone. So a link needs to
+//! carry only a finding's place in the [`registry`], its severity and its facts.
 
+mod case;
+mod facts;
+mod machine;
+mod memory;
+mod oom;
+mod operations;
+mod pauses;
+mod prelude;
+mod registry;
+mod requested;
+mod rule;
+mod settings;
+mod stops;
+mod toll;
+mod triggered;
+mod words;
+
+use pausetrail_report::{Finding, JvmReport, Report};
+
+use self::case::Case;
+pub use self::facts::FactKind;
+use self::facts::Facts;
+pub use self::registry::{finding_kind, finding_kinds};
+use self::rule::Extent;
+pub(crate) use self::rule::Stage;
+pub use self::rule::{Definition, FindingKind};
+pub(crate) use self::words::{Words, capitalised, plural, when};
 use crate::scope::Scope;
 
-pub(crate) fn detect(_scope: &Scope, _jvm: &JvmReport, _index: usize) -> Vec<Finding> {
-    Vec::new()
+/// Runs every check on one JVM, whose numbers are already in `jvm`.
+pub(crate) fn detect(scope: &Scope, jvm: &JvmReport, index: usize) -> Vec<Finding> {
+    let mut case = Case::new(scope, jvm);
+    for kind in finding_kinds() {
+        if let Some(finding) = (kind.check)(&case) {
+            case.found.push(Finding { jvm: index, ..finding });
+        }
+    }
+    case.found
 }
 
-pub(crate) fn narrate(_finding: &mut Finding, _jvm: &JvmReport) {}
+/// The finding for slow requests, which are set against the JVM in focus once that is known.
+pub(crate) fn detect_in_requests(report: &Report) -> Option<Finding> {
+    let finding = stops::slow_requests::weigh(report)?.into_finding();
+    Some(Finding { jvm: report.focus, ..finding })
+}
+
+/// All that can be said of a finding, unless it is of a kind that this release does not know.
+pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'a>> {
+    let kind = finding_kind(&finding.id)?;
+    let mut words = Words::new(&kind.definition, Extent::from_facts(&finding.facts), jvm);
+    (kind.tell)(&finding.facts, &mut words);
+    Some(words)
+}
+
+/// Writes the five parts of a finding.
+pub(crate) fn narrate(finding: &mut Finding, jvm: &JvmReport) {
+    let Some(mut words) = words(finding, jvm) else { return };
+    words.seen.extend(words.date());
+    finding.span = words.span();
+    finding.does_not_prove = words.definition.does_not_prove.to_owned();
+    finding.refuted_by = words.definition.refuted_by.to_owned();
+    finding.title = words.title;
+    finding.seen = words.seen.join(" ");
+    finding.next_steps = words.steps;
+}

@@ -1,11 +1,129 @@
-use pausetrail_report::{Finding, JvmReport, Report, Status};
+//! The verdict: how bad it is, in which order to read the findings, and the story that they tell.
 
+mod quiet;
+mod story;
+
+use std::cmp::Reverse;
+
+use pausetrail_model::{Layer, Marks};
+use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
+
+use self::story::Plot;
+use crate::findings::{self, finding_kind, plural};
 use crate::scope::Scope;
+use crate::thresholds::*;
 
-pub(crate) fn status(_scope: &Scope, _jvm: &JvmReport, _findings: &[Finding]) -> Status {
-    Status::Inconclusive
+/// The status of one JVM.
+pub(crate) fn status(scope: &Scope, findings: &[Finding]) -> Status {
+    findings.iter().map(status_from).fold(baseline(scope), Status::max)
 }
 
-pub(crate) fn conclude(_report: &mut Report) {}
+/// Whether the evidence would be enough to call this JVM healthy, if nothing is found.
+fn baseline(scope: &Scope) -> Status {
+    let first_hand = scope.pauses.iter().filter(|it| !it.marks.contains(Marks::SECOND_HAND));
+    // A filter for Full GCs or for one cause leaves no picture of the ordinary collections.
+    let events = first_hand.filter(|pause| !pause.is_full()).count() + scope.cycles.len();
+    let from_start = scope.run.jvm.collector_stated && scope.run.gaps.is_empty();
+    let needed = if from_start { HEALTHY_EVENTS_FROM_START } else { HEALTHY_EVENTS };
+    let logged = scope.run.has(Layer::GcLog) || scope.run.has(Layer::Jfr);
+    if logged && events >= needed { Status::Healthy } else { Status::Inconclusive }
+}
 
-pub(crate) fn narrate(_report: &mut Report) {}
+/// Adds what slow requests show, ranks the findings and sums up the JVMs.
+pub(crate) fn conclude(report: &mut Report) {
+    if let Some(finding) = findings::detect_in_requests(report)
+        && let Some(jvm) = report.jvms.get_mut(finding.jvm)
+    {
+        jvm.status = jvm.status.max(status_from(&finding));
+        report.findings.push(finding);
+    }
+    report.findings.sort_by_key(|finding| finding.jvm);
+    for findings in report.findings.chunk_by_mut(|a, b| a.jvm == b.jvm) {
+        if let Some(jvm) = findings.first().and_then(|it| report.jvms.get(it.jvm)) {
+            story::blame_causes(findings, jvm);
+        }
+    }
+    report.findings.sort_by_cached_key(|finding| {
+        let stage = finding_kind(&finding.id).map(|kind| kind.definition.stage);
+        (Reverse(finding.severity), finding.jvm, stage)
+    });
+    let statuses = || report.jvms.iter().map(|jvm| jvm.status);
+    let troubled = statuses().filter(|&status| status >= Status::Warning);
+    report.verdict = Verdict {
+        // A scrap of another JVM, too short to judge, does not unsettle a healthy one.
+        status: troubled.clone().max().or(statuses().min()).unwrap_or_default(),
+        jvms: report.jvms.len() as u32,
+        jvms_in_trouble: troubled.count() as u32,
+        ..Verdict::default()
+    };
+}
+
+fn status_from(finding: &Finding) -> Status {
+    match finding.severity {
+        Severity::Critical => Status::Critical,
+        Severity::Warning => Status::Warning,
+        Severity::Note if finding.id == "container-restarted" => Status::Inconclusive,
+        Severity::Note => Status::Healthy,
+    }
+}
+
+/// What the verdict says of one JVM.
+#[derive(Default)]
+struct Account {
+    headline: String,
+    /// The first says what happened. The second, if any, what to make of it.
+    sentences: (String, Option<String>),
+    next_steps: Vec<Step>,
+}
+
+/// Writes the summary, the next steps and each JVM's headline.
+///
+/// The summary is of the JVM in focus and only counts the others, because a link may lack them.
+pub(crate) fn narrate(report: &mut Report) {
+    let mut by_jvm = vec![Vec::new(); report.jvms.len()];
+    for finding in &report.findings {
+        if let Some(findings) = by_jvm.get_mut(finding.jvm) {
+            findings.push(finding);
+        }
+    }
+    let mut in_focus = None;
+    for (index, (jvm, findings)) in report.jvms.iter_mut().zip(by_jvm).enumerate() {
+        let account = account(jvm, &findings);
+        jvm.headline.clone_from(&account.headline);
+        if index == report.focus {
+            in_focus = Some((account, jvm.status));
+        }
+    }
+    let Some((account, status)) = in_focus else {
+        report.verdict.summary = quiet::no_jvm();
+        return;
+    };
+    let (first, mut second) = account.sentences;
+    let told = report
+        .findings_of(report.focus)
+        .any(|it| it.id == "slow-requests" && it.severity > Severity::Note);
+    if let Some(requests) = report.requests.as_ref().filter(|_| !told) {
+        second = Some(requests.summary.clone());
+    }
+    let sentences = fleet(&report.verdict, status).into_iter().chain([first]).chain(second);
+    report.verdict.summary = sentences.collect::<Vec<_>>().join(" ");
+    report.verdict.next_steps = account.next_steps;
+}
+
+fn account(jvm: &JvmReport, findings: &[&Finding]) -> Account {
+    Plot::new(findings, jvm).tell().unwrap_or_else(|| quiet::account(jvm, findings))
+}
+
+/// Places the JVM in focus among the others.
+fn fleet(verdict: &Verdict, in_focus: Status) -> Option<String> {
+    let (troubled, all) = (verdict.jvms_in_trouble, plural(verdict.jvms.into(), "JVM"));
+    let verb = if troubled == 1 { "is" } else { "are" };
+    Some(match troubled {
+        _ if verdict.jvms < 2 => return None,
+        0 => format!("None of the {all} shows trouble. The one shown:"),
+        _ if in_focus < Status::Warning => {
+            format!("{troubled} of {all} {verb} in trouble, but not the one shown:")
+        }
+        _ => format!("{troubled} of {all} {verb} in trouble. The one shown:"),
+    })
+}

@@ -1,0 +1,235 @@
+//! Next steps that can be copied, right for one JDK and collector, each with its cost.
+//!
+//! Every JVM flag that the product advises is in a table here, which [`advised_flags`] lists so
+//! that the lab can start real JVMs with them. Prose names a flag without its `-XX:`.
+
+mod inspect;
+mod record;
+mod tune;
+
+use pausetrail_model::{Bytes, Collector, JdkRange};
+use pausetrail_report::{JvmReport, Step};
+
+pub(crate) use inspect::*;
+pub(crate) use record::*;
+pub(crate) use tune::*;
+
+/// Stands in a flag for the size that [`Advice::sized_step`] is given.
+const SIZE: &str = "{size}";
+
+/// The JVM that advice must suit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Target {
+    pub collector: Option<Collector>,
+    pub jdk: JdkRange,
+    pub native_image: bool,
+}
+
+impl Target {
+    pub fn of(jvm: &JvmReport) -> Self {
+        Self { collector: jvm.collector, jdk: jvm.setup.jdk, native_image: jvm.setup.native_image }
+    }
+
+    /// The releases in question: those of the evidence that have this collector.
+    fn releases(self) -> JdkRange {
+        let with_collector = match self.collector {
+            Some(Collector::Cms) => JdkRange::until(13),
+            Some(Collector::Zgc) => JdkRange::since(11),
+            _ => JdkRange::default(),
+        };
+        self.jdk.intersection(with_collector).unwrap_or(self.jdk)
+    }
+}
+
+/// One thing to do, in each form that JDKs and collectors need.
+pub(crate) struct Advice {
+    action: &'static str,
+    cost: &'static str,
+    /// The first that suits the JVM is given, so newer JDKs come first.
+    forms: &'static [Form],
+}
+
+#[derive(Clone, Copy)]
+struct Form {
+    command: Command,
+    jdk: JdkRange,
+    /// Empty for every collector.
+    collectors: &'static [Collector],
+    native_image: NativeImage,
+}
+
+#[derive(Clone, Copy)]
+enum Command {
+    Flags(&'static str),
+    Shell(&'static str),
+    /// A change to code or procedure.
+    Nothing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum NativeImage {
+    No,
+    Too,
+    Only,
+}
+
+const fn flags(flags: &'static str) -> Form {
+    Form::new(Command::Flags(flags))
+}
+
+const fn shell(command: &'static str) -> Form {
+    Form::new(Command::Shell(command))
+}
+
+const BY_HAND: &[Form] = &[Form::new(Command::Nothing).native_image(NativeImage::Too)];
+
+impl Form {
+    const fn new(command: Command) -> Self {
+        let jdk = JdkRange { oldest: None, newest: None };
+        Self { command, jdk, collectors: &[], native_image: NativeImage::No }
+    }
+
+    const fn since(mut self, release: u8) -> Self {
+        self.jdk.oldest = Some(release);
+        self
+    }
+
+    const fn until(mut self, release: u8) -> Self {
+        self.jdk.newest = Some(release);
+        self
+    }
+
+    const fn under(mut self, collectors: &'static [Collector]) -> Self {
+        self.collectors = collectors;
+        self
+    }
+
+    const fn native_image(mut self, native_image: NativeImage) -> Self {
+        self.native_image = native_image;
+        self
+    }
+
+    fn suits(&self, target: Target) -> bool {
+        if target.native_image {
+            return self.native_image != NativeImage::No;
+        }
+        let collector = self.collectors.is_empty()
+            || target.collector.is_some_and(|collector| self.collectors.contains(&collector));
+        collector
+            && self.native_image != NativeImage::Only
+            && self.jdk.intersection(target.releases()).is_some()
+    }
+
+    /// Whether the evidence allows a release on which this form does not work.
+    fn may_not_suit(&self, target: Target) -> bool {
+        let releases = target.releases();
+        !target.native_image && self.jdk.intersection(releases) != Some(releases)
+    }
+}
+
+impl Advice {
+    /// The step for this JVM, unless its JDK or collector has no such thing.
+    pub fn step(&self, target: Target) -> Option<Step> {
+        self.sized_step(target, None)
+    }
+
+    /// As [`Self::step`], for a flag that takes a size. Without the size there is no command.
+    pub fn sized_step(&self, target: Target, size: Option<Bytes>) -> Option<Step> {
+        let form = self.form(target)?;
+        let command = match form.command {
+            Command::Flags(text) | Command::Shell(text) => fill(text, size),
+            Command::Nothing => None,
+        };
+        let mut action = self.action.to_owned();
+        if form.may_not_suit(target) {
+            action.push_str(&format!(" This is for {}.", form.jdk));
+        }
+        Some(Step { action, command, cost: self.cost.to_owned() })
+    }
+
+    /// The JVM flags alone.
+    pub fn flags(&self, target: Target) -> Option<String> {
+        self.sized_flags(target, None)
+    }
+
+    fn sized_flags(&self, target: Target, size: Option<Bytes>) -> Option<String> {
+        match self.form(target)?.command {
+            Command::Flags(text) => fill(text, size),
+            Command::Shell(_) | Command::Nothing => None,
+        }
+    }
+
+    fn form(&self, target: Target) -> Option<&Form> {
+        self.forms.iter().find(|form| form.suits(target))
+    }
+}
+
+fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
+    if !text.contains(SIZE) {
+        return Some(text.to_owned());
+    }
+    let mib = size?.0.div_ceil(1 << 20).max(1);
+    let size = if mib % 1024 == 0 { format!("{}g", mib / 1024) } else { format!("{mib}m") };
+    Some(text.replace(SIZE, &size))
+}
+
+/// Declares advice, and lists it in a table so that none escapes [`advised_flags`].
+macro_rules! advice {
+    ($table:ident: $($name:ident { $action:literal, $cost:expr, $forms:expr })*) => {
+        $(pub(crate) const $name: &super::Advice =
+            &super::Advice { action: $action, cost: $cost, forms: $forms };)*
+        pub(super) const $table: &[&super::Advice] = &[$($name),*];
+    };
+}
+use advice;
+
+/// Every set of JVM arguments that can be advised for this collector on this JDK feature release.
+///
+/// Each set is spelled for a shell, and is meant to follow the application's own flags.
+pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
+    // Valid as a heap, a region and a metaspace size alike.
+    const ANY_SIZE: Bytes = Bytes::from_mib(32);
+    let target =
+        Target { collector: Some(collector), jdk: JdkRange::exactly(jdk), native_image: false };
+    let tables = [RECORDING, INSPECTING, TUNING].concat();
+    tables.iter().filter_map(|advice| advice.sized_flags(target, Some(ANY_SIZE))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn target(collector: Collector, jdk: JdkRange) -> Target {
+        Target { collector: Some(collector), jdk, native_image: false }
+    }
+
+    #[test]
+    fn logging_flags_follow_the_jdk() {
+        let on = |jdk| GC_LOG.flags(target(Collector::G1, JdkRange::exactly(jdk))).unwrap();
+        assert!(on(8).starts_with("-Xloggc:"));
+        assert!(on(17).starts_with("'-Xlog:gc*,safepoint:"));
+    }
+
+    #[test]
+    fn a_step_says_when_it_may_not_suit_the_jdk() {
+        let on = |jdk| GC_LOG.step(target(Collector::G1, jdk)).unwrap().action;
+        assert!(on(JdkRange::default()).ends_with("This is for JDK 9 or later."));
+        assert!(!on(JdkRange::since(17)).contains("This is for"));
+    }
+
+    #[test]
+    fn a_collector_gets_no_flag_of_another() {
+        let all = |collector| advised_flags(collector, 11).join(" ");
+        assert!(all(Collector::G1).contains("G1ReservePercent"));
+        assert!(!all(Collector::Parallel).contains("G1ReservePercent"));
+        assert!(!all(Collector::G1).contains("CMS"));
+    }
+
+    #[test]
+    fn a_native_image_gets_no_hotspot_tool() {
+        let native = Target { native_image: true, ..Target::default() };
+        assert_eq!(CLASS_HISTOGRAM.step(native), None);
+        let heap = LARGER_HEAP.sized_step(native, Some(Bytes::from_gib(2))).unwrap();
+        assert_eq!(heap.command.as_deref(), Some("-Xmx2g"));
+    }
+}

@@ -1,0 +1,209 @@
+//! All that a check may look at: one run in the chosen window, and what was measured of it.
+
+use std::ops::Deref;
+
+use pausetrail_model::{
+    Axis, Bytes, Cause, Collector, Evidence, Jvm, Layer, Moment, Nanos, OomKind, Pause, Place,
+    Safepoint, Share, SignalKind, Span,
+};
+use pausetrail_report::{
+    CounterWindow, Finding, JvmReport, Location, OperationClass, Severity, Trigger,
+};
+
+use super::rule::{Detection, Extent};
+use super::toll::Hit;
+use crate::chains::Climb;
+use crate::metrics::{Basis, LivePoint};
+use crate::scope::{Scope, location};
+use crate::thresholds::*;
+use crate::vocabulary::operation_class;
+
+/// Stamps are rounded to the millisecond, and a stop's line is written a little after its pause's.
+const STAMP_SLACK: Nanos = Nanos::from_millis(3);
+
+pub(super) struct Case<'s, 'a> {
+    scope: &'s Scope<'a>,
+    pub report: &'s JvmReport,
+    pub jvm: &'a Jvm,
+    pub frame: Frame<'a>,
+    /// What the checks before this one found.
+    pub found: Vec<Finding>,
+}
+
+/// What events are weighed against.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    evidence: &'a Evidence,
+    observed: Option<Nanos>,
+    /// The stretch over which shares of time are taken. `None` where events have no times.
+    pub window: Option<Nanos>,
+}
+
+impl Frame<'_> {
+    /// Whether `count` events in the observed time come less often than one in `interval`.
+    pub fn is_rarer_than(&self, count: u64, interval: Nanos) -> bool {
+        self.observed.is_some_and(|observed| observed >= interval.scaled(count as f64))
+    }
+
+    /// Each of the places once, in the order given.
+    pub fn locate(&self, places: &[Place]) -> Vec<Location> {
+        let is_first = |&(index, place): &(usize, &Place)| !places[..index].contains(place);
+        let distinct = places.iter().enumerate().filter(is_first);
+        distinct.map(|(_, &place)| location(self.evidence, place)).collect()
+    }
+}
+
+impl<'a> Deref for Case<'_, 'a> {
+    type Target = Scope<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.scope
+    }
+}
+
+impl<'s, 'a> Case<'s, 'a> {
+    pub fn new(scope: &'s Scope<'a>, report: &'s JvmReport) -> Self {
+        let length = scope.span.filter(|_| scope.is_timed()).map(Span::length);
+        let frame = Frame {
+            evidence: scope.evidence,
+            observed: report.metrics.observed,
+            window: length.map(|length| length.clamp(SHORTEST_WINDOW, BUSY_WINDOW)),
+        };
+        Self { scope, report, jvm: &scope.run.jvm, frame, found: Vec::new() }
+    }
+
+    pub fn uses(&self, collector: Collector) -> bool {
+        self.jvm.collector == Some(collector)
+    }
+
+    pub fn locate(&self, places: &[Place]) -> Vec<Location> {
+        self.frame.locate(places)
+    }
+
+    /// The signals that `wanted` picks, as events that cost no time.
+    pub fn signalled(&self, wanted: fn(&SignalKind) -> bool) -> Vec<Hit> {
+        let signals = self.signals.iter().filter(|signal| wanted(&signal.kind));
+        signals.map(|signal| self.instant(signal.at, signal.place)).collect()
+    }
+
+    /// An event that has no time of its own is taken to end the evidence.
+    fn instant(&self, at: Option<Moment>, place: Place) -> Hit {
+        Hit::instant(at.or(self.span.map(|span| span.to)).unwrap_or_default(), place)
+    }
+
+    /// Whether an earlier check found this, as more than a note.
+    pub fn has_problem(&self, id: &str) -> bool {
+        self.found.iter().any(|finding| finding.id == id && finding.severity > Severity::Note)
+    }
+
+    /// Whether `at` is in or near the worst incident that an earlier check found.
+    pub fn is_during(&self, id: &str, at: Moment) -> bool {
+        let spans = self.found.iter().filter(|finding| finding.id == id).filter_map(|it| it.span);
+        spans
+            .map(|it| Span::new(it.from - INCIDENT_GAP, it.to + INCIDENT_GAP))
+            .any(|it| it.contains(at))
+    }
+
+    /// Whether someone is known to have set a flag.
+    pub fn was_chosen(&self, flag: &str) -> bool {
+        self.jvm.flags.get(flag).is_some_and(|flag| flag.set_by_user == Some(true))
+    }
+
+    /// Where the sizes of the heap and the container are stated, or else the top of the log.
+    pub fn settings(&self) -> Vec<Location> {
+        let heap = self.jvm.flags.get("MaxHeapSize").map(|flag| flag.place);
+        let container = self.jvm.container.as_ref().map(|container| container.place);
+        let top = self.run.sources.first().map(|&source| Place { source, line: None });
+        let places: Vec<_> = heap.into_iter().chain(container).collect();
+        self.locate(if places.is_empty() { top.as_slice() } else { &places })
+    }
+
+    pub fn threw(&self, kinds: &[OomKind]) -> bool {
+        self.ooms.iter().any(|oom| kinds.contains(&oom.kind))
+    }
+
+    /// Whether `at` is known to be in the JVM's first minutes, or cannot be told from them.
+    pub fn may_be_starting(&self, at: Moment) -> bool {
+        let started = match self.run.clock.axis {
+            Axis::Order => return true,
+            Axis::Uptime => Moment::default(),
+            Axis::Elapsed => self.run.span.map_or(at, |span| span.from),
+        };
+        at - started < STARTUP
+    }
+
+    pub fn climbs_from(&self, trigger: Trigger) -> impl Iterator<Item = &Climb<'a>> {
+        self.climbs().iter().filter(move |climb| climb.trigger == trigger)
+    }
+
+    /// The most that the heap can hold, given its committed `capacity` at some moment.
+    pub fn ceiling(&self, capacity: Option<Bytes>) -> Option<Bytes> {
+        let largest = self.jvm.max_heap.or(self.report.metrics.peak_capacity);
+        let grown =
+            |capacity: &Bytes| largest.is_none_or(|it| *capacity >= it.scaled(GROWN_HEAP.0));
+        capacity.filter(grown).or(largest)
+    }
+
+    pub fn fullness(&self, point: &LivePoint) -> Option<Share> {
+        point.size.share_of(self.ceiling(point.capacity)?)
+    }
+
+    /// The live set where it is known well enough to be set against the size of the heap.
+    pub fn sound_live_set(&self) -> impl DoubleEndedIterator<Item = &LivePoint> {
+        let sound = |point: &&LivePoint| !matches!(point.basis, Basis::Warmup | Basis::EndOfCycle);
+        self.live_set().iter().filter(sound)
+    }
+
+    /// Whether the heap was seen to be too small for what it had to hold.
+    pub fn is_short_of_heap(&self) -> bool {
+        self.threw(&[OomKind::Heap, OomKind::GcOverhead])
+            || self.sound_live_set().any(|point| self.fullness(point) >= Some(FULL_HEAP))
+    }
+
+    /// The class of a stop. Where the log names no operation, one that holds a pause is GC's.
+    pub fn known_class(&self, stop: &Safepoint) -> Option<OperationClass> {
+        if let Some(operation) = &stop.operation {
+            return Some(operation_class(operation));
+        }
+        let can_tell = self.is_timed() && !self.pauses.is_empty() && !self.crosses_gap(stop.span());
+        let class =
+            if self.holds_pause(stop) { OperationClass::Gc } else { OperationClass::Unknown };
+        can_tell.then_some(class)
+    }
+
+    pub fn holds_pause(&self, stop: &Safepoint) -> bool {
+        let around = Span::new(stop.start - STAMP_SLACK, stop.span().to + STAMP_SLACK);
+        let fits = |pause: &Pause| pause.duration <= stop.total + STAMP_SLACK;
+        self.is_timed() && self.pauses_in(around).iter().any(fits)
+    }
+
+    /// What counters added between two readings, where no log shows the single collections.
+    pub fn counters(&self) -> Option<&'s CounterWindow> {
+        let logged = self.run.has(Layer::GcLog) || self.run.has(Layer::Jfr);
+        self.report.evidence.counters.iter().find(|window| window.readings >= 2 && !logged)
+    }
+
+    /// How many collections the counters put down to the causes that `wanted` picks, if any.
+    pub fn counted_cause(&self, wanted: fn(&Cause) -> bool) -> Option<u64> {
+        let causes = self.counters()?.causes.iter();
+        let named = causes.filter(|row| wanted(&Cause::from_name(&row.cause)));
+        Some(named.map(|row| row.count).sum()).filter(|&count| count > 0)
+    }
+
+    /// A finding for requested collections that only counters show, which cannot time them.
+    pub fn named_by_counters<F>(
+        &self,
+        wanted: fn(&Cause) -> bool,
+        facts: F,
+    ) -> Option<Detection<F>> {
+        let count = self.counted_cause(wanted)?;
+        let counters = self.counters()?;
+        let costly = count >= RECURRING && counters.paused_share() >= Some(COSTLY_SHARE);
+        Some(Detection {
+            severity: if costly { Severity::Warning } else { Severity::Note },
+            facts,
+            extent: Extent::undated(count),
+            evidence: vec![counters.location.clone()],
+        })
+    }
+}

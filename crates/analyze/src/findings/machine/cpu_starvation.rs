@@ -1,0 +1,57 @@
+use super::loss::MachineLoss;
+use crate::findings::prelude::*;
+
+facts! {
+    struct CpuStarvation {
+        /// The worst pause, and the CPU time that it used.
+        real: Nanos,
+        cpu: Nanos,
+        of_paused_time: Share,
+    }
+}
+
+impl Rule for CpuStarvation {
+    const DEFINITION: Definition = Definition {
+        id: "cpu-starvation",
+        title: "The JVM is kept off the CPU during pauses",
+        meaning: "Pauses last far longer than the CPU time that they use, so the collector was \
+            waiting, not working: for a CPU quota, a busy host, swap or a blocked write to the log.",
+        does_not_prove: "Which of those it was. The application is probably held up between \
+            pauses too, where no GC log looks.",
+        refuted_by: "Pauses that stay as long while their CPU time matches them.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "Pauses use under {STARVED_CPU} of one CPU, beyond the {CPU_RESOLUTION} that the \
+             figures cannot resolve, and lose {MACHINE_LOSS} in all. A warning when {RECURRING} \
+             or more lose {MACHINE_SHARE} of all paused time, and otherwise by their harm."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        // Some sandboxes report no CPU time at all.
+        let mut times = case.pauses.iter().filter_map(Pause::cpu);
+        times.find(|cpu| cpu.user + cpu.sys > Nanos::ZERO)?;
+        let loss = MachineLoss::of(case, time_off_cpu)?;
+        let cpu = loss.worst.cpu()?;
+        let facts = Self {
+            real: loss.worst.duration,
+            cpu: cpu.user + cpu.sys,
+            of_paused_time: loss.of_paused_time,
+        };
+        Some(loss.toll.finding(loss.severity, facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let Self { real, cpu, .. } = *self;
+        words.moral = Some("That points at the host, not at the collector.");
+        let pauses = words.counted("pause");
+        words.open_plainly(format!("the JVM was kept off the CPU in {pauses}"));
+        words.clause.push_str(&format!(" (the worst took {real} for {cpu} of CPU time)"));
+        words.say(format!("The worst took {real}, and used {cpu} of CPU time."));
+        words.say(format!("Such waiting was {} of all paused time.", roughly(self.of_paused_time)));
+        words.advise(&[THROTTLING, SWAP, ASYNC_LOG]);
+    }
+}

@@ -1,0 +1,47 @@
+use super::loss::MachineLoss;
+use crate::findings::prelude::*;
+
+facts! {
+    struct HighSysTime {
+        /// Of the worst pause.
+        sys: Nanos,
+        user: Nanos,
+        of_paused_time: Share,
+    }
+}
+
+impl Rule for HighSysTime {
+    const DEFINITION: Definition = Definition {
+        id: "high-sys-time",
+        title: "Pauses spend their time in the kernel",
+        meaning: "Collecting is work in user space. More sys than user time points at page \
+            faults, a growing heap, huge-page compaction or swap.",
+        does_not_prove: "Which of those it was. CPU times are of the whole process.",
+        refuted_by: "Pauses that stay as long once their sys time is gone.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "Pauses use {KERNEL_TIME} of sys time and more sys than user, and lose \
+             {MACHINE_LOSS} to it in all. A warning when {RECURRING} or more lose \
+             {MACHINE_SHARE} of all paused time, and otherwise by their harm."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let loss = MachineLoss::of(case, time_in_kernel)?;
+        let cpu = loss.worst.cpu()?;
+        let facts = Self { sys: cpu.sys, user: cpu.user, of_paused_time: loss.of_paused_time };
+        Some(loss.toll.finding(loss.severity, facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let Self { sys, user, .. } = *self;
+        words.moral = Some("That points at the host's memory, not at the collector.");
+        words.open(format!("kernel work stretched {}", words.counted("pause")));
+        words.say(format!("The worst used {sys} of sys time against {user} of user time."));
+        words.say(format!("That was {} of all paused time.", roughly(self.of_paused_time)));
+        words.advise(&[SWAP, HUGE_PAGES, PRETOUCH]);
+    }
+}

@@ -1,0 +1,45 @@
+use crate::findings::prelude::*;
+
+facts! {
+    struct DegeneratedGc {
+        upgraded_to_full: u64,
+    }
+}
+
+impl Rule for DegeneratedGc {
+    const DEFINITION: Definition = Definition {
+        id: "degenerated-gc",
+        title: "Shenandoah finished cycles with the application stopped",
+        meaning: "An allocation failed while a cycle was running, so Shenandoah stopped every \
+            thread to finish it. The phase in brackets says where that happened, not why.",
+        does_not_prove: "That the live set is too large: a burst of allocation or too little CPU \
+            for the collector does the same.",
+        refuted_by: "Degenerated cycles that go on with ample headroom, which would point at CPU.",
+        stage: Stage::Failure,
+    };
+
+    fn criteria() -> String {
+        "Shenandoah runs a degenerated pause.".to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let toll = Toll::of_pauses(case, is_degenerated)?;
+        let upgraded = case.pauses.iter().filter(|it| it.marks.contains(Marks::UPGRADED_TO_FULL));
+        Some(toll.finding(toll.failure(), Self { upgraded_to_full: upgraded.count() as u64 }))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &["live-set-growth", "tight-heap", "allocation-pacing", "default-heap"];
+        let (often, length) = (words.times(), words.up_to());
+        words
+            .open(format!("allocation outran Shenandoah {often} and stopped the JVM for {length}"));
+        if self.upgraded_to_full > 0 {
+            let upgrades = times(self.upgraded_to_full);
+            words.say(format!(
+                "That was not enough {upgrades}, and a Full GC ran inside the pause."
+            ));
+        }
+        words.advise_more_heap(None);
+        words.advise(&[EARLIER_CYCLES, ALLOCATION_PROFILE, THROTTLING]);
+    }
+}

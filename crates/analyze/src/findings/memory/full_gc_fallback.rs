@@ -1,0 +1,98 @@
+use crate::findings::prelude::*;
+
+facts! {
+    struct FullGcFallback {
+        /// The most that any of them left in use.
+        after: Option<Bytes>,
+        ceiling: Option<Bytes>,
+        cause_stated: bool,
+        from_counters: bool,
+    }
+}
+
+impl Rule for FullGcFallback {
+    const DEFINITION: Definition = Definition {
+        id: "full-gc-fallback",
+        title: "A concurrent collector fell back to a Full GC",
+        meaning: "G1, CMS and Shenandoah exist to avoid Full GCs. One that nobody asked for means \
+            that free space ran out before their concurrent work had reclaimed it.",
+        does_not_prove: "That the heap is too small, if the Full GC freed much of it: then the \
+            garbage was there, and the collector came to it too late.",
+        refuted_by: "A cause, in a more detailed log, that shows the collection was requested.",
+        stage: Stage::Fallback,
+    };
+
+    fn criteria() -> String {
+        "G1, CMS or Shenandoah runs a Full GC that was not requested and is not for class \
+         metadata, and neither exhaustion nor a failure of CMS is reported."
+            .to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        [Collector::G1, Collector::Cms, Collector::Shenandoah]
+            .into_iter()
+            .find(|&collector| case.uses(collector))?;
+        logged(case).or_else(|| counted(case))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &[
+            "live-set-growth",
+            "tight-heap",
+            "humongous-pressure",
+            "evacuation-failure",
+            "degenerated-gc",
+            "aborted-marking",
+        ];
+        let length = words.extent.longest.map(|_| format!(" of {}", words.up_to()));
+        let fulls = format!("{}{}", words.counted("Full GC"), length.unwrap_or_default());
+        words.open(format!("the collector fell back to {fulls}"));
+        if let Some((after, ceiling)) = self.after.zip(self.ceiling) {
+            words.say(format!("At most {after} of {ceiling} was still in use afterwards."));
+        }
+        if self.from_counters {
+            words.say("Counters do not say why: a request or a tool's Full GC counts the same.");
+            words.advise(&[GC_LOG_NOW]);
+        } else if !self.cause_stated && !words.uses(Collector::Shenandoah) {
+            words.say("The log gives no cause, so a call to System.gc() would look the same.");
+        }
+        if self.after.zip(self.ceiling).is_none_or(|(after, all)| after < all.scaled(FULL_HEAP.0)) {
+            words.advise(&[EARLIER_CYCLES]);
+        }
+        words.advise_more_heap(self.ceiling);
+    }
+}
+
+fn logged(case: &Case) -> Option<Detection<FullGcFallback>> {
+    let told_elsewhere = |pause: &Pause| {
+        failed_promotion(pause)
+            || pause.marks.contains(Marks::CONCURRENT_MODE_FAILURE)
+            || (case.uses(Collector::Cms) && case.is_during("concurrent-mode-failure", pause.start))
+            || case.is_during("heap-exhaustion", pause.start)
+    };
+    let fulls = || case.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
+    let toll = Toll::of(case, fulls())?;
+    let fullest = fulls().filter_map(|pause| pause.heap).max_by_key(|heap| heap.after());
+    let facts = FullGcFallback {
+        after: fullest.map(|heap| heap.after()),
+        ceiling: case.ceiling(fullest.and_then(|heap| heap.capacity())),
+        cause_stated: fulls().any(|pause| pause.cause.is_some()),
+        from_counters: false,
+    };
+    let surely_forced = facts.cause_stated || case.uses(Collector::Shenandoah);
+    Some(toll.finding(if surely_forced { toll.failure() } else { toll.harm() }, facts))
+}
+
+fn counted(case: &Case) -> Option<Detection<FullGcFallback>> {
+    let counters = case.counters()?;
+    let (fulls, lost) = counters.sum(|counts| counts == Counted::FullPauses)?;
+    let requested = case.counted_cause(is_explicit).or(case.counted_cause(is_diagnostic));
+    let facts =
+        FullGcFallback { after: None, ceiling: None, cause_stated: false, from_counters: true };
+    (fulls > 0 && requested.is_none() && !case.has_problem("heap-exhaustion")).then(|| Detection {
+        severity: warning_if(fulls >= RECURRING || lost >= LONG_STOP),
+        facts,
+        extent: Extent { lost: Some(lost), ..Extent::undated(fulls) },
+        evidence: vec![counters.location.clone()],
+    })
+}

@@ -1,0 +1,198 @@
+use pausetrail_model::OomKind;
+use pausetrail_report::Space;
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct HeapExhaustion {
+        after: Option<Bytes>,
+        ceiling: Option<Bytes>,
+        most_freed: Option<Bytes>,
+        /// Given where the old generation, rather than the whole heap, is what was full.
+        old_fullness: Option<Share>,
+        error_seen: bool,
+        from_counters: bool,
+    }
+}
+
+impl Rule for HeapExhaustion {
+    const DEFINITION: Definition = Definition {
+        id: "heap-exhaustion",
+        title: "The heap is exhausted",
+        meaning: "Collections of the whole heap run one after another and free next to nothing. \
+            That calls for less retained data or more heap, not for tuning.",
+        does_not_prove: "That it is a leak: the heap may be too small for the load, or one request \
+            too large. Nor do the collections alone prove an OutOfMemoryError.",
+        refuted_by: "Full GCs under the same load that leave most of the heap free.",
+        stage: Stage::Exhaustion,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "Two or more unrequested Full GCs in a row each free under {FUTILE_FREED} of what was \
+             in use and leave the heap {FULL_HEAP} full, or leave a full old generation as it \
+             was. Also when ZGC reports a failed allocation, or when counters show only Full GCs \
+             and an old generation that stays {FULL_SPACE} full."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        futile_fulls(case).or_else(|| failed_allocations(case)).or_else(|| only_fulls_count(case))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &[
+            "live-set-growth",
+            "humongous-pressure",
+            "evacuation-failure",
+            "promotion-failure",
+            "concurrent-mode-failure",
+            "degenerated-gc",
+            "allocation-stall",
+            "default-heap",
+        ];
+        let fulls = words.counted("Full GC");
+        let fullness = self.after.zip(self.ceiling).and_then(|(after, all)| after.share_of(all));
+        let clause = match (self.old_fullness.map(roughly), fullness.map(roughly)) {
+            _ if words.uses(Collector::Zgc) => {
+                format!("ZGC gave up on an allocation {}", words.times())
+            }
+            (Some(old), _) => format!("{fulls} left the old generation {old} full"),
+            (_, Some(full)) if full >= FULL_HEAP => format!("{fulls} left the heap {full} full"),
+            _ => format!("{fulls} freed next to nothing"),
+        };
+        words.open(clause);
+        if let Some(after) = self.after {
+            let of = self.ceiling.map(|all| format!(" of {all}")).unwrap_or_default();
+            let freed = self.most_freed.map(|freed| match freed {
+                Bytes::ZERO => ", and the log shows nothing freed".to_owned(),
+                freed => format!(", and none freed more than {freed}"),
+            });
+            words.say(format!("{after}{of} stayed in use{}.", freed.unwrap_or_default()));
+        }
+        if self.old_fullness.is_none() && fullness.is_some_and(|full| full < FULL_HEAP) {
+            words.say(
+                "The heap was not full by that count, so what did not fit was one large \
+                 allocation, or the space was lost to the ends of regions.",
+            );
+        }
+        if self.from_counters {
+            words.say("This is from counters, in which young collections had stopped.");
+        }
+        if !self.error_seen {
+            words.say("No OutOfMemoryError is in the input.");
+            words.advise(&[APPLICATION_OUTPUT]);
+        }
+        words.advise(&[HEAP_DUMP]);
+        words.advise_more_heap(self.ceiling.or(self.after));
+    }
+}
+
+fn error_seen(case: &Case) -> bool {
+    case.threw(&[OomKind::Heap, OomKind::GcOverhead])
+}
+
+fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
+    let fulls: Vec<_> =
+        case.pauses.iter().enumerate().filter(|(_, it)| is_forced_full(it)).collect();
+    let in_a_row = fulls.chunk_by(|&(at, first), &(next_at, next)| {
+        next_at - at <= PAUSES_BETWEEN_FULLS + 1 && is_futile_pair(case, first, next, next_at - at)
+    });
+    let in_a_row = in_a_row.filter(|fulls| fulls.len() >= 2).flatten();
+    let futile: Vec<&Pause> = in_a_row.map(|&(_, pause)| pause).collect();
+    let toll = Toll::of(case, futile.iter().copied())?;
+    let last = futile.iter().rfind(|pause| pause.start <= toll.incident_span().to)?;
+    let heap = last.heap?;
+    let whole_heap_full = freed_nothing(last) && is_heap_full(case, last) != Some(false);
+    let freed = futile.iter().filter_map(|pause| Some(pause.heap?.freed())).max();
+    let facts = HeapExhaustion {
+        after: Some(heap.after()),
+        ceiling: case.ceiling(heap.capacity()),
+        most_freed: freed.filter(|_| futile.iter().all(|pause| freed_nothing(pause))),
+        old_fullness: stuck_old(case, last).filter(|_| !whole_heap_full),
+        error_seen: error_seen(case),
+        from_counters: false,
+    };
+    Some(toll.finding(Severity::Critical, facts))
+}
+
+fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> bool {
+    let futile = |pause: &Pause| {
+        (freed_nothing(pause) && is_heap_full(case, pause) != Some(false))
+            || (distance == 1 && stuck_old(case, pause).is_some())
+    };
+    // The collector's two last tries for one allocation, which may be larger than the free space.
+    let last_tries = distance == 1
+        && first.cause.is_some()
+        && first.cause != Some(Cause::GcLocker)
+        && next.heap.map(|heap| heap.before()) <= heap_after(first)
+        && freed_nothing(next)
+        && (freed_nothing(first) || error_seen(case))
+        && (case.uses(Collector::G1) || error_seen(case));
+    (futile(first) && futile(next)) || last_tries
+}
+
+fn freed_nothing(pause: &Pause) -> bool {
+    let freed = pause.heap.and_then(|heap| heap.freed().share_of(heap.before()));
+    freed.is_some_and(|freed| freed < FUTILE_FREED)
+}
+
+fn is_heap_full(case: &Case, pause: &Pause) -> Option<bool> {
+    let heap = pause.heap?;
+    Some(heap.after().share_of(case.ceiling(heap.capacity())?)? >= FULL_HEAP)
+}
+
+/// With a full old generation every collection is a Full GC, though each still empties eden.
+fn stuck_old(case: &Case, pause: &Pause) -> Option<Share> {
+    let old = pause.old().filter(|_| !case.uses(Collector::G1))?;
+    let capacity = pause.heap?.capacity();
+    let cannot_grow = case.ceiling(capacity) == capacity;
+    let stuck = old.freed().share_of(old.before())? < FUTILE_FREED;
+    old.fullness_after().filter(|&full| full >= FULL_SPACE && stuck && cannot_grow)
+}
+
+fn failed_allocations(case: &Case) -> Option<Detection<HeapExhaustion>> {
+    let failures = case.signalled(|kind| matches!(kind, SignalKind::AllocationFailed { .. }));
+    let toll = Toll::new(case, failures).filter(|_| case.uses(Collector::Zgc))?;
+    let live = case.sound_live_set().max_by_key(|point| point.size);
+    let facts = HeapExhaustion {
+        after: live.map(|point| point.size),
+        ceiling: case.ceiling(live.and_then(|point| point.capacity)),
+        most_freed: None,
+        old_fullness: None,
+        error_seen: error_seen(case),
+        from_counters: false,
+    };
+    Some(toll.finding(Severity::Critical, facts))
+}
+
+fn only_fulls_count(case: &Case) -> Option<Detection<HeapExhaustion>> {
+    let counters = case.counters()?;
+    let (fulls, lost) = counters.sum(|counts| {
+        matches!(
+            counts,
+            Counted::FullPauses | Counted::FullAndCyclePauses | Counted::FullPausesAndCycles
+        )
+    })?;
+    let (young, _) = counters.sum(|counts| counts == Counted::YoungPauses)?;
+    // G1 tries young pauses between its Full GCs, but then spends far longer in the Full ones.
+    let paused = counters.paused_share().is_some_and(|share| share >= CRIPPLING_SHARE);
+    let old = counters.space(Space::Old).filter(|old| old.last >= FULL_SPACE)?;
+    let stays_full = old.lowest >= FULL_SPACE || paused;
+    let facts = HeapExhaustion {
+        after: None,
+        ceiling: None,
+        most_freed: None,
+        old_fullness: Some(old.last),
+        error_seen: error_seen(case),
+        from_counters: true,
+    };
+    let evidence = vec![counters.location.clone()];
+    let extent = Extent { lost: Some(lost), ..Extent::undated(fulls) };
+    (fulls >= RECURRING && stays_full && (young == 0 || paused)).then_some(Detection {
+        severity: Severity::Critical,
+        facts,
+        extent,
+        evidence,
+    })
+}

@@ -1,0 +1,74 @@
+use pausetrail_report::Trigger;
+
+use crate::findings::prelude::*;
+
+/// The largest region that every JDK accepts.
+const LARGEST_REGION: Bytes = Bytes::from_mib(32);
+/// G1 cannot work with a heap of only a few regions.
+const FEWEST_REGIONS: f64 = 32.0;
+
+facts! {
+    struct HumongousPressure {
+        /// Of the collections in the worst stretch.
+        share: Share,
+        full_gc_climbs: u64,
+        most_held: Option<Bytes>,
+    }
+}
+
+impl Rule for HumongousPressure {
+    const DEFINITION: Definition = Definition {
+        id: "humongous-pressure",
+        title: "Humongous allocations drive G1",
+        meaning: "An object of half a region or more goes straight into whole, adjacent regions \
+            of the old generation. Many of them start marking cycles early, waste the ends of \
+            regions, and can fail for want of adjacent space.",
+        does_not_prove: "Which objects they are, or that they live long.",
+        refuted_by: "Collections that keep this cause after the arrays are split or the regions \
+            enlarged.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "A warning when a humongous allocation leads to a Full GC, or when such allocations \
+             start {DRIVING_CAUSE} of the collections and one comes every {FREQUENT_INTERVAL} or \
+             sooner. A note from {NOTABLE_CAUSE}."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let humongous = |pause: &Pause| pause.cause == Some(Cause::G1Humongous);
+        let toll = Toll::of_pauses(case, humongous)?;
+        let share = toll.share_of_collections(case)?;
+        let full_gc_climbs = case.climbs_from(Trigger::HumongousAllocation).count() as u64;
+        let held = case.pauses.iter().filter_map(|pause| Some(pause.humongous()?.before())).max();
+        let drives = share >= DRIVING_CAUSE && toll.is_frequent();
+        let severity = warning_if(full_gc_climbs > 0 || drives);
+        let notable = full_gc_climbs > 0 || (share >= NOTABLE_CAUSE && toll.count >= RECURRING);
+        notable.then(|| toll.finding(severity, Self { share, full_gc_climbs, most_held: held }))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.open(format!("humongous allocations started {}", words.counted("collection")));
+        words.say(format!("They were {} of the collections at the time.", roughly(self.share)));
+        if self.full_gc_climbs > 0 {
+            words.say(format!("A Full GC followed {}.", times(self.full_gc_climbs)));
+        }
+        let setup = &words.jvm.setup;
+        if let Some(region) = setup.region_size {
+            let half = region.scaled(0.5);
+            words.say(format!("With regions of {region}, any object over {half} is humongous."));
+        }
+        if let Some(held) = self.most_held {
+            words.say(format!("Such objects held up to {held}."));
+        }
+        words.advise(&[ALLOCATION_PROFILE, CHUNK_ARRAYS]);
+        let larger = setup.region_size.map(|region| region.scaled(4.0).min(LARGEST_REGION));
+        let fits =
+            |region: Bytes| setup.max_heap.is_none_or(|it| it >= region.scaled(FEWEST_REGIONS));
+        if larger.is_none_or(|larger| Some(larger) > setup.region_size && fits(larger)) {
+            words.advise_size(LARGER_REGIONS, larger);
+        }
+    }
+}

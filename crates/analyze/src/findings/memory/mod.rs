@@ -1,0 +1,22 @@
+//! Findings about the heap, its generations and the spaces beside it.
+
+pub(super) mod aborted_marking;
+pub(super) mod allocation_pacing;
+pub(super) mod allocation_stall;
+pub(super) mod code_cache_pressure;
+pub(super) mod concurrent_mode_failure;
+pub(super) mod constant_marking;
+pub(super) mod degenerated_gc;
+pub(super) mod evacuation_failure;
+pub(super) mod full_gc_fallback;
+pub(super) mod gc_locker;
+pub(super) mod heap_exhaustion;
+pub(super) mod humongous_pressure;
+pub(super) mod live_set_growth;
+pub(super) mod metaspace_pressure;
+pub(super) mod old_generation_high;
+pub(super) mod premature_promotion;
+pub(super) mod promotion_failure;
+pub(super) mod promotion_guarantee;
+pub(super) mod tight_heap;
+pub(super) mod tlab_waste;

@@ -1,0 +1,56 @@
+use crate::findings::prelude::*;
+
+facts! {
+    struct TlabWaste {
+        threads: u64,
+        wasted: Bytes,
+        of_eden: Option<Share>,
+    }
+}
+
+impl Rule for TlabWaste {
+    const DEFINITION: Definition = Definition {
+        id: "tlab-waste",
+        title: "Idle threads waste eden",
+        meaning: "Many threads each take an allocation buffer and use little of it, so eden fills \
+            with empty space and young collections come sooner. A high percentage with few \
+            threads is no problem.",
+        does_not_prove: "That it costs latency: it makes pauses more frequent, not longer.",
+        refuted_by: "Young collections that come as often with fewer threads or smaller buffers.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        "The TLAB view finds that waste matters: many threads leave a real share of eden unused, \
+         collection after collection."
+            .to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let view = case.report.tlab.as_ref().filter(|view| view.matters)?;
+        let (first, last) = (case.tlabs.first()?, case.tlabs.last()?);
+        let worst = case.tlabs.iter().max_by_key(|tlab| tlab.usage.wasted())?;
+        Some(Detection {
+            severity: Severity::Warning,
+            facts: Self {
+                threads: view.median_threads.into(),
+                wasted: view.median_wasted,
+                of_eden: view.median_eden_share,
+            },
+            extent: Extent {
+                count: view.collections,
+                ..Extent::during(Span::new(first.at, last.at))
+            },
+            evidence: case.locate(&[worst.place, last.place]),
+        })
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let (threads, wasted) = (plural(self.threads, "thread"), self.wasted);
+        let share = self.of_eden.map(|share| format!(" ({} of eden)", roughly(share)));
+        let share = share.unwrap_or_default();
+        words.open(format!("{threads} left {wasted}{share} of buffers unused at each collection"));
+        words.say(format!("Those are the medians over {}.", words.counted("collection")));
+        words.advise(&[FEWER_THREADS, SMALL_TLABS, TLAB_LOG]);
+    }
+}

@@ -1,0 +1,187 @@
+//! The findings for running out of memory. They differ only in what [`crate::triage`] knows.
+
+use pausetrail_model::OomKind;
+use pausetrail_report::{Fact, NamedFact};
+
+use super::FactKind;
+use crate::findings::prelude::*;
+use crate::triage;
+
+facts! {
+    struct Failure {
+        /// Java code threw it, where the same finding also covers the JVM's own refusal.
+        by_library: bool,
+        mapping: bool,
+        fatal: bool,
+        thread: Option<PrivateName>,
+        /// The direct memory limit, or the resident size of a killed process.
+        limit: Option<Bytes>,
+        requested: Option<Bytes>,
+        heap_dumped: bool,
+        /// The most that the heap or, for class metadata, metaspace was seen to hold.
+        peak_used: Option<Bytes>,
+    }
+}
+
+/// A finding's id and the kinds that it covers, the JVM's own first.
+const KINDS: [(&str, &[OomKind]); 10] = [
+    ("oom-heap", &[OomKind::Heap]),
+    ("oom-gc-overhead", &[OomKind::GcOverhead]),
+    ("oom-metaspace", &[OomKind::Metaspace]),
+    ("oom-class-space", &[OomKind::ClassSpace]),
+    ("oom-direct-buffer", &[OomKind::DirectBuffer]),
+    ("oom-native-thread", &[OomKind::NativeThread]),
+    ("oom-array-size", &[OomKind::ArraySize, OomKind::LibraryArraySize]),
+    ("oom-native", &[OomKind::NativeCrash, OomKind::NativeAllocation, OomKind::MapFailed]),
+    ("oom-killed", &[OomKind::Killed]),
+    ("oom-unknown", &[OomKind::Unknown]),
+];
+
+/// The finding for the `N`th entry of [`KINDS`].
+pub(super) struct Oom<const N: usize>(Failure);
+
+impl<const N: usize> Facts for Oom<N> {
+    const FIELDS: &'static [(&'static str, FactKind)] = Failure::FIELDS;
+
+    fn values(&self) -> Vec<Option<Fact>> {
+        self.0.values()
+    }
+
+    fn from_facts(facts: &[NamedFact]) -> Self {
+        Self(Failure::from_facts(facts))
+    }
+}
+
+impl<const N: usize> Rule for Oom<N> {
+    const DEFINITION: Definition = {
+        let (id, kinds) = KINDS[N];
+        let known = triage::knowledge(kinds[0]);
+        Definition {
+            id,
+            title: known.title,
+            meaning: known.points_at,
+            does_not_prove: known.does_not_prove,
+            refuted_by: known.refuted_by,
+            stage: Stage::Outcome,
+        }
+    };
+
+    fn criteria() -> String {
+        "The input shows this failure. Always critical.".to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let Detection { severity, facts, extent, evidence } = Failure::find(case, KINDS[N].1)?;
+        Some(Detection { severity, facts: Self(facts), extent, evidence })
+    }
+
+    fn tell(&self, words: &mut Words) {
+        self.0.tell(KINDS[N].1, words);
+    }
+}
+
+impl Failure {
+    fn find(case: &Case, kinds: &[OomKind]) -> Option<Detection<Self>> {
+        let ooms: Vec<_> = case.ooms.iter().filter(|oom| kinds.contains(&oom.kind)).collect();
+        let (first, last) = (ooms.first()?, ooms.last()?);
+        let metrics = &case.report.metrics;
+        let dumped = |kind: &SignalKind| matches!(kind, SignalKind::HeapDumped { .. });
+        let facts = Self {
+            by_library: kinds.get(1) == Some(&first.kind),
+            mapping: first.kind == OomKind::MapFailed,
+            fatal: ooms.iter().any(|oom| oom.fatal),
+            thread: first.thread.as_deref().map(|name| PrivateName(name.to_owned())),
+            limit: first.limit,
+            requested: first.requested,
+            heap_dumped: !case.signalled(dumped).is_empty(),
+            peak_used: match first.kind {
+                OomKind::Metaspace | OomKind::ClassSpace => metrics.metaspace.map(|it| it.peak),
+                _ => case.pauses.iter().filter_map(heap_after).max(),
+            },
+        };
+        let (from, to) = (first.at, last.at.or(first.at));
+        Some(Detection {
+            severity: Severity::Critical,
+            facts,
+            extent: Extent { from, to, ..Extent::undated(ooms.len() as u64) },
+            evidence: case.locate(&[first.place, last.place]),
+        })
+    }
+
+    fn tell(&self, kinds: &[OomKind], words: &mut Words) {
+        let variant = if self.mapping { 2 } else { usize::from(self.by_library) };
+        let Some(&kind) = kinds.get(variant).or(kinds.first()) else { return };
+        let known = triage::knowledge(kind);
+        words.title = known.title.to_owned();
+        words.follows = known.follows;
+        words.moral = known.moral;
+        let often =
+            if words.extent.count > 1 { format!(" {}", words.times()) } else { String::new() };
+        words.open(format!("{}{often}", known.event));
+        if let Some(PrivateName(thread)) = &self.thread {
+            words.say(format!("It struck the thread \"{thread}\"."));
+        }
+        if let Some(requested) = self.requested {
+            words.say(format!("The request was for {requested}."));
+        }
+        words.say(known.points_at);
+        self.tell_sizes(kind, words);
+        if self.heap_dumped && known.dumps {
+            words.say("The JVM wrote a heap dump: open that first.");
+        }
+        if self.fatal && known.dumps {
+            words.say("The JVM exited because of it.");
+        }
+        self.advise(kind, words);
+    }
+
+    fn tell_sizes(&self, kind: OomKind, words: &mut Words) {
+        let setup = &words.jvm.setup;
+        match (kind, self.limit) {
+            (OomKind::DirectBuffer, Some(limit)) => words.say(format!("The limit is {limit}.")),
+            (OomKind::Killed, Some(resident)) => {
+                words.say(format!("It held {resident} at the time."))
+            }
+            _ => {}
+        }
+        if !matches!(kind, OomKind::Killed | OomKind::NativeCrash) {
+            return;
+        }
+        if let Some((heap, limit)) = setup.max_heap.zip(setup.memory_limit) {
+            words.say(format!("The maximum heap is {heap}, under a memory limit of {limit}."));
+        }
+        if let Some(used) = self.peak_used {
+            words.say(format!("No collection left more than {used} in the heap."));
+        }
+    }
+
+    fn advise(&self, kind: OomKind, words: &mut Words) {
+        let known = triage::knowledge(kind);
+        let doubled = |size: Option<Bytes>| size.map(|size| round_up(size.scaled(2.0)));
+        let in_heap = matches!(kind, OomKind::Heap | OomKind::GcOverhead);
+        if in_heap {
+            words.advise(&[PROTECT_REPLICAS]);
+        }
+        if !(in_heap && self.heap_dumped) {
+            words.advise(&[known.first_step]);
+        }
+        match kind {
+            OomKind::Metaspace => words.advise_size(MORE_METASPACE, doubled(self.peak_used)),
+            OomKind::ClassSpace => words.advise(&[MORE_CLASS_SPACE]),
+            OomKind::DirectBuffer => words.advise_size(MORE_DIRECT_MEMORY, doubled(self.limit)),
+            OomKind::NativeThread => words.advise(&[THREAD_DUMP]),
+            OomKind::NativeCrash => words.advise(&[NATIVE_MEMORY_TRACKING]),
+            OomKind::Killed if words.jvm.setup.memory_limit.is_none() => {
+                words.advise(&[POD_LIMITS, PREVIOUS_LOGS]);
+            }
+            _ => {}
+        }
+        if in_heap && !words.jvm.layers.contains(&pausetrail_model::Layer::GcLog) {
+            words.advise(&[GC_LOG]);
+        }
+        if known.dumps && !self.heap_dumped {
+            words.advise(&[DUMP_ON_OOM]);
+        }
+        words.advise(&[VERIFY_FIX]);
+    }
+}

@@ -1,0 +1,82 @@
+use crate::findings::prelude::*;
+use crate::findings::triggered::Triggered;
+
+facts! {
+    struct DiagnosticGc {
+        histograms: u64,
+        heap_dumps: u64,
+        gc_runs: u64,
+        by_agents: u64,
+        full_gcs: u64,
+        /// The whole stops, where they are logged: a walk of the heap follows the collection.
+        stopped: Option<Nanos>,
+    }
+}
+
+impl Rule for DiagnosticGc {
+    const DEFINITION: Definition = Definition {
+        id: "diagnostic-gc",
+        title: "A diagnostic tool forces collections",
+        meaning: "Histograms, heap dumps, jcmd GC.run and some agents collect the whole heap \
+            before they look. These stops are the observer's doing, and raise the Full GC count \
+            like any other.",
+        does_not_prove: "Any shortage of memory, or who ran the tool.",
+        refuted_by: "Full GCs that go on, under another cause, once the tool is stopped.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        "A collection has the cause of a tool or an agent. Its severity follows the harm.".into()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let Triggered { hits, full_gcs, .. } = Triggered::by(case, &is_diagnostic);
+        let Some(toll) = Toll::new(case, hits) else {
+            let facts = Self::from_facts(&[]);
+            return case.named_by_counters(is_diagnostic, facts);
+        };
+        let count = |cause: Cause| Triggered::by(case, &|it| *it == cause).hits.len() as u64;
+        let pauses = case.pauses.iter().filter(|it| it.cause.as_ref().is_some_and(is_diagnostic));
+        let mut stops: Vec<_> = pauses.filter_map(|pause| case.safepoint_around(pause)).collect();
+        stops.dedup_by_key(|stop| stop.start);
+        let stops = Toll::of(case, stops.into_iter());
+        let facts = Self {
+            histograms: count(Cause::HeapInspection),
+            heap_dumps: count(Cause::HeapDump),
+            gc_runs: count(Cause::DiagnosticCommand),
+            by_agents: count(Cause::JvmtiForce),
+            full_gcs,
+            stopped: stops.as_ref().map(|stops| stops.lost).filter(|&lost| lost > toll.lost),
+        };
+        let keeps_stopping = full_gcs >= RECURRING && toll.is_frequent();
+        let whole_stops = stops.map(|stops| stops.harm()).unwrap_or_default();
+        Some(toll.finding(toll.harm_or_warning_if(keeps_stopping).max(whole_stops), facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.moral = Some("That is the tool's doing, not the application's.");
+        let tools = [
+            (self.histograms, "class histogram"),
+            (self.heap_dumps, "heap dump"),
+            (self.gc_runs, "GC.run command"),
+            (self.by_agents, "agent request"),
+        ];
+        let tools = tools.iter().filter(|(count, _)| *count > 0);
+        let tools: Vec<_> = tools.map(|&(count, tool)| plural(count, tool)).collect();
+        let tools = if tools.is_empty() { "a diagnostic tool".to_owned() } else { listed(&tools) };
+        let kind = if self.full_gcs == words.extent.count { "Full GC" } else { "collection" };
+        words.open(format!("{tools} forced {}", words.counted(kind)));
+        match self.stopped {
+            Some(stopped) => {
+                words.say(format!("With the tool's own work, the JVM stood for {stopped}."))
+            }
+            None if self.histograms > 0 || self.heap_dumps > 0 => {
+                words.say(
+                    "The walk of the heap that follows is stopped time too, and comes on top.",
+                );
+            }
+            None => {}
+        }
+        words.advise(&[FIND_THE_TOOL, CHEAPER_MONITORING]);
+    }
+}

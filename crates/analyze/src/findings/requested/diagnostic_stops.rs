@@ -1,0 +1,59 @@
+use pausetrail_model::Safepoint;
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct DiagnosticStops {
+        /// The operation that took most time.
+        operation: Option<Term>,
+        sampling: bool,
+    }
+}
+
+impl Rule for DiagnosticStops {
+    const DEFINITION: Definition = Definition {
+        id: "diagnostic-stops",
+        title: "Diagnostic tools stop the JVM",
+        meaning: "Thread dumps, heap walks and agents stop every thread without collecting. They \
+            show in no GC log and no GC counter.",
+        does_not_prove: "Who ran the tool.",
+        refuted_by: "Stops that go on once the tool is stopped.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        "A safepoint runs a diagnostic operation and no collection, and no storm is reported. Its \
+         severity follows the harm."
+            .to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        if case.has_problem("safepoint-storm") {
+            return None;
+        }
+        let by_tool = |stop: &&Safepoint| {
+            // A recording's own housekeeping is the price of the evidence that we asked for.
+            stop.operation.as_deref().is_some_and(|name| !name.starts_with("JFR"))
+                && case.known_class(stop) == Some(OperationClass::Diagnostic)
+                && stop.working() > Nanos::ZERO
+                && !case.holds_pause(stop)
+        };
+        let stops = || case.safepoints.iter().filter(by_tool);
+        let toll = Toll::of(case, stops().map(Hit::working))?;
+        let operation = main_operation(stops());
+        let sampling = toll.is_frequent() && operation.as_ref().is_some_and(is_stack_sampling);
+        Some(toll.finding(toll.harm(), Self { operation, sampling }))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.moral = Some("That is the tool's doing, and no GC metric shows it.");
+        let name = self.operation.as_ref().map(|Term(name)| format!(" ({name})"));
+        let (name, often) = (name.unwrap_or_default(), words.times());
+        words.open(format!("diagnostic operations{name} stopped the JVM {often}"));
+        words.advise(&[FIND_THE_TOOL]);
+        if self.sampling {
+            words.say(SAFEPOINT_BIAS);
+            words.advise(&[UNBIASED_PROFILER]);
+        }
+    }
+}

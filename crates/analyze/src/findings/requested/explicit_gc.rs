@@ -1,0 +1,127 @@
+use pausetrail_model::{OomKind, SampleKind};
+
+use crate::findings::prelude::*;
+use crate::findings::triggered::Triggered;
+use crate::metrics::median;
+
+facts! {
+    struct ExplicitGc {
+        full_gcs: u64,
+        usual_interval: Option<Nanos>,
+        /// The calls keep to that interval, as a timer's do.
+        regular: bool,
+        /// Calls in quick succession, with most of the heap free.
+        bursts_on_empty_heap: bool,
+        direct_buffer_error: bool,
+        caller: Option<PrivateName>,
+    }
+}
+
+impl Rule for ExplicitGc {
+    const DEFINITION: Definition = Definition {
+        id: "explicit-gc",
+        title: "Code calls System.gc()",
+        meaning: "Collections ran because code asked for them, not because the heap was full. RMI \
+            and the reservation of direct buffers call it too, and on JDK 8 jcmd GC.run leaves the \
+            same cause.",
+        does_not_prove: "Who calls it: timing only suggests a caller. It says nothing of whether \
+            the heap is large enough.",
+        refuted_by: "Collections that keep coming, under another cause, once the calls are gone.",
+        stage: Stage::Cause,
+    };
+
+    fn criteria() -> String {
+        "A collection has the cause System.gc(). Its severity follows the harm.".to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let by_pause = |pause: &Pause| pause.cause.as_ref().is_some_and(is_explicit);
+        let Triggered { hits, full_gcs, .. } = Triggered::by(case, &is_explicit);
+        let intervals = hits.windows(2).map(|pair| (pair[1].span.from - pair[0].span.from).secs());
+        let intervals: Vec<f64> = intervals.filter(|_| case.is_timed()).collect();
+        let usual = median(intervals.clone());
+        let on_time = |interval: &&f64| {
+            usual.is_some_and(|usual| (**interval - usual).abs() <= usual * TIMER_TOLERANCE.0)
+        };
+        let on_time = Share::of_counts(intervals.iter().filter(on_time).count(), intervals.len());
+        let regular = intervals.len() >= 2 && on_time > Some(MOST);
+        let usual_interval = usual.map(Nanos::from_secs_f64);
+        let heaps = case.pauses.iter().filter(|pause| by_pause(pause)).filter_map(|it| it.heap);
+        let fullness =
+            heaps.filter_map(|it| Some(it.before().share_of(case.ceiling(it.capacity())?)?.0));
+        let facts = Self {
+            full_gcs,
+            usual_interval,
+            regular,
+            bursts_on_empty_heap: !regular
+                && intervals.len() >= 2
+                && usual_interval <= Some(BURST_INTERVAL)
+                && median(fullness.collect()).is_some_and(|full| full < HALF_FULL.0),
+            direct_buffer_error: case.threw(&[OomKind::DirectBuffer]),
+            caller: caller(case),
+        };
+        let Some(toll) = Toll::new(case, hits) else {
+            return case.named_by_counters(is_explicit, facts);
+        };
+        let keeps_stopping = full_gcs >= RECURRING && toll.is_frequent();
+        Some(toll.finding(toll.harm_or_warning_if(keeps_stopping), facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let collections = match self.full_gcs == words.extent.count {
+            true => format!("{} of {}", words.counted("Full GC"), words.up_to()),
+            false => words.counted("collection"),
+        };
+        words.open(format!("calls to System.gc() forced {collections}"));
+        if self.full_gcs != words.extent.count {
+            words.say_full_gcs(self.full_gcs);
+        }
+        let hourly = self.usual_interval.is_some_and(|interval| {
+            (interval - RMI_INTERVAL).abs() <= RMI_INTERVAL.scaled(TIMER_TOLERANCE.0)
+        });
+        let direct = self.direct_buffer_error || self.bursts_on_empty_heap;
+        if let Some(PrivateName(caller)) = &self.caller {
+            words.say(format!("The recording shows the calls coming from {caller}."));
+        } else if self.direct_buffer_error {
+            words.say("The JDK itself calls it before it gives up on a direct buffer.");
+        } else if hourly {
+            words.moral = Some("They come an hour apart, which suggests RMI or remote JMX.");
+            words.say("They come an hour apart, which suggests RMI or remote JMX.");
+            words.advise(&[RARER_RMI_GC]);
+        } else if direct {
+            words.say(
+                "They come in bursts while most of the heap is free, which suggests direct \
+                 buffers at their limit: the JDK then calls it to free dead ones.",
+            );
+        } else if let Some(interval) = self.usual_interval.filter(|_| self.regular) {
+            words.say(format!("They come every {interval}, which suggests a timer."));
+        }
+        if self.caller.is_none() && !self.direct_buffer_error {
+            words.advise(&[SYSTEM_GC_CALLER]);
+        }
+        if direct {
+            words.advise(&[RETURN_BUFFERS]);
+        }
+        if self.full_gcs > 0 {
+            words.advise(&[CONCURRENT_EXPLICIT_GC]);
+        }
+        if !direct {
+            words.advise(&[IGNORE_EXPLICIT_GC]);
+        }
+    }
+}
+
+/// The method that most recorded calls came from.
+fn caller(case: &Case) -> Option<PrivateName> {
+    let in_window = |at| case.window.is_none_or(|window| window.contains(at));
+    let calls = case.run.samples.iter().filter(|sample| {
+        matches!(sample.kind, SampleKind::SystemGc { .. }) && in_window(sample.at)
+    });
+    let is_own = |frame: &str| {
+        frame.starts_with("java.lang.Runtime.gc") || frame.starts_with("java.lang.System.gc")
+    };
+    let callers = calls.filter_map(|call| {
+        Some((call.stack.iter().find(|frame| !is_own(frame))?, i64::from(call.count)))
+    });
+    heaviest(callers).map(|(frame, _)| PrivateName(frame.to_string()))
+}

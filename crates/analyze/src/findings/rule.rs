@@ -1,0 +1,151 @@
+//! What every finding must provide, and the registry's view of one.
+
+use pausetrail_model::{Moment, Nanos, Span};
+use pausetrail_report::{Finding, Location, NamedFact, Severity};
+
+use super::case::Case;
+use super::facts::{FactKind, Facts, facts};
+use super::words::Words;
+
+/// A finding, implemented on the struct of its facts.
+pub(super) trait Rule: Facts {
+    const DEFINITION: Definition;
+
+    /// When it is raised, written from the thresholds.
+    fn criteria() -> String;
+
+    fn check(case: &Case) -> Option<Detection<Self>>;
+
+    /// Writes what was seen and the next steps. The facts may come from a link, so any value
+    /// is possible.
+    fn tell(&self, words: &mut Words);
+}
+
+/// What is true of a finding wherever it is raised.
+#[derive(Debug)]
+pub struct Definition {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub meaning: &'static str,
+    pub does_not_prove: &'static str,
+    pub refuted_by: &'static str,
+    pub(crate) stage: Stage,
+}
+
+/// Where a finding stands between the root of an incident and its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Setting,
+    Cause,
+    Failure,
+    Fallback,
+    Exhaustion,
+    Symptom,
+    Outcome,
+    /// About the evidence, not about the JVM.
+    Caveat,
+}
+
+facts! {
+    struct Extent {
+        from: Option<Moment>,
+        to: Option<Moment>,
+        /// The events that the finding counts, in the whole window.
+        count: u64,
+        /// How many of them lie between `from` and `to`, unless all do.
+        count_in_span: Option<u64>,
+        lost: Option<Nanos>,
+        longest: Option<Nanos>,
+    }
+}
+
+impl Extent {
+    pub fn undated(count: u64) -> Self {
+        Self { count, ..Self::from_facts(&[]) }
+    }
+
+    pub fn during(span: Span) -> Self {
+        Self { from: Some(span.from), to: Some(span.to), ..Self::undated(1) }
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        Some(Span::new(self.from?, self.to?))
+    }
+}
+
+pub(super) struct Detection<F> {
+    pub severity: Severity,
+    pub facts: F,
+    /// The facts that every finding has, ahead of its own.
+    pub extent: Extent,
+    pub evidence: Vec<Location>,
+}
+
+impl<F> Detection<F> {
+    /// A finding that rests on settings or counters rather than on events in time.
+    pub fn undated(severity: Severity, facts: F, evidence: Vec<Location>) -> Self {
+        Self { severity, facts, extent: Extent::undated(1), evidence }
+    }
+
+    pub fn citing(mut self, more: Vec<Location>) -> Self {
+        for location in more {
+            if !self.evidence.contains(&location) {
+                self.evidence.push(location);
+            }
+        }
+        self
+    }
+}
+
+impl<R: Rule> Detection<R> {
+    pub fn into_finding(self) -> Finding {
+        let values = self.extent.values().into_iter().chain(self.facts.values());
+        let facts = Extent::FIELDS.iter().chain(R::FIELDS).zip(values);
+        Finding {
+            id: R::DEFINITION.id.to_owned(),
+            severity: self.severity,
+            facts: facts
+                .map(|(&(name, _), value)| NamedFact { name: name.into(), value })
+                .collect(),
+            evidence: self.evidence,
+            span: self.extent.span(),
+            ..Finding::default()
+        }
+    }
+}
+
+/// One entry of the registry.
+#[derive(Debug)]
+pub struct FindingKind {
+    pub id: &'static str,
+    pub definition: Definition,
+    fields: &'static [(&'static str, FactKind)],
+    criteria: fn() -> String,
+    pub(super) check: fn(&Case) -> Option<Finding>,
+    pub(super) tell: fn(&[NamedFact], &mut Words),
+}
+
+impl FindingKind {
+    pub(super) const fn of<R: Rule>() -> Self {
+        Self {
+            id: R::DEFINITION.id,
+            definition: R::DEFINITION,
+            fields: R::FIELDS,
+            criteria: R::criteria,
+            check: |case| R::check(case).map(Detection::into_finding),
+            tell: |facts, words| {
+                R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default()).tell(words);
+            },
+        }
+    }
+
+    /// The name and kind of each fact, in order. Releases only add to the end.
+    pub fn facts(&self) -> impl Iterator<Item = (&'static str, FactKind)> {
+        Extent::FIELDS.iter().chain(self.fields).copied()
+    }
+
+    /// When the finding is raised, with today's thresholds.
+    pub fn criteria(&self) -> String {
+        (self.criteria)()
+    }
+}

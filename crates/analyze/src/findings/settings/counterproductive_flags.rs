@@ -1,0 +1,138 @@
+use pausetrail_model::{OomKind, Place};
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct CounterproductiveFlags {
+        fixed_young_size: bool,
+        tight_pause_goal: bool,
+        too_many_workers: bool,
+        no_ageing: bool,
+        explicit_gc_disabled: bool,
+        no_class_unloading: bool,
+        wide_pointers: bool,
+    }
+}
+
+impl Rule for CounterproductiveFlags {
+    const DEFINITION: Definition = Definition {
+        id: "counterproductive-flags",
+        title: "Flags work against this workload",
+        meaning: "A setting is known to cause the kind of trouble that the evidence shows. A flag \
+            alone is never reported.",
+        does_not_prove: "That the flag is the only cause, or that it had no good reason.",
+        refuted_by: "The same trouble, under the same load, without the flag.",
+        stage: Stage::Setting,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "A fixed young size under G1 with failed evacuations or long pauses; a pause goal \
+             under {TIGHT_PAUSE_GOAL} with heavy overhead; more GC threads than CPUs with long \
+             pauses; no ageing with Full GCs; DisableExplicitGC with a direct buffer error; no \
+             class unloading with a metaspace error; or a heap just too large for compressed \
+             pointers that is short of room. Always a note."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let g1 = case.uses(Collector::G1);
+        let troubled = |ids: &[&str]| ids.iter().any(|id| case.has_problem(id));
+        let cpus = case.jvm.container.as_ref().and_then(|it| it.cpu_limit_millis);
+        let cpus = cpus.map(|millis| millis.div_ceil(1000)).or(case.jvm.cpus).map(f64::from);
+        let (narrow, worthwhile) = WIDE_POINTER_HEAPS;
+        let mut flags = Flags { case, cited: Vec::new() };
+        let facts = Self {
+            fixed_young_size: g1
+                && troubled(&["evacuation-failure", "long-pauses"])
+                && (flags.number("NewSize", &|_| true) || flags.number("NewRatio", &|_| true)),
+            tight_pause_goal: g1
+                && troubled(&["gc-overhead", "premature-promotion"])
+                && flags.number("MaxGCPauseMillis", &|goal| goal < TIGHT_PAUSE_GOAL.millis()),
+            too_many_workers: troubled(&["long-pauses", "cpu-starvation", "gc-overhead"])
+                && flags.number("ParallelGCThreads", &|it| cpus.is_some_and(|cpus| it > cpus)),
+            no_ageing: troubled(&[
+                "promotion-failure",
+                "promotion-guarantee",
+                "concurrent-mode-failure",
+            ]) && flags.number("MaxTenuringThreshold", &|age| age == 0.0),
+            explicit_gc_disabled: case.threw(&[OomKind::DirectBuffer])
+                && flags.switch("DisableExplicitGC", true),
+            no_class_unloading: case.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
+                && flags.switch("ClassUnloading", false),
+            wide_pointers: !case.uses(Collector::Zgc)
+                && case.is_short_of_heap()
+                && flags
+                    .number("MaxHeapSize", &|it| (narrow..worthwhile).contains(&Bytes(it as u64))),
+        };
+        let evidence = case.locate(&flags.cited);
+        (!evidence.is_empty()).then(|| Detection::undated(Severity::Note, facts, evidence))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let effects = [
+            (
+                self.fixed_young_size,
+                "A fixed young size (Xmn, NewSize or NewRatio) keeps G1 from shrinking eden to \
+                 meet its pause goal or to keep regions free.",
+            ),
+            (
+                self.tight_pause_goal,
+                "A very low MaxGCPauseMillis makes G1 collect a tiny young generation, and \
+                 promote early.",
+            ),
+            (
+                self.too_many_workers,
+                "ParallelGCThreads exceeds the CPUs available, so GC threads wait for each \
+                 other.",
+            ),
+            (
+                self.no_ageing,
+                "A MaxTenuringThreshold of 0 promotes everything that survives one collection.",
+            ),
+            (
+                self.explicit_gc_disabled,
+                "DisableExplicitGC removes the collection by which the JDK frees dead direct \
+                 buffers at their limit.",
+            ),
+            (
+                self.no_class_unloading,
+                "With class unloading off, no collection can free metaspace.",
+            ),
+            (
+                self.wide_pointers,
+                "From 32 GiB pointers double in size, so this heap may hold less than one of 31 \
+                 GiB.",
+            ),
+        ];
+        let effects: Vec<_> = effects.into_iter().filter(|&(seen, _)| seen).collect();
+        words.open(format!("{} may have made this worse", plural(effects.len() as u64, "setting")));
+        effects.into_iter().for_each(|(_, effect)| words.say(effect));
+        words.advise(&[REVIEW_FLAGS]);
+        if self.wide_pointers {
+            words.advise(&[COMPRESSED_POINTERS]);
+        }
+    }
+}
+
+/// Looks up flags that someone may have chosen, and keeps the places of those that match.
+struct Flags<'c, 's, 'a> {
+    case: &'c Case<'s, 'a>,
+    cited: Vec<Place>,
+}
+
+impl Flags<'_, '_, '_> {
+    fn number(&mut self, name: &str, harmful: &dyn Fn(f64) -> bool) -> bool {
+        self.case.jvm.number(name).is_some_and(harmful) && self.cite(name)
+    }
+
+    fn switch(&mut self, name: &str, harmful: bool) -> bool {
+        self.case.jvm.switch(name) == Some(harmful) && self.cite(name)
+    }
+
+    fn cite(&mut self, name: &str) -> bool {
+        let flag = self.case.jvm.flags.get(name).filter(|flag| flag.set_by_user != Some(false));
+        self.cited.extend(flag.map(|flag| flag.place));
+        flag.is_some()
+    }
+}

@@ -1,0 +1,185 @@
+use crate::findings::prelude::*;
+
+facts! {
+    struct GcOverhead {
+        paused: Share,
+        over: Nanos,
+        /// Over all the observed time, where that is much longer.
+        overall: Option<Share>,
+        main_kind: Option<PauseKind>,
+        main_cause: Option<Cause>,
+        allocated_per_second: Option<Bytes>,
+    }
+}
+
+impl Rule for GcOverhead {
+    const DEFINITION: Definition = Definition {
+        id: "gc-overhead",
+        title: "GC takes a large share of the time",
+        meaning: "The application is stopped for collections so much of the time that throughput \
+            suffers and queues build, however short each pause is.",
+        does_not_prove: "Why. Concurrent work and time to safepoint come on top.",
+        refuted_by: "Throughput that stays the same when the share falls.",
+        stage: Stage::Symptom,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "{OVERHEAD_PAUSES} or more pauses take {OVERHEAD_SHARE} of an unbroken {BUSY_WINDOW} \
+             (or of a shorter log), and {OVERHEAD_TIME} in all; or counters or the application \
+             report that share. Critical from {CRIPPLING_SHARE}."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        logged(case).or_else(|| reported(case)).or_else(|| counted(case))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        let Self { over, .. } = *self;
+        words.open_plainly(format!("GC pauses took {} of {over}", roughly(self.paused)));
+        if let Some(overall) = self.overall {
+            words.say(format!("Over the whole input they took {overall}."));
+        }
+        if let Some(kind) = self.main_kind {
+            let cause = self.main_cause.as_ref().map(|cause| format!(" with the cause {cause}"));
+            let (kind, cause) = (kind.label(), cause.unwrap_or_default());
+            words.say(format!("The largest part went to {kind} pauses{cause}."));
+        }
+        words.follows = match &self.main_cause {
+            Some(cause) if is_explicit(cause) => &["explicit-gc"],
+            Some(cause) if is_diagnostic(cause) => &["diagnostic-gc"],
+            Some(cause) if crate::vocabulary::is_metaspace(cause) => &["metaspace-pressure"],
+            _ => {
+                self.tell_of_heap(words);
+                HEAP_TROUBLE
+            }
+        };
+        words.advise(&[ALIGN_REQUESTS]);
+    }
+}
+
+const HEAP_TROUBLE: &[&str] = &[
+    "heap-exhaustion",
+    "live-set-growth",
+    "tight-heap",
+    "full-gc-fallback",
+    "concurrent-mode-failure",
+    "promotion-guarantee",
+    "promotion-failure",
+    "evacuation-failure",
+    "degenerated-gc",
+    "premature-promotion",
+    "humongous-pressure",
+    "tlab-waste",
+    "cpu-starvation",
+    "high-sys-time",
+    "counterproductive-flags",
+];
+
+impl GcOverhead {
+    fn tell_of_heap(&self, words: &mut Words) {
+        if self.main_kind == Some(PauseKind::Young) {
+            if let Some(rate) = self.allocated_per_second {
+                words.say(format!("The application allocates about {rate} a second."));
+            }
+            words.advise(&[ALLOCATION_PROFILE]);
+        } else {
+            words.advise(&[CLASS_HISTOGRAM]);
+        }
+        words.advise_more_heap(None);
+    }
+
+    fn of(paused: Nanos, over: Nanos) -> Option<Self> {
+        let share = paused.min(over).share_of(over)?;
+        let heavy = share >= OVERHEAD_SHARE && paused >= OVERHEAD_TIME;
+        heavy.then(|| Self { paused: share, over, ..Self::from_facts(&[]) })
+    }
+
+    fn severity(&self) -> Severity {
+        if self.paused >= CRIPPLING_SHARE { Severity::Critical } else { Severity::Warning }
+    }
+}
+
+fn logged(case: &Case) -> Option<Detection<GcOverhead>> {
+    // An application reports only the collections that it found slow, over windows of its own.
+    if case.pauses.first()?.marks.contains(Marks::SECOND_HAND) && reported(case).is_some() {
+        return None;
+    }
+    let episodes = case.stretches().into_iter().flat_map(|stretch| episodes(case, stretch));
+    let weighed = episodes.map(|span| (paused_in(case, span), span));
+    let weighed =
+        weighed.filter_map(|(lost, span)| Some((GcOverhead::of(lost, span.length())?, lost, span)));
+    let (mut facts, _, span) = weighed.max_by_key(|(facts, lost, _)| (facts.severity(), *lost))?;
+    let pauses = case.pauses_in(span);
+    let by_kind = pauses.iter().map(|pause| ((pause.kind, pause.cause.as_ref()), pause.duration.0));
+    let ((kind, cause), _) = heaviest(by_kind)?;
+    let metrics = &case.report.metrics;
+    facts.main_kind = Some(kind);
+    facts.main_cause = cause.cloned();
+    facts.overall =
+        metrics.paused_share.filter(|_| metrics.observed >= Some(facts.over.scaled(2.0)));
+    facts.allocated_per_second = metrics.allocation_rate.filter(|_| facts.overall.is_none());
+    Some(Toll::of(case, pauses.iter())?.finding(facts.severity(), facts))
+}
+
+fn paused_in(case: &Case, span: Span) -> Nanos {
+    case.pauses_in(span).iter().map(|pause| pause.span().overlap(span)).sum()
+}
+
+/// The spans covered by overlapping windows in which pauses take a large share.
+fn episodes(case: &Case, stretch: Span) -> Vec<Span> {
+    let pauses = case.pauses_in(stretch);
+    if stretch.length() <= BUSY_WINDOW {
+        return Vec::from_iter((pauses.len() as u64 >= OVERHEAD_PAUSES).then_some(stretch));
+    }
+    let (mut episodes, mut first, mut held) = (Vec::<Span>::new(), 0, Nanos::ZERO);
+    for (index, pause) in pauses.iter().enumerate() {
+        held += pause.duration;
+        // Pauses of many seconds need a longer window to hold enough of them.
+        let fewest = OVERHEAD_PAUSES as usize;
+        while index - first >= fewest && pause.end() - pauses[first + 1].start >= BUSY_WINDOW {
+            held = held - pauses[first].duration;
+            first += 1;
+        }
+        let span = Span::new(pauses[first].start, pause.end());
+        let heavy = held >= span.length().max(BUSY_WINDOW).scaled(OVERHEAD_SHARE.0);
+        // One long pause among short ones is a long pause, and no lasting load.
+        if heavy && index + 1 - first >= fewest && pause.duration < held.scaled(MOST.0) {
+            let joined = episodes.pop_if(|last| last.to >= span.from);
+            episodes.push(joined.map_or(span, |last| last.union(span)));
+        }
+    }
+    episodes.retain(|&span| {
+        let longest = case.pauses_in(span).iter().map(|pause| pause.duration).max();
+        longest < Some(paused_in(case, span).scaled(MOST.0))
+    });
+    episodes
+}
+
+fn reported(case: &Case) -> Option<Detection<GcOverhead>> {
+    let (mut paused, mut over) = (Nanos::ZERO, Nanos::ZERO);
+    for signal in &case.signals {
+        if let SignalKind::ReportedOverhead { collecting, window } = signal.kind {
+            paused += collecting;
+            over += window;
+        }
+    }
+    let facts = GcOverhead::of(paused, over)?;
+    let reports = case.signalled(|kind| matches!(kind, SignalKind::ReportedOverhead { .. }));
+    let toll = Toll::new(case, reports)?;
+    // Each report covers a second or so that was picked for being bad.
+    let lasting = toll.is_frequent() && over >= toll.incident_span().length().scaled(MOST.0);
+    Some(toll.finding(if lasting { facts.severity() } else { Severity::Note }, facts))
+}
+
+fn counted(case: &Case) -> Option<Detection<GcOverhead>> {
+    let counters = case.counters()?;
+    let (count, paused) = counters.sum(Counted::is_pauses)?;
+    let mut facts = GcOverhead::of(paused, counters.length?)?;
+    let young = counters.sum(|counts| counts == Counted::YoungPauses);
+    facts.main_kind =
+        young.filter(|&(_, time)| time > paused.scaled(MOST.0)).map(|_| PauseKind::Young);
+    let (extent, evidence) = (Extent::undated(count), vec![counters.location.clone()]);
+    (count >= RECURRING).then(|| Detection { severity: facts.severity(), facts, extent, evidence })
+}

@@ -1,0 +1,129 @@
+use crate::findings::prelude::*;
+
+facts! {
+    struct LongPauses {
+        /// The rest is of the longest pause.
+        kind: Option<PauseKind>,
+        phase: Option<Term>,
+        phase_time: Option<Nanos>,
+        one_thread: bool,
+        heap_after: Option<Bytes>,
+        of_pauses: u64,
+    }
+}
+
+impl Rule for LongPauses {
+    const DEFINITION: Definition = Definition {
+        id: "long-pauses",
+        title: "Long GC pauses",
+        meaning: "Ordinary collections stop the application for long enough to notice. Pauses that \
+            another finding explains are left to it.",
+        does_not_prove: "That they made any request slow, which takes an overlap on one clock, or \
+            that they matter to a batch job.",
+        refuted_by: "Slow requests that do not overlap these pauses.",
+        stage: Stage::Symptom,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "A pause that no other finding accounts for lasts {NOTICEABLE_STOP}. Its severity \
+             follows the harm."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let long = case.pauses.iter().filter(|pause| pause.duration >= NOTICEABLE_STOP);
+        let long: Vec<_> = long.filter(|pause| !has_own_finding(case, pause)).collect();
+        let toll = Toll::of(case, long.iter().copied())?;
+        let worst = long.iter().rev().max_by_key(|pause| pause.duration)?;
+        let phase = worst.phases().iter().max_by_key(|phase| phase.duration);
+        let one_thread = worst.cpu().is_some_and(|cpu| cpu.user + cpu.sys < cpu.real.scaled(1.2));
+        let facts = Self {
+            kind: Some(worst.kind),
+            phase: phase.map(|phase| Term(phase.name.to_string())),
+            phase_time: phase.map(|phase| phase.duration),
+            one_thread,
+            heap_after: heap_after(worst),
+            of_pauses: case.pauses.len() as u64,
+        };
+        Some(toll.finding(toll.harm(), facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &[
+            "live-set-growth",
+            "tight-heap",
+            "premature-promotion",
+            "accidental-serial",
+            "counterproductive-flags",
+        ];
+        let kind = match self.kind {
+            Some(PauseKind::Full) => "a Full GC".to_owned(),
+            Some(PauseKind::InitialMark) => "an initial mark".to_owned(),
+            Some(kind) => format!("a {} pause", kind.label().to_lowercase()),
+            None => "a pause".to_owned(),
+        };
+        let longest = words.longest();
+        words.open_plainly(match words.extent.count {
+            ..2 => format!("{kind} stopped the JVM for {longest}"),
+            count => format!(
+                "{} of {} lasted over {NOTICEABLE_STOP}, the longest ({kind}) {longest}",
+                Count(count),
+                plural(self.of_pauses.max(count), "pause"),
+            ),
+        });
+        let phase = self.phase.as_ref().zip(self.phase_time);
+        if let Some((Term(name), time)) = phase {
+            words.say(format!("Its longest phase was {name}, at {time}."));
+        }
+        if self.one_thread {
+            words.say("It used about one CPU.");
+        }
+        let in_references = phase.is_some_and(|(Term(name), time)| {
+            name.to_lowercase().contains("ref") && time >= longest.scaled(MOST.0)
+        });
+        if in_references {
+            words.say("That phase handles weak, soft, final and phantom references.");
+            words.advise(&[PARALLEL_REFERENCES, CLASS_HISTOGRAM]);
+        } else {
+            self.tell_usual_reason(words);
+        }
+        if phase.is_none() {
+            words.advise(&[PHASE_LOG]);
+        }
+        words.advise(&[ALIGN_REQUESTS]);
+    }
+}
+
+impl LongPauses {
+    fn tell_usual_reason(&self, words: &mut Words) {
+        match self.kind {
+            Some(PauseKind::Full) => {
+                let here = self.heap_after.map(|after| format!(", here {after}"));
+                let here = here.unwrap_or_default();
+                words.say(format!("A Full GC takes time in proportion to the live data{here}."));
+                words.advise(&[USE_G1]);
+            }
+            Some(PauseKind::Young | PauseKind::Mixed) => {
+                words.say("Such a pause mostly grows with what survives it, not with the garbage.");
+                words.advise(&[LOWER_PAUSE_GOAL, AGE_LOG]);
+            }
+            Some(PauseKind::Remark) => words.advise(&[SCAVENGE_BEFORE_REMARK]),
+            _ => {}
+        }
+    }
+}
+
+fn has_own_finding(case: &Case, pause: &Pause) -> bool {
+    let fell_back = pause.is_full()
+        && [Collector::G1, Collector::Cms, Collector::Shenandoah].iter().any(|&it| case.uses(it));
+    fell_back
+        || is_requested(pause)
+        || is_for_metadata(pause)
+        || is_ergonomic_full(pause)
+        || is_degenerated(pause)
+        || failed_evacuation(pause)
+        || failed_promotion(pause)
+        || time_off_cpu(pause).or(time_in_kernel(pause)).is_some()
+        || (pause.is_full() && case.is_during("heap-exhaustion", pause.start))
+}

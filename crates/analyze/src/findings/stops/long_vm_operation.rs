@@ -1,0 +1,62 @@
+use pausetrail_model::Safepoint;
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct LongVmOperation {
+        operation: Option<Term>,
+    }
+}
+
+impl Rule for LongVmOperation {
+    const DEFINITION: Definition = Definition {
+        id: "long-vm-operation",
+        title: "Long stops that GC does not account for",
+        meaning: "All threads had stopped promptly, and then stood for far longer than any \
+            collection in the stop took. Another operation, a blocked write to the log or the \
+            machine took the time.",
+        does_not_prove: "What took the time, unless the operation is named.",
+        refuted_by: "A collection in these stops that is missing from the input.",
+        stage: Stage::Symptom,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "A stop that is not a tool's works for {LONG_OPERATION} beyond its GC pauses, and for \
+             twice as long as they took. Its severity follows the harm."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let long = case.safepoints.iter().filter(|stop| stop.working() >= LONG_OPERATION);
+        let stops: Vec<_> = long.filter_map(|it| Some((it, unexplained(case, it)?))).collect();
+        let hits = stops.iter().map(|&(stop, time)| Hit::lasting(stop.start, time, stop.place));
+        let toll = Toll::of(case, hits)?;
+        let operation = main_operation(stops.iter().map(|&(stop, _)| stop));
+        Some(toll.finding(toll.harm(), Self { operation }))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &["cpu-starvation"];
+        words.moral = Some("No GC metric shows that time.");
+        let (stops, length) = (words.counted("stop"), words.up_to());
+        words.open(format!("{stops} held the JVM for {length} outside any collection"));
+        match &self.operation {
+            Some(Term(name)) => words.say(format!("Most of that was in the operation {name}.")),
+            None => words.advise(&[OPERATION_NAMES]),
+        }
+        words.advise(&[ASYNC_LOG, SWAP, THROTTLING]);
+    }
+}
+
+fn unexplained(case: &Case, stop: &Safepoint) -> Option<Nanos> {
+    let class = case.known_class(stop).filter(|&class| class != OperationClass::Diagnostic)?;
+    let around = Span::new(stop.start - LONG_OPERATION, stop.span().to + LONG_OPERATION);
+    let pauses = if case.is_timed() { case.pauses_in(around) } else { &[] };
+    let missing_collection = class == OperationClass::Gc && pauses.is_empty();
+    if missing_collection || pauses.iter().any(is_requested) {
+        return None;
+    }
+    let paused: Nanos = pauses.iter().map(|pause| pause.duration).sum();
+    Some(stop.working() - paused).filter(|&rest| rest >= LONG_OPERATION && rest > paused)
+}

@@ -1,0 +1,8 @@
+//! Findings about how long and how often the application is stopped.
+
+pub(super) mod gc_overhead;
+pub(super) mod long_pauses;
+pub(super) mod long_vm_operation;
+pub(super) mod safepoint_storm;
+pub(super) mod slow_requests;
+pub(super) mod slow_safepoint;

@@ -1,0 +1,147 @@
+use pausetrail_model::{Name, Safepoint};
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct SlowSafepoint {
+        /// The work done in the stop that waited longest.
+        working: Option<Nanos>,
+        late_thread: Option<PrivateName>,
+        /// How many threads a timeout report named, or else how many were running at the start.
+        late_threads: Option<u64>,
+        named_by_timeout: bool,
+        /// The flag for polls in counted loops, if it was seen.
+        loops_poll: Option<bool>,
+    }
+}
+
+impl Rule for SlowSafepoint {
+    const DEFINITION: Definition = Definition {
+        id: "slow-safepoint",
+        title: "Threads are slow to reach safepoints",
+        meaning: "Every stop waits for the last thread to arrive, while the others already stand \
+            still. GC logs, jstat and the MXBeans all leave that wait out, and GC tuning cannot \
+            shorten it.",
+        does_not_prove: "Which code was late, or that it was code and not the machine. The \
+            operation that asked for the stop is not to blame.",
+        refuted_by: "Long stops whose time to safepoint is short, which would be the operation's \
+            own work.",
+        stage: Stage::Symptom,
+    };
+
+    fn criteria() -> String {
+        format!(
+            "A time to safepoint of {SLOW_WAIT} or a SafepointTimeout report is a failure. A note \
+             from {NOTABLE_WAIT}."
+        )
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let waits = |least: Nanos| {
+            let slow = case.safepoints.iter().filter(|stop| stop.waiting >= Some(least));
+            Toll::of(case, slow.map(waiting))
+        };
+        let timeouts = case.signalled(|kind| matches!(kind, SignalKind::SafepointTimeout { .. }));
+        let reported = timeouts.first().map(|hit| hit.place);
+        let (severity, toll) = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
+            (Some(slow), _) => (slow.failure(), slow),
+            (None, Some(notable)) => (notable.harm(), notable),
+            (None, None) => (Severity::Warning, Toll::new(case, timeouts)?),
+        };
+        let worst = case.safepoints.iter().filter(|stop| stop.waiting >= Some(NOTABLE_WAIT));
+        let worst = worst.max_by_key(|stop| stop.waiting);
+        let named: Vec<&[Name]> = case.signals.iter().filter_map(|it| late(&it.kind)).collect();
+        let usually_late = heaviest(named.iter().copied().flatten().map(|name| (name, 1)));
+        let most_named = named.iter().map(|names| names.len() as u64).max();
+        let facts = Self {
+            working: worst.map(Safepoint::working),
+            late_thread: usually_late.map(|(name, _)| PrivateName(name.to_string())),
+            late_threads: most_named.or(worst.and_then(|stop| stop.running_threads.map(u64::from))),
+            named_by_timeout: most_named.is_some(),
+            loops_poll: case.jvm.switch("UseCountedLoopSafepoints"),
+        };
+        Some(toll.finding(severity, facts).citing(case.locate(reported.as_slice())))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.follows = &["cpu-starvation"];
+        words.moral = Some("That wait is not GC work, so GC tuning will not help.");
+        let stops = words.counted("safepoint");
+        match words.extent.longest {
+            Some(_) => words.open(format!("{stops} waited {} for threads to stop", words.up_to())),
+            None => words.open(format!("{stops} timed out waiting for threads to stop")),
+        }
+        if let Some(working) = self.working.filter(|&working| working > Nanos::ZERO) {
+            words.say(format!("The work in the worst stop took {working}."));
+        }
+        words.say("GC tuning will not help: the wait comes before any collection starts.");
+        self.tell_who(words);
+        let many_late = self.named_by_timeout && self.late_threads >= Some(RECURRING);
+        let polls = self.loops_poll.or_else(|| polls_by_default(words));
+        let machine = [THROTTLING, SWAP, PAGE_FAULTS];
+        let fixes = [POLL_IN_LOOPS, LONG_COUNTER, CHUNK_THE_LOOP];
+        match polls {
+            Some(true) => {
+                words.say("Counted loops already poll here, so suspect the machine first.")
+            }
+            Some(false) => words.say("Here, a loop with an int counter can run on without a poll."),
+            None => words.say(
+                "A loop with an int counter runs without a poll on JDK 8, and under Serial, \
+                 Parallel and CMS on any JDK.",
+            ),
+        }
+        if polls == Some(true) || many_late {
+            words.advise(&machine);
+        }
+        words.advise(&[LATE_CODE]);
+        if !self.named_by_timeout {
+            words.advise(&[LATE_THREADS]);
+        }
+        if polls != Some(true) {
+            words.advise(&fixes);
+        }
+        if polls != Some(true) && !many_late {
+            words.advise(&[THROTTLING]);
+        }
+        words.advise(&[GRAPH_WAITING_APART]);
+    }
+}
+
+impl SlowSafepoint {
+    fn tell_who(&self, words: &mut Words) {
+        if let Some(PrivateName(thread)) = &self.late_thread {
+            words.say(format!("The timeout report names the thread \"{thread}\"."));
+        }
+        match self.late_threads {
+            Some(1) => words.say("One late thread suggests code rather than the machine."),
+            Some(late @ RECURRING..) if self.named_by_timeout => {
+                words.say(format!("{} late threads at once suggest the machine.", Count(late)));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn waiting(stop: &Safepoint) -> Hit {
+    Hit::lasting(stop.start, stop.waiting.unwrap_or_default(), stop.place)
+}
+
+fn late(kind: &SignalKind) -> Option<&[Name]> {
+    match kind {
+        SignalKind::SafepointTimeout { late_threads } if !late_threads.is_empty() => {
+            Some(late_threads)
+        }
+        _ => None,
+    }
+}
+
+/// Loop strip mining came with JDK 10, and is on only for the low-pause collectors.
+fn polls_by_default(words: &Words) -> Option<bool> {
+    let jdk = words.jvm.setup.jdk;
+    match words.jvm.collector {
+        _ if jdk.surely_at_most(9) => Some(false),
+        Some(Collector::Serial | Collector::Parallel | Collector::Cms) => Some(false),
+        Some(_) if jdk.surely_at_least(9) => Some(true),
+        _ => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! The page that a finding writes its words on.
+
+use std::fmt::Display;
+
+use pausetrail_model::{Bytes, Collector, Count, Nanos, Share, Span};
+use pausetrail_report::{JvmReport, ReportClock, Step};
+
+use super::rule::{Definition, Extent};
+use crate::advice::{Advice, Target};
+
+pub(crate) struct Words<'a> {
+    pub definition: &'static Definition,
+    /// Only its collector, setup (less the flags), clock and layers may be read: a link is sure
+    /// to hold no more.
+    pub(super) jvm: &'a JvmReport,
+    pub(super) extent: Extent,
+    pub title: String,
+    /// What happened, as a clause in the past tense for the verdict's story.
+    pub clause: String,
+    /// A sentence for the verdict, where the story alone would send people the wrong way.
+    pub moral: Option<&'static str>,
+    /// The findings that can be the reason for this one.
+    pub follows: &'static [&'static str],
+    pub(super) seen: Vec<String>,
+    pub(super) steps: Vec<Step>,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(definition: &'static Definition, extent: Extent, jvm: &'a JvmReport) -> Self {
+        Self {
+            definition,
+            jvm,
+            extent,
+            title: definition.title.to_owned(),
+            clause: String::new(),
+            moral: None,
+            follows: &[],
+            seen: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    /// When it happened or, of several incidents, when the worst did.
+    pub fn span(&self) -> Option<Span> {
+        self.extent.span()
+    }
+
+    /// Whether it also happened outside [`Self::span`].
+    pub fn recurs(&self) -> bool {
+        self.extent.count_in_span.is_some()
+    }
+
+    /// Adds a sentence to what was seen.
+    pub(super) fn say(&mut self, sentence: impl Into<String>) {
+        self.seen.push(sentence.into());
+    }
+
+    /// Sets the clause, and opens what was seen with it and with what the events cost.
+    pub(super) fn open(&mut self, clause: String) {
+        let cost = match (self.extent.count, self.extent.lost, self.extent.longest) {
+            (2.., Some(lost), Some(longest)) => {
+                format!(" That cost {lost} in all, and {longest} at worst.")
+            }
+            (_, Some(lost), _) => format!(" That cost {lost}."),
+            _ => String::new(),
+        };
+        self.say(format!("{}.{cost}", capitalised(&clause)));
+        self.clause = clause;
+    }
+
+    /// Sets a clause that already gives the cost, and opens what was seen with it.
+    pub(super) fn open_plainly(&mut self, clause: String) {
+        self.say(format!("{}.", capitalised(&clause)));
+        self.clause = clause;
+    }
+
+    /// Says how many of the counted collections were Full GCs, if any were.
+    pub(super) fn say_full_gcs(&mut self, full_gcs: u64) {
+        if full_gcs > 0 {
+            self.say(format!("They included {}.", plural(full_gcs, "Full GC")));
+        }
+    }
+
+    /// Adds those of the steps that this JVM can take.
+    pub(super) fn advise(&mut self, advice: &[&Advice]) {
+        let target = Target::of(self.jvm);
+        self.steps.extend(advice.iter().filter_map(|advice| advice.step(target)));
+    }
+
+    pub(super) fn advise_size(&mut self, advice: &Advice, size: Option<Bytes>) {
+        self.steps.extend(advice.sized_step(Target::of(self.jvm), size));
+    }
+
+    /// Advises half as much heap again as `heap`, which is enough to tell whether room helps.
+    pub(super) fn advise_more_heap(&mut self, heap: Option<Bytes>) {
+        let heap = self.jvm.setup.max_heap.or(heap);
+        self.advise_size(crate::advice::LARGER_HEAP, heap.map(|heap| round_up(heap.scaled(1.5))));
+    }
+
+    pub(super) fn uses(&self, collector: Collector) -> bool {
+        self.jvm.collector == Some(collector)
+    }
+
+    /// Such as "1 Full GC" or "12 Full GCs", for the events that the finding counts.
+    pub(super) fn counted(&self, noun: &str) -> String {
+        plural(self.extent.count, noun)
+    }
+
+    /// Such as "once" or "12 times".
+    pub(super) fn times(&self) -> String {
+        times(self.extent.count)
+    }
+
+    pub(super) fn longest(&self) -> Nanos {
+        self.extent.longest.unwrap_or_default()
+    }
+
+    /// The longest event, as "3 s" or, for several, "up to 3 s".
+    pub(super) fn up_to(&self) -> String {
+        let prefix = if self.extent.count > 1 { "up to " } else { "" };
+        format!("{prefix}{}", self.longest())
+    }
+
+    /// The sentence that dates the finding, where events have times.
+    pub(super) fn date(&self) -> Option<String> {
+        let when = when(self.jvm.clock, self.extent.span()?)?;
+        Some(match self.extent.count_in_span {
+            Some(count) => format!("The worst stretch, with {} of them, was {when}.", Count(count)),
+            None => format!("This was {when}."),
+        })
+    }
+}
+
+/// Such as "at uptime 3.2 s" or "from 2026-03-11 09:14:01 to 09:24:10 UTC".
+pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
+    if !clock.is_timed() {
+        return None;
+    }
+    let (from, to) = (clock.describe(span.from), clock.describe(span.to));
+    if from == to || span.length() < Nanos::from_secs(1) {
+        return Some(format!("at {from}"));
+    }
+    let same_day = from.split_once(' ').zip(to.split_once(' ')).filter(|(a, b)| a.0 == b.0);
+    let to = same_day.map_or(to.as_str(), |(_, (_, rest))| rest);
+    let from = from.trim_end_matches(" UTC").trim_end_matches(" into the log");
+    Some(format!("from {from} to {to}"))
+}
+
+pub(crate) fn plural(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn times(count: u64) -> String {
+    match count {
+        1 => "once".to_owned(),
+        2 => "twice".to_owned(),
+        _ => plural(count, "time"),
+    }
+}
+
+/// A share to the nearest percent, for figures that are no more exact than that.
+pub(super) fn roughly(share: Share) -> Share {
+    if share.0 < 0.01 || share.0 > 0.99 { share } else { Share((share.0 * 100.0).round() / 100.0) }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(_) if text.starts_with("jstat") => text.to_owned(),
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}
+
+/// Such as "a, b and c".
+pub(super) fn listed(items: &[impl Display]) -> String {
+    let items: Vec<String> = items.iter().map(ToString::to_string).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The next size that someone would choose: a whole number of quarters of a power of two.
+pub(super) fn round_up(size: Bytes) -> Bytes {
+    let step = 1u64 << size.0.checked_ilog2().unwrap_or(0).saturating_sub(2);
+    Bytes(size.0.div_ceil(step).saturating_mul(step))
+}

@@ -1,0 +1,135 @@
+//! The verdict when nothing is found: healthy, or too little to tell, and what is still open.
+
+use pausetrail_model::{Layer, Nanos};
+use pausetrail_report::{Counted, Finding, JvmReport, Status, Step};
+
+use super::Account;
+use crate::advice::*;
+use crate::findings::{self, plural};
+
+pub(super) fn no_jvm() -> String {
+    "The input holds nothing from a JVM to judge: add a GC log, a safepoint log or a recording."
+        .to_owned()
+}
+
+/// `notes` are the JVM's findings, none of which is a problem.
+pub(super) fn account(jvm: &JvmReport, notes: &[&Finding]) -> Account {
+    match jvm.status {
+        Status::Healthy => healthy(jvm),
+        Status::Inconclusive => inconclusive(jvm, notes),
+        // A link may hold a JVM's status without its findings.
+        status => Account {
+            headline: findings::capitalised(status.label()),
+            sentences: (format!("Its status is {}.", status.label()), None),
+            ..Account::default()
+        },
+    }
+}
+
+/// The steps that would fill the largest holes in the evidence.
+pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
+    let advice: &[&Advice] = if !is_logged(jvm) {
+        &[GC_LOG_NOW, GC_LOG]
+    } else if jvm.totals.max_time_to_safepoint.is_none() {
+        &[SAFEPOINTS_NOW]
+    } else {
+        &[]
+    };
+    steps(jvm, advice)
+}
+
+fn healthy(jvm: &JvmReport) -> Account {
+    let totals = jvm.totals;
+    let over = jvm.metrics.observed.map(|time| format!(" in {time}")).unwrap_or_default();
+    let numbers = match (totals.max_pause, jvm.metrics.paused_share) {
+        (Some(longest), share) => {
+            let share = share.map(|share| format!(", {share} of the time")).unwrap_or_default();
+            format!("{}{over}{share}, the longest {longest}", plural(totals.pauses, "pause"))
+        }
+        (None, _) => {
+            let cycles = plural(totals.concurrent_cycles, "concurrent cycle");
+            format!("{cycles}{over} and no stall, though this log does not show their pauses")
+        }
+    };
+    let (headline, first, second) = match totals.max_time_to_safepoint {
+        Some(wait) => (
+            "Healthy",
+            format!("GC looks healthy: {numbers}, and threads stopped within {wait}."),
+            "If the application is slow, look at locks, I/O, its dependencies and the host's CPU.",
+        ),
+        None if jvm.setup.native_image => (
+            "Healthy; time to safepoint not recorded",
+            format!("GC looks healthy ({numbers}), but time to safepoint was not recorded."),
+            "If the application is slow, look at locks, I/O, its dependencies and the host's CPU.",
+        ),
+        None => (
+            "Healthy; time to safepoint not recorded",
+            format!("GC looks healthy ({numbers}), but time to safepoint was not recorded."),
+            if jvm.setup.jdk.surely_at_most(7) {
+                "If the application is slow, log its stops, then look at locks, I/O and the host."
+            } else if jvm.setup.jdk.surely_at_most(8) {
+                "If the application is slow, record it with jcmd PID JFR.start, which needs no \
+                 restart, then look at locks, I/O and the host."
+            } else {
+                "If the application is slow, record it with jcmd PID VM.log, which needs no \
+                 restart, then look at locks, I/O and the host."
+            },
+        ),
+    };
+    let mut next_steps = missing_evidence(jvm);
+    if next_steps.is_empty() && totals.max_time_to_safepoint.is_none() {
+        next_steps = steps(jvm, &[SAFEPOINT_LOG]);
+    }
+    next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
+    let sentences = (first, Some(second.to_owned()));
+    Account { headline: headline.to_owned(), sentences, next_steps }
+}
+
+fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
+    let restarted = notes.iter().find(|note| note.id == "container-restarted");
+    let note = restarted.or(notes.first()).and_then(|note| findings::words(note, jvm));
+    let shown = note.map(|note| note.clause).unwrap_or_else(|| little_shown(jvm));
+    let (wanted, advice): (&str, &[&Advice]) = if restarted.is_some() {
+        ("Add the log of the one that ended, from kubectl logs --previous.", &[PREVIOUS_LOGS])
+    } else if jvm.window.is_some() {
+        ("Choose a longer window.", &[])
+    } else if is_logged(jvm) {
+        ("Add the whole log, or at least the minutes around the trouble.", &[GC_LOG])
+    } else {
+        ("Add a GC log with safepoints that covers the trouble.", &[GC_LOG_NOW, GC_LOG])
+    };
+    Account {
+        headline: "Too little evidence".to_owned(),
+        sentences: (format!("Too little to judge: {shown}."), Some(wanted.to_owned())),
+        next_steps: steps(jvm, advice),
+    }
+}
+
+/// What there is, where it raises not even a note.
+fn little_shown(jvm: &JvmReport) -> String {
+    let totals = jvm.totals;
+    let counters = jvm.evidence.counters.iter();
+    let counted =
+        counters.filter_map(|it| Some((it.sum(Counted::is_pauses)?, it.paused_share()))).next();
+    if let Some(((count, time), share)) = counted {
+        let share = share.map(|share| format!(" ({share} of the time)")).unwrap_or_default();
+        let pauses = plural(count, "pause");
+        format!("counters show {pauses} taking {time} in all{share}, but no single stop")
+    } else if let Some(longest) = totals.max_pause.filter(|&longest| longest > Nanos::ZERO) {
+        let length = if totals.pauses > 1 { "up to " } else { "" };
+        format!("the input shows only {} of {length}{longest}", plural(totals.pauses, "pause"))
+    } else if totals.safepoints > 0 {
+        let stops = plural(totals.safepoints, "safepoint");
+        format!("the input shows {stops} with nothing amiss, and no collection")
+    } else {
+        "the input shows no collection and no stop".to_owned()
+    }
+}
+
+fn is_logged(jvm: &JvmReport) -> bool {
+    jvm.layers.contains(&Layer::GcLog) || jvm.layers.contains(&Layer::Jfr)
+}
+
+fn steps(jvm: &JvmReport, advice: &[&Advice]) -> Vec<Step> {
+    advice.iter().filter_map(|advice| advice.step(Target::of(jvm))).collect()
+}
