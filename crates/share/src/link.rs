@@ -11,7 +11,7 @@ use pausetrail_model::Count;
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
 
 use self::privacy::Disclosure;
-use self::shed::{Cut, ORDER, Omission, Summary};
+use self::shed::{Cut, NO_ROOM, ORDER, Omission, Summary};
 use self::v1::V1;
 use self::wire::{Bit, Reader, Wire, Writer};
 use crate::indexes_hold;
@@ -138,8 +138,7 @@ pub fn find_in_text(text: &str) -> Option<String> {
 
 /// A view that was dropped must not say that the JVM logged nothing.
 fn explain_absence(jvm: &mut JvmReport) {
-    let reason = "The link had no room for this. Ask the sender for the saved report.";
-    let reason = || Some(EmptyReason { reason: reason.to_owned(), flags: None });
+    let reason = || Some(EmptyReason { reason: NO_ROOM.to_owned(), flags: None });
     jvm.empty = EmptyReasons {
         causes: reason(),
         chains: reason(),

@@ -20,6 +20,8 @@ const WITHHELD: &str = "(not in the link)";
 pub(super) struct Disclosure {
     names: Names,
     cited: Vec<String>,
+    /// The report came from a link, so some of its names are aliases already.
+    passed_on: bool,
     /// Each name with its noun. An alias is the name's place among those with the same noun.
     known: Vec<(&'static str, String)>,
     /// Each alias written, with the name that it stands for.
@@ -33,6 +35,7 @@ impl Disclosure {
         let mut disclosure = Self {
             names,
             cited: cited_names(report),
+            passed_on: report.shared.is_some(),
             known: Vec::new(),
             aliased: Vec::new(),
             revealed: BTreeSet::new(),
@@ -56,6 +59,11 @@ impl Disclosure {
             Names::Cited => self.cited.iter().any(|cited| cited == name),
             Names::All => true,
         }
+    }
+
+    fn existing_alias(&self, noun: &str, name: &str) -> Option<u64> {
+        let number = name.strip_prefix(noun)?.strip_prefix(' ')?.parse().ok();
+        number.filter(|&number| self.passed_on && number > 0)
     }
 
     fn alias(&mut self, noun: &'static str, name: &str) -> u64 {
@@ -120,7 +128,9 @@ pub(super) trait Aliased {
 
 impl<A: Aliased> Wire<String> for A {
     fn put(name: &String, out: &mut Writer) {
-        if A::is_harmless(name) {
+        if let Some(number) = out.disclosure.existing_alias(A::NOUN, name) {
+            out.number(number);
+        } else if A::is_harmless(name) {
             out.number(0);
             out.text(name);
         } else if out.disclosure.allows(name) {

@@ -32,23 +32,33 @@ pub(super) enum Omission {
     Changes,
 }
 
+const PHRASES: [(Omission, &str); 13] = [
+    (Omission::Rows, "the lesser rows of long tables"),
+    (Omission::Tracks, "the allocation, promotion, metaspace and cycle tracks"),
+    (Omission::Sources, "part of the list of files, and of their problems"),
+    (Omission::OtherViews, "the tables and timelines of the other JVMs"),
+    (Omission::Jvms, "the JVMs in least trouble, with their findings"),
+    (Omission::Chains, "the lesser chains"),
+    (Omission::Rungs, "the middle rungs of long chains"),
+    (Omission::Evidence, "some of the line numbers that findings cite"),
+    (Omission::Quotations, "flags, messages and stack traces, for lack of room"),
+    (Omission::Views, "all tables and the timeline"),
+    (Omission::Names, "the names asked for, for lack of room"),
+    (Omission::Findings, "the least severe findings"),
+    (Omission::Changes, "some of the flags that changed"),
+];
+
+/// Why a view of a bare JVM is empty.
+pub(super) const NO_ROOM: &str =
+    "The link had no room for this. Ask the sender for the saved report.";
+
 impl Omission {
     pub(super) fn phrase(self) -> &'static str {
-        match self {
-            Self::Rows => "the lesser rows of long tables",
-            Self::Tracks => "the allocation, promotion, metaspace and cycle tracks",
-            Self::Sources => "part of the list of files, and of their problems",
-            Self::OtherViews => "the tables and timelines of the other JVMs",
-            Self::Jvms => "the JVMs in least trouble, with their findings",
-            Self::Chains => "the lesser chains",
-            Self::Rungs => "the middle rungs of long chains",
-            Self::Evidence => "some of the line numbers that findings cite",
-            Self::Quotations => "flags, messages and stack traces, for lack of room",
-            Self::Views => "all tables and the timeline",
-            Self::Names => "the names asked for, for lack of room",
-            Self::Findings => "the least severe findings",
-            Self::Changes => "some of the flags that changed",
-        }
+        PHRASES.iter().find(|entry| entry.0 == self).map_or("some detail", |entry| entry.1)
+    }
+
+    fn with_phrase(phrase: &str) -> Option<Self> {
+        PHRASES.iter().find(|entry| entry.1 == phrase).map(|entry| entry.0)
     }
 }
 
@@ -90,7 +100,11 @@ const CAUSES_KEPT: usize = 12;
 
 impl Summary {
     pub(super) fn of(report: &Report) -> Self {
-        Self { report: report.clone(), bare: vec![false; report.jvms.len()], omissions: Vec::new() }
+        // A report that came from a link still lacks what that link left out.
+        let left_out = report.shared.iter().flat_map(|shared| &shared.left_out);
+        let omissions = left_out.filter_map(|phrase| Omission::with_phrase(phrase)).collect();
+        let is_bare = |jvm: &JvmReport| jvm.empty.causes.iter().any(|it| it.reason == NO_ROOM);
+        Self { report: report.clone(), bare: report.jvms.iter().map(is_bare).collect(), omissions }
     }
 
     pub(super) fn cut(&mut self, cut: Cut) {
@@ -143,12 +157,10 @@ impl Summary {
         })
     }
 
-    /// Keeps the JVMs that stand out most, and always those that the verdict is about.
+    /// Keeps the JVMs that stand out most, and always the one that the verdict is about.
     fn keep_jvms(&mut self, count: usize) -> bool {
         let report = &mut self.report;
-        let worst = report.findings.first().map(|finding| finding.jvm);
-        let mut kept: Vec<usize> = worst.into_iter().chain([report.focus]).collect();
-        kept.dedup();
+        let mut kept = vec![report.focus];
         for &jvm in &report.fleet_order {
             if kept.len() < count && !kept.contains(&jvm) {
                 kept.push(jvm);
@@ -260,5 +272,5 @@ fn drop_views(jvm: &mut JvmReport) {
     jvm.tlab = None;
     jvm.safepoints = None;
     jvm.timeline = Timeline::default();
-    jvm.evidence = LayersView::default();
+    jvm.evidence = LayersView { counters: take(&mut jvm.evidence.counters), ..Default::default() };
 }
