@@ -7,6 +7,7 @@ mod shed;
 mod v1;
 mod wire;
 
+use pausetrail_analyze::{finding_kind, narrate};
 use pausetrail_model::Count;
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
 
@@ -58,9 +59,15 @@ pub struct Link {
     pub cited: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("The page's address is so long that it leaves no room for the report. Use a shorter one.")]
-pub struct EncodeError;
+/// Why a link cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EncodeError {
+    #[error("The page's address leaves no room for the report. Use a shorter one.")]
+    NoRoom,
+    #[error("This report was saved by a newer version of Pausetrail. Update to link to it.")]
+    UnknownFinding,
+}
 
 /// Why a link cannot be opened. Each message is whole, and says what to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,6 +87,11 @@ pub enum Error {
 
 /// A link to the page at `base_url` that opens `report`, less whatever detail does not fit.
 pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link, EncodeError> {
+    let compared = report.comparison.iter().flat_map(|it| &it.findings).map(|it| &it.id);
+    if report.findings.iter().map(|it| &it.id).chain(compared).any(|id| finding_kind(id).is_none())
+    {
+        return Err(EncodeError::UnknownFinding);
+    }
     let address = base_url.split('#').next().unwrap_or_default();
     let length = if options.fuller { FULLER_LENGTH } else { MAX_LENGTH };
     let room = length.saturating_sub(address.len() + 1);
@@ -109,7 +121,7 @@ pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link,
             });
         }
     }
-    Err(EncodeError)
+    Err(EncodeError::NoRoom)
 }
 
 /// The report of the first link in `text`, with its words written.
@@ -123,7 +135,7 @@ pub fn decode(text: &str) -> Result<Report, Error> {
     }
     report.schema = SCHEMA;
     report.shared = Some(Shared { left_out: left_out(&omissions, withholds) });
-    pausetrail_analyze::narrate(&mut report);
+    narrate(&mut report);
     for (jvm, bare) in report.jvms.iter_mut().zip(bare) {
         if bare { explain_absence(jvm) } else { restore_overview(jvm) }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use pausetrail_model::Cause;
-use pausetrail_report::{Fact, Report};
+use pausetrail_report::{Fact, Finding, Report};
 
 use super::wire::{Reader, Wire, Writer};
 use super::{Error, Names};
@@ -42,7 +42,7 @@ impl Disclosure {
         };
         let jvms = report.jvms.iter().map(|jvm| (JvmName::NOUN, jvm.label.as_str()));
         let files = report.sources.iter().map(|source| (FileName::NOUN, source.name.as_str()));
-        let code = names_in_findings(report).map(|name| (CodeName::NOUN, name));
+        let code = names_in(report.findings.iter()).map(|name| (CodeName::NOUN, name));
         let mut seen = BTreeSet::new();
         let distinct = jvms.chain(files).chain(code).filter(|name| seen.insert(*name));
         disclosure.known = distinct.map(|(noun, name)| (noun, name.to_owned())).collect();
@@ -81,25 +81,16 @@ impl Disclosure {
     }
 }
 
-/// The names that the verdict or its findings use in a sentence.
+/// The names in the findings that the verdict shows and, among several JVMs, that of its own.
 pub(super) fn cited_names(report: &Report) -> Vec<String> {
-    let labels = report.jvms.iter().map(|jvm| jvm.label.as_str());
-    let labels = labels.filter(|label| !is_placeholder(label));
-    let labels = labels.filter(|label| mentions(&report.verdict.summary, label));
-    let names: BTreeSet<&str> = labels.chain(names_in_findings(report)).collect();
+    let shown = report.focused().filter(|_| report.verdict.jvms > 1);
+    let label = shown.map(|jvm| jvm.label.as_str()).filter(|label| !is_placeholder(label));
+    let names: BTreeSet<&str> = names_in(report.findings_of(report.focus)).chain(label).collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
-/// Whether `name` is in `sentence` as a whole, so that `pod-12` does not cite `pod-1`.
-fn mentions(sentence: &str, name: &str) -> bool {
-    let continues = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '/');
-    sentence.match_indices(name).any(|(at, _)| {
-        !sentence[..at].ends_with(continues) && !sentence[at + name.len()..].starts_with(continues)
-    })
-}
-
-fn names_in_findings(report: &Report) -> impl Iterator<Item = &str> {
-    let facts = report.findings.iter().flat_map(|finding| &finding.facts);
+fn names_in<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = &'a str> {
+    let facts = findings.flat_map(|finding| &finding.facts);
     facts.filter_map(|fact| match &fact.value {
         Some(Fact::Name(name)) => Some(name.as_str()),
         _ => None,
@@ -253,11 +244,5 @@ mod tests {
         for term in ["db.corp", "Prod-eu", "Host01", "hunter", "/Users/Ann", "AKIAIOSFODNN", "aB"] {
             assert!(!RareTerm::is_harmless(term), "{term}");
         }
-    }
-
-    #[test]
-    fn a_name_is_not_cited_by_a_longer_one() {
-        assert!(mentions("The worst is pod-12.", "pod-12"));
-        assert!(!mentions("The worst is pod-12.", "pod-1"));
     }
 }

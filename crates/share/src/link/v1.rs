@@ -12,6 +12,7 @@ mod timeline;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
+use pausetrail_analyze::{FindingKind, finding_kinds};
 use pausetrail_model::{JdkRange, LineCounts};
 use pausetrail_report::*;
 
@@ -226,43 +227,46 @@ records! { V1;
     FlagChange { name: Term, before: Maybe<Quotation>, after: Maybe<Quotation>, }
 }
 
-/// A finding's id, as its place in the registry.
+/// A finding's id, as its place in the registry, which grows only at its end.
 struct FindingId;
 
 impl Wire<String> for FindingId {
     fn put(id: &String, out: &mut Writer) {
-        out.text(id);
+        let kinds = finding_kinds();
+        Int::put(&kinds.iter().position(|kind| kind.id == id).unwrap_or(kinds.len()), out);
     }
 
     fn take(input: &mut Reader) -> Result<String, Error> {
-        input.text()
+        Ok(take_kind(input)?.id.to_owned())
     }
 }
 
+fn take_kind(input: &mut Reader) -> Result<&'static FindingKind, Error> {
+    let place: usize = Int::take(input)?;
+    finding_kinds().get(place).ok_or(Error::TooNew)
+}
+
+/// Facts travel by position, and the registry gives their names back.
 impl Wire<Finding> for V1 {
     fn put(finding: &Finding, out: &mut Writer) {
         FindingId::put(&finding.id, out);
+        Int::put(&finding.facts.len(), out);
+        finding.facts.iter().for_each(|fact| Maybe::<V1>::put(&fact.value, out));
         V1::put(&finding.severity, out);
         Int::put(&finding.jvm, out);
-        Int::put(&finding.facts.len(), out);
-        for fact in &finding.facts {
-            out.text(&fact.name);
-            Maybe::<V1>::put(&fact.value, out);
-        }
         List::<V1>::put(&finding.evidence, out);
-        Maybe::<Time>::put(&finding.span, out);
     }
 
     fn take(input: &mut Reader) -> Result<Finding, Error> {
+        let kind = take_kind(input)?;
+        let values: Vec<Option<Fact>> = List::<Maybe<V1>>::take(input)?;
+        let facts = kind.facts().zip(values);
         Ok(Finding {
-            id: FindingId::take(input)?,
+            id: kind.id.to_owned(),
+            facts: facts.map(|((name, _), value)| NamedFact { name: name.into(), value }).collect(),
             severity: V1::take(input)?,
             jvm: Int::take(input)?,
-            facts: input.list(|input| {
-                Ok(NamedFact { name: input.text()?, value: Maybe::<V1>::take(input)? })
-            })?,
             evidence: List::<V1>::take(input)?,
-            span: Maybe::<Time>::take(input)?,
             ..Finding::default()
         })
     }
