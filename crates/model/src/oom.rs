@@ -21,6 +21,8 @@ pub struct Oom {
     pub limit: Option<Bytes>,
     /// The JVM said that it exits or aborts, or it was killed.
     pub fatal: bool,
+    /// The process that was killed or crashed, where the report names it.
+    pub pid: Option<u32>,
     pub place: Place,
 }
 
@@ -35,8 +37,14 @@ impl Oom {
             requested: None,
             limit: None,
             fatal: false,
+            pid: None,
             place,
         }
+    }
+
+    /// A kill from outside the JVM, which is always fatal.
+    pub fn killed(message: Name, place: Place) -> Self {
+        Self { message: Some(message), fatal: true, ..Self::new(OomKind::Killed, place) }
     }
 }
 

@@ -8,9 +8,12 @@ mod cursor;
 mod dialect;
 mod format;
 mod intake;
+mod limits;
 mod record;
 mod refusal;
 mod scan;
+#[cfg(test)]
+mod testing;
 mod time;
 
 use std::io::{Read, Seek};
@@ -18,10 +21,12 @@ use std::io::{Read, Seek};
 use pausetrail_model::Evidence;
 
 use crate::assemble::Attachment;
-pub use crate::container::is_plain_text;
+use crate::container::Delivery;
+pub use crate::container::{TextFeed, fetch_lines, is_plain_text};
 use crate::intake::Intake;
+use crate::limits::Budget;
+use crate::refusal::Identities;
 pub use crate::refusal::Refusal;
-pub use crate::scan::TextFeed;
 
 /// Reads any number of inputs together. What is wrong with one of them is noted in
 /// [`Evidence::problems`], and the others are still read.
@@ -30,6 +35,8 @@ pub use crate::scan::TextFeed;
 #[derive(Clone, Default)]
 pub struct Reader {
     intake: Intake,
+    budget: Budget,
+    identities: Identities,
     attachments: Vec<Attachment>,
 }
 
@@ -39,19 +46,21 @@ impl Reader {
     }
 
     /// Reads a file of any kind: text, an export, an archive or a recording.
-    pub fn read(&mut self, name: &str, input: impl Read + Seek) {
-        container::read(&mut self.intake, name, input);
+    pub fn read(&mut self, name: &str, mut input: impl Read + Seek) {
+        let mut delivery = self.delivery();
+        container::unpack(name, &mut input, delivery.budget, &mut delivery);
     }
 
     /// Like [`Self::read`], for input that cannot seek, such as a pipe.
-    pub fn read_stream(&mut self, name: &str, input: impl Read) {
-        container::read_stream(&mut self.intake, name, input);
+    pub fn read_stream(&mut self, name: &str, mut input: impl Read) {
+        let mut delivery = self.delivery();
+        container::unpack_stream(name, &mut input, delivery.budget, &mut delivery);
     }
 
     /// Starts a source whose text the caller pushes, having asked [`is_plain_text`].
     pub fn text(&mut self, name: &str) -> TextFeed<'_> {
-        let source = self.intake.add_source(name);
-        self.intake.text(source)
+        self.budget.spend_file();
+        self.delivery().into_feed(name)
     }
 
     /// Settles an [`Ambiguity`](pausetrail_model::Ambiguity): the source belongs to the run with
@@ -63,6 +72,15 @@ impl Reader {
 
     /// Sorts what was read into runs, or says why none of it can be used.
     pub fn finish(self) -> Result<Evidence, Refusal> {
-        refusal::check(self.intake.finish(&self.attachments))
+        refusal::check_limits(&self.budget)?;
+        refusal::check(self.intake.finish(&self.attachments), &self.identities)
+    }
+
+    fn delivery(&mut self) -> Delivery<'_> {
+        Delivery {
+            intake: &mut self.intake,
+            budget: &self.budget,
+            identities: &mut self.identities,
+        }
     }
 }

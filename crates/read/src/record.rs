@@ -38,6 +38,11 @@ pub(crate) trait Sink {
     /// What is known of the JVM that is writing now, for the caller to add to.
     fn jvm(&mut self, layer: Layer) -> &mut Jvm;
 
+    /// The failure that this JVM pushed last, for the lines after it to add to.
+    fn last_oom(&mut self) -> Option<&mut Oom> {
+        None
+    }
+
     /// A header that only a starting JVM prints: what follows belongs to a new run.
     fn jvm_started(&mut self);
 

@@ -65,6 +65,10 @@ impl Sink for Track {
         }
     }
 
+    fn last_oom(&mut self) -> Option<&mut pausetrail_model::Oom> {
+        self.run.ooms.last_mut()
+    }
+
     fn jvm(&mut self, layer: Layer) -> &mut Jvm {
         if !self.run.has(layer) {
             self.run.layers.push(layer);

@@ -1,10 +1,20 @@
 //! The dialects. A new one is a module here and a line in [`DIALECTS`].
 
+mod legacy;
+mod monitor;
+mod oom;
+mod settings;
+
 use crate::dialect::Dialect;
 
 /// The record that starts first in a line is read first. In a tie, the dialect listed first wins.
 pub(crate) const DIALECTS: &[Registration] = &[
+    // Elasticsearch's `[gc][` would otherwise be taken for a decorator.
+    register::<monitor::Monitor>(),
     // register::<unified::Unified>(),
+    register::<legacy::Legacy>(),
+    register::<oom::OutOfMemory>(),
+    register::<settings::Settings>(),
 ];
 
 pub(crate) struct Registration {

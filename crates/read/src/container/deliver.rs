@@ -1,0 +1,130 @@
+//! Hands each unpacked file to whatever reads its kind, within the limits.
+
+use std::io::BufRead;
+
+use pausetrail_model::{Bytes, SourceId};
+
+use super::export::Export;
+use super::{Content, Contents};
+use crate::intake::Intake;
+use crate::limits::{Budget, Limit};
+use crate::refusal::{Identities, Sample};
+use crate::scan;
+
+/// Takes the text of one source, in chunks of any size.
+pub struct TextFeed<'a> {
+    scanner: scan::TextFeed<'a>,
+    source: SourceId,
+    budget: &'a Budget,
+    identities: &'a mut Identities,
+    /// For saying what the text is, should it hold nothing that we read.
+    sample: Sample,
+}
+
+impl TextFeed<'_> {
+    /// Takes the next bytes of the text.
+    pub fn feed(&mut self, chunk: &[u8]) {
+        if self.budget.spend_text(chunk.len()) {
+            self.scan(chunk);
+        }
+    }
+
+    /// Whether the input has passed a limit. It will be refused, so there is no need to go on.
+    pub fn is_refused(&self) -> bool {
+        self.budget.is_spent()
+    }
+
+    /// The text has ended.
+    pub fn finish(self) {
+        self.identities.note(self.source, &self.sample);
+        self.scanner.finish();
+    }
+
+    fn scan(&mut self, chunk: &[u8]) {
+        self.scanner.feed(chunk);
+        self.took(chunk);
+    }
+
+    /// Answers whether reading may go on.
+    fn took(&mut self, text: &[u8]) -> bool {
+        self.sample.add(text);
+        self.budget.check(Limit::Events, self.scanner.events() as u64)
+    }
+}
+
+pub(crate) struct Delivery<'a> {
+    pub intake: &'a mut Intake,
+    pub budget: &'a Budget,
+    pub identities: &'a mut Identities,
+}
+
+impl<'a> Delivery<'a> {
+    pub fn into_feed(self, name: &str) -> TextFeed<'a> {
+        let Self { intake, budget, identities } = self;
+        let source = intake.add_source(name);
+        TextFeed {
+            scanner: intake.text(source),
+            source,
+            budget,
+            identities,
+            sample: <_>::default(),
+        }
+    }
+
+    fn feed(&mut self, name: &str) -> TextFeed<'_> {
+        Delivery { intake: self.intake, budget: self.budget, identities: self.identities }
+            .into_feed(name)
+    }
+
+    fn plain(&mut self, name: &str, text: &mut dyn BufRead) {
+        let mut feed = self.feed(name);
+        while let (false, Ok(chunk @ [_, ..])) = (feed.is_refused(), text.fill_buf()) {
+            let length = chunk.len();
+            feed.scan(chunk);
+            text.consume(length);
+        }
+        feed.finish();
+    }
+
+    fn export(&mut self, name: &str, export: &Export, head: &[u8], text: &mut dyn BufRead) {
+        let spent_before = self.budget.text_spent().saturating_sub(head.len() as u64);
+        let mut feed = self.feed(name);
+        let source = feed.source;
+        feed.sample.add(head);
+        let outcome = export.read(text, &mut |row| {
+            feed.scanner.message(&row.text, row.line, row.shipped, &row.origin);
+            feed.took(&row.text)
+        });
+        feed.finish();
+        self.intake.source_mut(source).size = Bytes(self.budget.text_spent() - spent_before);
+        if let Err(problem) = outcome {
+            self.intake.problem(source, problem);
+        }
+    }
+}
+
+impl Contents for Delivery<'_> {
+    fn file(&mut self, name: &str, content: Content<'_>) {
+        match content {
+            Content::Recording(_) => self.problem(name, "Recordings are not read yet.".to_owned()),
+            Content::Text { head, text } => match super::export_in(head) {
+                Some(export) => self.export(name, &export, head, text),
+                None => self.plain(name, text),
+            },
+        }
+    }
+
+    fn problem(&mut self, name: &str, message: String) {
+        let evidence = &self.intake.evidence;
+        let mut recent = evidence.problems.iter().rev().take(2);
+        // Each layer of an archive may meet the same damage.
+        if recent.any(|it| it.message == message && evidence.source_name(it.source) == name) {
+            return;
+        }
+        let source = match evidence.sources.last() {
+            Some(last) if &*last.name == name => SourceId(evidence.sources.len() as u32 - 1),
+            _ => self.intake.add_source(name),
+        };
+        self.intake.problem(source, message);
+    }
+}

@@ -1,0 +1,246 @@
+//! GC logs from before unified logging: JDK 6 to 8, every collector.
+//!
+//! A collection is a bracket that holds further brackets, such as `[GC [ParNew: ...] ..., 0.01
+//! secs]`. Extra flags print into the middle of it and so do concurrent threads, so it may span
+//! any number of lines. Lines are therefore cut into [tokens](token), and the tokens fill in the
+//! open [event](event) until its own bracket closes.
+
+mod bracket;
+mod chatter;
+mod cycles;
+mod event;
+mod g1;
+mod header;
+mod shenandoah;
+mod token;
+
+#[cfg(test)]
+mod tests;
+
+use pausetrail_model::{Bytes, Collector, CpuTimes, JdkRange, Layer, PauseKind, Place, Tenuring};
+
+use self::bracket::Bracket;
+use self::cycles::Cycles;
+use self::event::Event;
+use self::header::Header;
+use self::shenandoah::Shenandoah;
+use self::token::{Token, Tokens};
+use crate::cursor::{Cursor, SECOND};
+use crate::dialect::{Claim, Dialect, Line};
+use crate::record::{Record, Sink, Stamp};
+
+/// When and where something was printed.
+type Origin = (Stamp, Place);
+
+#[derive(Default)]
+pub(super) struct Legacy {
+    /// The collection whose closing bracket has not come yet.
+    open: Option<Event>,
+    /// A collection that has ended, but whose details or CPU times may still follow.
+    ended: Option<Event>,
+    cycles: Cycles,
+    details: g1::Details,
+    header: Header,
+    shenandoah: Shenandoah,
+    /// Lines too plain to be told from an application's count only once the log has shown itself.
+    is_under_way: bool,
+    has_seen_event: bool,
+    has_reported_loss: bool,
+}
+
+impl Dialect for Legacy {
+    fn locate(raw: &[u8]) -> Option<usize> {
+        token::locate(raw).or_else(|| header::locate(raw))
+    }
+
+    fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        if let Some(claim) = self.read_next(line, sink) {
+            return claim;
+        }
+        if header::locate(line.text) == Some(0) {
+            self.flush(sink);
+            if self.header.starts_jvm(line.text) {
+                self.finish(sink);
+                sink.jvm_started();
+            }
+            self.is_under_way = true;
+        }
+        if header::read(line.text, sink) { Claim::Understood } else { Claim::NotMine }
+    }
+
+    fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
+        let text = line.text.trim_ascii_start();
+        let claim = if self.details.read(text, self.ended.as_mut()) {
+            Claim::Understood
+        } else if token::starts_line(text, self.open.is_some()) {
+            self.tokens(text, line, sink)
+        } else if self.tenuring(text).is_some()
+            || self.shenandoah.remark(text, line, self.is_under_way, sink)
+            || chatter::read(text, self.is_under_way, sink)
+        {
+            Claim::Understood
+        } else {
+            return None;
+        };
+        self.is_under_way = true;
+        Some(claim)
+    }
+
+    fn finish(&mut self, sink: &mut dyn Sink) {
+        self.flush(sink);
+        self.abandon(sink);
+        self.cycles.give_up(sink);
+        self.shenandoah.finish(sink);
+    }
+}
+
+impl Legacy {
+    fn tokens(&mut self, text: &[u8], line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        let mut claim = Claim::Understood;
+        let mut tokens = Tokens::new(text);
+        while let Some(token) = tokens.next() {
+            match (token, &mut self.open) {
+                (Token::Open(bracket), _) => {
+                    if !self.bracket(bracket, &mut tokens, line, sink) {
+                        claim = Claim::Unknown;
+                    }
+                }
+                (token, Some(event)) => {
+                    if event.take(token) {
+                        self.close(sink);
+                    }
+                }
+                // The end of a collection without its start is normal only atop an excerpt.
+                (Token::Change(_), None) if self.has_seen_event && self.ended.is_none() => {
+                    claim = Claim::Unknown;
+                }
+                (_, None) => {}
+            }
+        }
+        if self.ended.as_ref().is_some_and(|event| !event.may_have_details()) {
+            self.flush(sink);
+        }
+        claim
+    }
+
+    /// Answers whether the bracket made sense.
+    fn bracket(
+        &mut self,
+        bracket: Bracket<'_>,
+        tokens: &mut Tokens<'_>,
+        line: &Line<'_>,
+        sink: &mut dyn Sink,
+    ) -> bool {
+        let (stamp, gc_id) = tokens.take_stamp();
+        let stamp = if stamp.is_empty() { line.shipped } else { stamp };
+        match (bracket, &mut self.open) {
+            (Bracket::Event(PauseKind::Young, None), Some(event)) if event.may_hold_young() => {
+                event.open_young();
+            }
+            (Bracket::Event(kind, collector), _) => {
+                self.flush(sink);
+                self.abandon(sink);
+                self.has_seen_event = true;
+                self.open = Some(Event::new(kind, collector, gc_id, (stamp, line.place)));
+            }
+            (Bracket::Concurrent(collector, step), event) => {
+                let during = event.as_ref().map(|event| &event.pause);
+                self.cycles.step(collector, step, during, (stamp, line.place), sink);
+                self.details.follow(step.starts_with(b"string-dedup") || self.ended.is_some());
+                note(sink, Some(collector), JdkRange::until(8));
+            }
+            (Bracket::Shenandoah(text), _) => {
+                return self.shenandoah.event(text, (stamp, line.place), sink).is_some();
+            }
+            (Bracket::Times(text), None) => self.times(text, sink),
+            (Bracket::Leaf(text), None) => self.details.read_bracket(text, self.ended.as_mut()),
+            (bracket, Some(event)) => event.open(bracket),
+            (_, None) => {}
+        }
+        true
+    }
+
+    fn close(&mut self, sink: &mut dyn Sink) {
+        let Some(mut event) = self.open.take() else { return };
+        event.settle(self.cycles.is_running());
+        self.details.follow(event.may_have_details());
+        self.cycles.after_pause(&event, sink);
+        self.ended = Some(event);
+    }
+
+    fn times(&mut self, text: &[u8], sink: &mut dyn Sink) {
+        if let Some(event) = &mut self.ended
+            && let Some(cpu) = cpu_times(text)
+        {
+            event.pause.detail_mut().cpu = Some(cpu);
+        }
+        self.flush(sink);
+    }
+
+    fn flush(&mut self, sink: &mut dyn Sink) {
+        self.details.follow(false);
+        let Some(event) = self.ended.take() else { return };
+        let Event { stamp, collector, jdk, names_old_generation, workers, .. } = event;
+        sink.push(Layer::GcLog, stamp, Record::Pause(event.into_pause()));
+        let jvm = sink.jvm(Layer::GcLog);
+        jvm.parallel_workers = jvm.parallel_workers.max(workers);
+        // Either young collector could run with either old one, which is the one that counts.
+        let collector = collector.filter(|_| names_old_generation || jvm.collector.is_none());
+        note(sink, collector, jdk);
+    }
+
+    /// Drops a collection that never ended, and says so once.
+    fn abandon(&mut self, sink: &mut dyn Sink) {
+        if let Some(Event { pause, .. }) = self.open.take()
+            && let Some(line) = pause.place.line
+            && !std::mem::replace(&mut self.has_reported_loss, true)
+        {
+            let what = if pause.is_full() { "Full GC" } else { "collection" };
+            sink.problem(format!(
+                "The {what} that starts on line {line} has no end, so it is not counted. The log \
+                 is cut or filtered there, or the JVM stopped during it."
+            ));
+        }
+    }
+
+    /// A line of `-XX:+PrintTenuringDistribution`.
+    fn tenuring(&mut self, text: &[u8]) -> Option<()> {
+        let mut line = Cursor::new(text);
+        let pause = self.open.as_mut().map(|event| &mut event.pause);
+        if line.eat("- age ") {
+            let age: u8 = line.skip_spaces().int().filter(|age| *age > 0)?;
+            let bytes = line.expect(":")?.skip_spaces().size()?;
+            if let Some(table) = pause.and_then(|pause| pause.detail_mut().tenuring.as_mut()) {
+                table.ages.resize(usize::from(age) - 1, Bytes::ZERO);
+                table.ages.push(bytes);
+            }
+            return Some(());
+        }
+        let desired_survivor = line.expect("Desired survivor size ")?.size()?;
+        let threshold = line.skip_past("threshold ")?.int()?;
+        let max_threshold = line.skip_past("(max ")?.int()?;
+        if let Some(pause) = pause {
+            let table = Tenuring { desired_survivor, threshold, max_threshold, ages: Vec::new() };
+            pause.detail_mut().tenuring = Some(Box::new(table));
+        }
+        Some(())
+    }
+}
+
+/// Records what the shape of a record shows of its JVM, unless a header or a flag has said so.
+fn note(sink: &mut dyn Sink, collector: Option<Collector>, jdk: JdkRange) {
+    let jvm = sink.jvm(Layer::GcLog);
+    if !jvm.collector_stated {
+        jvm.collector = collector.or(jvm.collector);
+    }
+    if jvm.version.is_none() {
+        jvm.jdk = jvm.jdk.intersection(jdk).unwrap_or(jvm.jdk);
+    }
+}
+
+/// The inside of `[Times: user=0.01 sys=0.00, real=0.01 secs]`.
+fn cpu_times(text: &[u8]) -> Option<CpuTimes> {
+    let mut times = Cursor::new(text);
+    let mut next = || times.skip_past("=")?.time_in(SECOND);
+    Some(CpuTimes { user: next()?, sys: next()?, real: next()? })
+}

@@ -1,0 +1,164 @@
+//! Cuts a line into the pieces that matter, and passes over the rest.
+
+use pausetrail_model::{Nanos, Occupancy};
+
+use super::bracket::Bracket;
+use crate::cursor::{self, Cursor, SECOND};
+use crate::record::Stamp;
+use crate::time::legacy_stamp_start;
+
+/// No figure or qualifier is longer. The bound keeps a line of unclosed brackets from being
+/// searched again and again.
+const LONGEST_TOKEN: usize = 96;
+
+const PRECLEAN_TIMEOUT: &str = "CMS: abort preclean due to time ";
+
+/// The qualifiers that another thread's output can push to the start of a line.
+const LATE_QUALIFIERS: &[&str] = &[
+    "(concurrent mode ",
+    "(promotion failed",
+    "(to-space ",
+    "(young)",
+    "(mixed)",
+    "(initial-mark)",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    Open(Bracket<'a>),
+    /// The inside of a pair of parentheses: a cause, or something like `young`.
+    Qualifier(&'a [u8]),
+    /// `--`, which is all that some collectors say when a copy fails.
+    Dashes,
+    /// `30657K->2530K(32768K)`.
+    Change(Occupancy),
+    /// `30657K(32768K)`.
+    Level(Occupancy),
+    /// A duration, and the `]` after it.
+    Took(Nanos),
+    /// Any other `]`.
+    Close,
+}
+
+pub(super) struct Tokens<'a> {
+    text: Cursor<'a>,
+    stamp: Stamp,
+    gc_id: Option<u32>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text: Cursor::new(text), stamp: Stamp::default(), gc_id: None }
+    }
+
+    /// The time and the `-XX:+PrintGCID` number that stood before the last bracket.
+    pub fn take_stamp(&mut self) -> (Stamp, Option<u32>) {
+        (std::mem::take(&mut self.stamp), self.gc_id.take())
+    }
+
+    pub fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let token = match self.text.peek()? {
+                b'0'..=b'9' => self.number(),
+                b'[' => self.text.expect("[").map(|text| Token::Open(Bracket::read(text))),
+                b']' => self.text.expect("]").map(|_| Token::Close),
+                b'(' => self.qualifier().or_else(|| self.skip()),
+                b'-' if self.text.eat("--") => Some(Token::Dashes),
+                b'#' => {
+                    self.gc_id = self.text.expect("#").and_then(Cursor::int);
+                    None
+                }
+                _ => self.skip(),
+            };
+            if token.is_some() {
+                return token;
+            }
+        }
+    }
+
+    fn qualifier(&mut self) -> Option<Token<'a>> {
+        self.near(Cursor::parenthesised).map(Token::Qualifier)
+    }
+
+    fn number(&mut self) -> Option<Token<'a>> {
+        let stamp = self.text.legacy_stamp();
+        if !stamp.is_empty() {
+            self.stamp = stamp;
+            return None;
+        }
+        let figure = self.near(|text| text.attempt(took).or_else(|| sizes(text)));
+        if figure.is_none() {
+            self.text.take_while(|byte| byte.is_ascii_digit());
+        }
+        figure
+    }
+
+    fn skip(&mut self) -> Option<Token<'a>> {
+        self.text.take(1);
+        self.text.take_while(|byte| byte.is_ascii_alphabetic() || byte == b' ');
+        None
+    }
+
+    fn near<T>(&mut self, parse: impl FnOnce(&mut Cursor<'a>) -> Option<T>) -> Option<T> {
+        let window = { self.text }.take(LONGEST_TOKEN);
+        let mut near = Cursor::new(window);
+        let parsed = parse(&mut near)?;
+        self.text.take(window.len() - near.rest().len());
+        Some(parsed)
+    }
+}
+
+fn took<'a>(text: &mut Cursor<'_>) -> Option<Token<'a>> {
+    let took = text.time_in(SECOND)?;
+    text.skip_spaces().expect("secs")?;
+    (text.eat("]") || text.is_empty()).then_some(Token::Took(took))
+}
+
+fn sizes<'a>(text: &mut Cursor<'_>) -> Option<Token<'a>> {
+    text.occupancy().map(Token::Change).or_else(|| {
+        let used = text.size()?;
+        let capacity = Cursor::new(text.parenthesised()?).size()?;
+        Occupancy::new(used, used, Some(capacity)).map(Token::Level)
+    })
+}
+
+/// Where the first stamp or bracket of the log stands in a raw line. A line that goes on from an
+/// earlier one has no such place, since nothing tells its start from a prefix.
+pub(super) fn locate(raw: &[u8]) -> Option<usize> {
+    const SIGNS_OF_GOING_ON: [&str; 4] = ["secs]", "K->", "M->", "(concurrent mode"];
+    let is_ours = |&at: &usize| Bracket::is_distinctive(Cursor::new(&raw[at + 1..]));
+    let bracket = memchr::memchr_iter(b'[', raw).find(is_ours)?;
+    let start = legacy_stamp_start(raw, gc_id_start(raw, bracket));
+    let before = &raw[..start];
+    let goes_on = before.trim_ascii() == b":"
+        || SIGNS_OF_GOING_ON.iter().any(|sign| cursor::contains(before, sign));
+    let lead_in = [PRECLEAN_TIMEOUT, "--"].iter().find_map(|it| before.strip_suffix(it.as_bytes()));
+    (!goes_on).then(|| lead_in.map_or(start, <[u8]>::len))
+}
+
+/// Where the `#12: ` starts that ends at `at`, or `at` if there is none.
+fn gc_id_start(raw: &[u8], at: usize) -> usize {
+    let Some(before) = raw[..at].strip_suffix(b": ") else { return at };
+    let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    before[..before.len() - digits].strip_suffix(b"#").map_or(at, <[u8]>::len)
+}
+
+/// Whether a line is made of tokens: it opens an event, or goes on with one.
+pub(super) fn starts_line(text: &[u8], is_inside_event: bool) -> bool {
+    let mut text = Cursor::new(text);
+    let goes_on = text.eat_any(&["--", ":", ","]);
+    text.skip_spaces().eat(PRECLEAN_TIMEOUT);
+    let is_stamped = !text.legacy_stamp().is_empty();
+    text.attempt(|id| id.expect("#")?.integer().and(id.expect(": ").map(drop)));
+    match text.peek() {
+        Some(b'[') if text.starts_with("[Metaspace: ") => is_inside_event,
+        Some(b'[') => {
+            text.take(1);
+            Bracket::is_distinctive(text) || (is_inside_event && is_stamped)
+        }
+        Some(b'0'..=b'9') if goes_on => text.attempt(took).or_else(|| sizes(&mut text)).is_some(),
+        Some(b'0'..=b'9') => is_inside_event && sizes(&mut text).is_some(),
+        Some(b'(') => text.eat_any(LATE_QUALIFIERS),
+        _ => is_inside_event && text.starts_with("icms_dc="),
+    }
+}

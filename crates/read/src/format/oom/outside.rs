@@ -1,0 +1,92 @@
+//! Failures that Java code never sees: the system refuses the JVM memory, or kills it.
+
+use pausetrail_model::{Oom, OomKind, Place};
+
+use super::message::bytes_after;
+use crate::cursor::{self, Cursor};
+
+const COMMIT_FAILED: &str = "INFO: os::commit_memory(";
+const NO_ROOM_TO_START: &str = "Could not reserve enough space for ";
+const CRASHES: [&str; 5] = [
+    "There is insufficient memory for the Java Runtime",
+    "Native memory allocation (",
+    "Out of Memory Error (",
+    NO_ROOM_TO_START,
+    COMMIT_FAILED,
+];
+
+const KERNEL_KILLS: [&str; 2] = ["Killed process ", "Kill process "];
+const YARN_KILL: &str = "Container [pid=";
+const CONTAINER_KILL: &str = "OOMKilled";
+
+/// The kernel names a process by its executable.
+const JVM_PROCESSES: [&[u8]; 2] = [b"java", b"jsvc"];
+
+pub(super) fn locate(raw: &[u8]) -> Option<usize> {
+    let crash = CRASHES.iter().find_map(|start| cursor::find(raw, start));
+    let with_its_hash = |at: usize| {
+        let before = raw[..at].trim_ascii_end();
+        before.strip_suffix(b"#").map_or(at, <[u8]>::len)
+    };
+    let commit_warning = |at: usize| {
+        let speaker = ["OpenJDK ", "Java HotSpot"].iter().find_map(|it| cursor::find(raw, it));
+        speaker.map_or(at, |speaker| speaker.min(at))
+    };
+    crash.map(with_its_hash).map(commit_warning).or_else(|| locate_kill(raw))
+}
+
+fn locate_kill(raw: &[u8]) -> Option<usize> {
+    let mut starts = KERNEL_KILLS.iter().chain(&[YARN_KILL]);
+    let by_name = starts.find_map(|start| cursor::find(raw, start));
+    by_name.filter(|&at| kill(&raw[at..], Place::default()).is_some()).or_else(|| status(raw))
+}
+
+/// Where a container's status starts, if it is `OOMKilled`: a row of `kubectl get pods`, a
+/// `reason` in YAML or JSON, or the field of `docker inspect`.
+fn status(raw: &[u8]) -> Option<usize> {
+    let at = cursor::find(raw, CONTAINER_KILL)?;
+    let before = raw[..at].strip_suffix(b"\"").unwrap_or(&raw[..at]).trim_ascii_end();
+    let after = &raw[at + CONTAINER_KILL.len()..];
+    let ends_with_ready_count = matches!(before, [.., b'0'..=b'9', b'/', b'0'..=b'9']);
+    let is_reason = [&b"reason:"[..], b"\"reason\":"].iter().any(|key| before.ends_with(key));
+    let is_flag = after.starts_with(b"\": true") || after.starts_with(b"\":true");
+    (ends_with_ready_count || is_reason || is_flag).then_some(0)
+}
+
+/// Reads a line from where [`locate`] found it to start.
+pub(super) fn read(text: &[u8], place: Place) -> Option<Oom> {
+    crash(text, place).or_else(|| kill(text, place)).or_else(|| {
+        status(text)?;
+        Some(Oom::killed(CONTAINER_KILL.into(), place))
+    })
+}
+
+fn crash(text: &[u8], place: Place) -> Option<Oom> {
+    let (start, at) = CRASHES.iter().find_map(|it| Some((*it, cursor::find(text, it)?)))?;
+    let text = &text[at..];
+    let mut oom = Oom::new(OomKind::NativeCrash, place);
+    oom.fatal = start != COMMIT_FAILED;
+    oom.pid = Cursor::after(text, "pid=").and_then(|mut pid| pid.int());
+    oom.message = Some(cursor::name(text));
+    oom.requested = match start {
+        NO_ROOM_TO_START => Cursor::new(&text[start.len()..]).size(),
+        COMMIT_FAILED => bytes_after(text, &[", "]),
+        _ => bytes_after(text, &["to map ", "to allocate ", "to protect "]),
+    };
+    Some(oom)
+}
+
+fn kill(text: &[u8], place: Place) -> Option<Oom> {
+    let mut line = Cursor::new(text);
+    let (pid, limit) = if line.eat_any(&KERNEL_KILLS) {
+        let pid = line.int()?;
+        let name = line.skip_past("(")?.until(")")?;
+        JVM_PROCESSES.contains(&name).then_some(())?;
+        (pid, line.skip_past("anon-rss:").and_then(Cursor::size))
+    } else {
+        let pid = line.expect(YARN_KILL)?.int()?;
+        line.skip_past(" beyond ")?.skip_past("memory limit")?;
+        (pid, line.skip_past("Current usage: ").and_then(Cursor::size))
+    };
+    Some(Oom { pid: Some(pid), limit, ..Oom::killed(cursor::name(text), place) })
+}

@@ -1,0 +1,65 @@
+//! How a JVM was set up: its flags, its version, and the limits of its container.
+
+mod flags;
+mod pod;
+
+#[cfg(test)]
+mod tests;
+
+use pausetrail_model::{JdkRange, Jvm, Layer};
+
+use self::pod::Pod;
+use crate::cursor::{self, Cursor};
+use crate::dialect::{Claim, Dialect, Line};
+use crate::record::Sink;
+
+/// What precedes the version in `java -version` and in a crash report, and what ends it.
+const VERSION_LINES: [(&str, &str, &str); 3] = [
+    ("openjdk version \"", "", "\""),
+    ("java version \"", "", "\""),
+    ("# JRE version: ", "(build ", ")"),
+];
+
+#[derive(Default)]
+pub(super) struct Settings {
+    pod: Pod,
+}
+
+impl Dialect for Settings {
+    fn locate(raw: &[u8]) -> Option<usize> {
+        flags::locate(raw).or_else(|| version(raw).map(|_| 0))
+    }
+
+    fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        let is_about_pod = self.pod.read(line);
+        if flags::locate(line.text).is_some() {
+            flags::read(line.text, line.place, sink.jvm(Layer::Settings));
+        } else if let Some(version) = version(line.text) {
+            state_version(version, sink.jvm(Layer::Settings));
+        } else if !is_about_pod {
+            return Claim::NotMine;
+        }
+        Claim::Understood
+    }
+
+    fn finish(&mut self, sink: &mut dyn Sink) {
+        std::mem::take(&mut self.pod).finish(sink);
+    }
+}
+
+fn version(text: &[u8]) -> Option<&[u8]> {
+    VERSION_LINES.iter().find_map(|(start, before, end)| {
+        let version = Cursor::new(text).expect(start)?.skip_past(before)?.until(end)?;
+        version.first().is_some_and(u8::is_ascii_digit).then_some(version)
+    })
+}
+
+/// Takes a version as the JVM spells it, such as `1.8.0_472-b08` or `17.0.18+8`.
+pub(super) fn state_version(version: &[u8], jvm: &mut Jvm) {
+    let mut numbers = Cursor::new(version);
+    numbers.eat("1.");
+    if let Some(release) = numbers.int() {
+        jvm.jdk = JdkRange::exactly(release);
+        jvm.version = Some(cursor::name(version));
+    }
+}

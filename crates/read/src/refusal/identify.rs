@@ -1,0 +1,138 @@
+//! Names text that is often mistaken for HotSpot's.
+
+use std::collections::BTreeMap;
+
+use pausetrail_model::SourceId;
+
+use crate::cursor;
+
+/// How much of each end of a source is kept. A runtime's last words are at the end.
+const KEPT: usize = 32 << 10;
+
+/// Each sign is enough alone, and the first identity that has one counts.
+const IDENTITIES: &[(&[&str], &str)] = &[
+    (
+        &[
+            "<verbosegc",
+            "<exclusive-start ",
+            "<gc-start ",
+            "<gc-op ",
+            "<af type=",
+            "1TISIGINFO",
+            "JVMDUMP0",
+        ],
+        "This is output of OpenJ9 (IBM J9 or Semeru), and only HotSpot's is read. Use IBM's GCMV \
+         for it, or give the GC log of a HotSpot JVM.",
+    ),
+    (
+        &[
+            "Last few GCs",
+            "JavaScript heap out of memory",
+            " ms: Scavenge ",
+            " ms: Mark-sweep ",
+            " ms: Mark-Compact ",
+        ],
+        "This is output of V8 (Node.js), not of a JVM. Its heap is set with --max-old-space-size. \
+         Give a JVM's GC log here.",
+    ),
+    (
+        &[" ms clock, ", "fatal error: runtime: out of memory", "goroutine 1 ["],
+        "This is output of the Go runtime, not of a JVM. Use `go tool pprof` or `go tool trace` \
+         for it, or give a JVM's GC log.",
+    ),
+    (
+        &[
+            "AllocSpace objects",
+            "AllocSpace bytes",
+            "GC_CONCURRENT freed",
+            "GC_FOR_ALLOC freed",
+            "byte allocation with ",
+        ],
+        "This is output of the Android runtime, whose collectors are not HotSpot's. Use Android \
+         Studio's memory profiler for it, or give the GC log of a HotSpot JVM.",
+    ),
+    (
+        &["System.OutOfMemoryException", "DotNETRuntime", "[System.Runtime]"],
+        "This is output of .NET, not of a JVM. Use dotnet-counters or PerfView for it, or give a \
+         JVM's GC log.",
+    ),
+    (
+        &["Size (bytes)"],
+        "This is the output of `jfr summary`, which counts events but has no durations. Give the \
+         recording itself, or the output of `jfr print --events \
+         'jdk.GarbageCollection,jdk.GCPhasePause,jdk.GCHeapSummary,jdk.Safepoint*,\
+         jdk.ExecuteVMOperation' FILE`.",
+    ),
+    (
+        &["Full thread dump ", "java.lang.Thread.State: ", " nid=0x", "\"threadDump\""],
+        "This is a thread dump, which shows where threads were but nothing of pauses. Give the GC \
+         log, or `jstat -gcutil -t PID 1s 30` if none was kept.",
+    ),
+    (
+        &["JAVA PROFILE 1.0"],
+        "This is a heap dump. Open it in Eclipse MAT, and give the GC log here.",
+    ),
+    (
+        &["Native Memory Tracking:"],
+        "This is a Native Memory Tracking report, which is not read. Give the GC log, with the \
+         error or the kill that prompted the report.",
+    ),
+    (
+        &["A fatal error has been detected by the Java Runtime"],
+        "This is the report of a JVM that crashed, but not for lack of memory. Start from its \
+         `Problematic frame`, or give the GC log here.",
+    ),
+    (
+        &["invoked oom-killer", "Killed process "],
+        "The kernel ran out of memory, but these lines show no Java process being killed. Give \
+         the line `Killed process PID (java)`, or the GC log.",
+    ),
+];
+
+/// The start and the end of a source.
+#[derive(Default)]
+pub(crate) struct Sample {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+}
+
+impl Sample {
+    pub fn add(&mut self, text: &[u8]) {
+        let (head, rest) = text.split_at(text.len().min(KEPT - self.head.len()));
+        self.head.extend_from_slice(head);
+        if self.tail.len() > 2 * KEPT {
+            self.tail.drain(..self.tail.len() - KEPT);
+        }
+        self.tail.extend_from_slice(&rest[rest.len().saturating_sub(KEPT)..]);
+    }
+
+    fn identify(&self) -> Option<Identity> {
+        if self.head.iter().chain(&self.tail).all(|byte| byte.is_ascii_whitespace() || *byte == 0) {
+            return Some(Identity::Blank);
+        }
+        let has = |sign| cursor::contains(&self.head, sign) || cursor::contains(&self.tail, sign);
+        let identity = IDENTITIES.iter().find(|(signs, _)| signs.iter().copied().any(has));
+        identity.map(|&(_, sentences)| Identity::Known(sentences))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Identity {
+    Blank,
+    /// What the text is, and what to give instead.
+    Known(&'static str),
+}
+
+/// What each source looks like, for if it turns out to hold nothing that we read.
+#[derive(Clone, Default)]
+pub(crate) struct Identities(BTreeMap<SourceId, Identity>);
+
+impl Identities {
+    pub fn note(&mut self, source: SourceId, sample: &Sample) {
+        self.0.extend(sample.identify().map(|identity| (source, identity)));
+    }
+
+    pub(super) fn of(&self, source: SourceId) -> Option<Identity> {
+        self.0.get(&source).copied()
+    }
+}
