@@ -104,9 +104,7 @@ fn an_archive_that_is_cut_short_gives_what_it_has() {
     let (first, second) = (log(1..100), log(100..12_000));
     let whole = [first.as_slice(), &second].concat();
     let members = [("gc.log.0", first.as_slice()), ("gc.log.1", &second)];
-    for archive in
-        [gz(&whole), xz(&whole), zst(&whole), zip(&members), tar(&members), gz(&tar(&members))]
-    {
+    for archive in [gz(&whole), zst(&whole), zip(&members), tar(&members), gz(&tar(&members))] {
         let evidence = read(&archive[..archive.len() * 3 / 4]).unwrap();
         let pauses: usize = evidence.runs.iter().map(|run| run.pauses.len()).sum();
         assert!((3_000..12_000).contains(&pauses), "{pauses}");
@@ -174,4 +172,12 @@ fn lines_are_fetched_by_number_from_any_source() {
     assert_eq!(fetch_lines("a", Cursor::new(&archive), "a/missing", 1..=2), []);
     let export = "{\"log\":\"a\"}\n{\"log\":\"b -\\u003e c\\n\"}\n{\"log\":\"d\"}\n";
     assert_eq!(fetch_lines("a", Cursor::new(export), "a", 2..=2), [(2, "b -> c".to_owned())]);
+}
+
+#[test]
+fn xz_gives_the_blocks_before_its_cut() {
+    let archive = [xz(&log(1..100)), xz(&log(100..200))].concat();
+    let evidence = read(&archive[..archive.len() - 100]).unwrap();
+    assert_eq!(evidence.runs[0].pauses.len(), 99);
+    assert!(evidence.problems[0].message.contains("cut short"));
 }

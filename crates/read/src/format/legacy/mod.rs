@@ -11,6 +11,7 @@ mod cycles;
 mod event;
 mod g1;
 mod header;
+mod resizing;
 mod shenandoah;
 mod token;
 
@@ -23,6 +24,7 @@ use self::bracket::Bracket;
 use self::cycles::Cycles;
 use self::event::Event;
 use self::header::Header;
+use self::resizing::Resizing;
 use self::shenandoah::Shenandoah;
 use self::token::{Token, Tokens};
 use crate::cursor::{Cursor, SECOND};
@@ -41,6 +43,7 @@ pub(super) struct Legacy {
     cycles: Cycles,
     details: g1::Details,
     header: Header,
+    resizing: Resizing,
     shenandoah: Shenandoah,
     /// Lines too plain to be told from an application's count only once the log has shown itself.
     is_under_way: bool,
@@ -163,6 +166,9 @@ impl Legacy {
     fn close(&mut self, sink: &mut dyn Sink) {
         let Some(mut event) = self.open.take() else { return };
         event.settle(self.cycles.is_running());
+        if event.collector.is_none() && self.resizing.shows_parallel(&event.pause) {
+            event.collector = Some(Collector::Parallel);
+        }
         self.details.follow(event.may_have_details());
         self.cycles.after_pause(&event, sink);
         self.ended = Some(event);

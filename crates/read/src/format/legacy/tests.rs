@@ -254,3 +254,14 @@ fn brackets_of_an_application_are_foreign() {
     let evidence = read(format!("{PARALLEL_FULL}\n{foreign}")).unwrap();
     assert_eq!((evidence.sources[0].lines.foreign, evidence.problems.len()), (5, 0));
 }
+
+#[test]
+fn a_brief_log_tells_parallel_by_its_resizing() {
+    let collector = |capacities: [u32; 2]| {
+        let line =
+            |capacity| format!("[GC (Allocation Failure)  9K->1K({capacity}K), 0.001 secs]\n");
+        run(capacities.map(line).concat()).jvm.collector
+    };
+    assert_eq!(collector([96_256, 95_232]), Some(Collector::Parallel));
+    assert_eq!([collector([96_256, 96_256]), collector([95_040, 95_232])], [None, None]);
+}
