@@ -35,7 +35,7 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
     report.fleet_order = fleet_order(&report.jvms);
     report.focus = asked.or(report.fleet_order.first().copied()).unwrap_or_default();
 
-    let in_focus = scopes.get(report.focus);
+    let in_focus = scopes.get(report.focus).zip(report.focused());
     let (requests, slow_requests) = layers::requests(evidence, in_focus, &question.assumptions);
     report.requests = requests;
     for (index, (jvm, scope)) in report.jvms.iter_mut().zip(&scopes).enumerate() {

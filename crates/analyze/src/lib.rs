@@ -30,5 +30,6 @@ pub use events::{EventList, list_events};
 pub use explain::{explain_line, explain_term};
 pub use findings::{Definition, FactKind, FindingKind, finding_kind, finding_kinds};
 pub use gate::{Breach, Gate};
+pub use layers::assume;
 pub use narration::narrate;
 pub use typed::{parse_duration, parse_moment};

@@ -47,7 +47,7 @@ pub fn parse_moment(text: &str, jvm: &JvmReport, utc_offset_secs: i32) -> Result
     }
 }
 
-fn parse_date(text: &str, offset: Offset) -> Option<WallTime> {
+pub(crate) fn parse_date(text: &str, offset: Offset) -> Option<WallTime> {
     let text = text.replace(" UTC", "Z").replace(" utc", "Z");
     let civil = || offset.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let timestamp = text.parse::<Timestamp>().ok().or_else(civil)?;

@@ -82,6 +82,13 @@ causes! {
 }
 
 impl Cause {
+    /// `None` for the placeholders that JFR and the beans give where there is no cause.
+    pub fn stated(name: &str) -> Option<Self> {
+        let is_placeholder =
+            matches!(name, "" | "No GC" | "unknown GCCause") || name.starts_with("ILLEGAL");
+        (!is_placeholder).then(|| Self::from_name(name))
+    }
+
     pub fn from_name(name: &str) -> Self {
         Self::known(name.as_bytes()).unwrap_or_else(|| Self::Other(name.into()))
     }

@@ -46,6 +46,11 @@ impl From<f64> for Moment {
 pub struct WallTime(pub i64);
 
 impl WallTime {
+    /// A time of day that came without a date is kept as one in the first days of 1970.
+    pub fn is_undated(self) -> bool {
+        self.0 < Nanos::from_secs(365 * 86_400).0
+    }
+
     /// The date and time to the millisecond, `offset_secs` east of UTC, with no zone suffix.
     pub fn civil(self, offset_secs: i32) -> String {
         let offset = Offset::from_seconds(offset_secs).unwrap_or(Offset::UTC);

@@ -1,5 +1,6 @@
 //! Readings of the JVM's cumulative GC counters.
 
+use std::collections::BTreeMap;
 use std::ops::Add;
 
 use crate::{Bytes, Cause, Moment, Name, Nanos, Place, Share};
@@ -44,6 +45,8 @@ pub struct JstatSample {
     pub full: Option<Tally>,
     /// Pauses within concurrent cycles, not the cycles.
     pub concurrent: Option<Tally>,
+    /// False for the options that print counts alone.
+    pub has_times: bool,
     pub eden: SpaceUse,
     pub old: SpaceUse,
     pub metaspace: SpaceUse,
@@ -71,6 +74,8 @@ impl JstatSample {
 pub struct BeanSample {
     pub at: Option<Moment>,
     pub beans: Vec<BeanReading>,
+    /// False if only the counts were asked for.
+    pub has_times: bool,
     pub old: SpaceUse,
     pub place: Place,
 }
@@ -85,16 +90,21 @@ pub struct BeanReading {
 }
 
 impl BeanSample {
-    /// The tally of one bean, over all causes.
-    pub fn tally(&self, name: &str) -> Option<Tally> {
-        self.beans.iter().filter(|bean| *bean.name == *name).map(|bean| bean.tally).reduce(Add::add)
+    /// The tally of each bean, over all causes.
+    pub fn tallies(&self) -> BTreeMap<&str, Tally> {
+        let mut tallies = BTreeMap::<&str, Tally>::new();
+        for bean in &self.beans {
+            let tally = tallies.entry(&bean.name).or_default();
+            *tally = *tally + bean.tally;
+        }
+        tallies
     }
 
     /// Whether a JVM that gave `earlier` can go on to give this scrape.
     pub fn can_follow(&self, earlier: &Self) -> bool {
-        earlier.beans.iter().all(|bean| {
-            let counts = self.tally(&bean.name).zip(earlier.tally(&bean.name));
-            counts.is_none_or(|(now, then)| now.count >= then.count)
-        })
+        let now = self.tallies();
+        let kept_up =
+            |(name, then): (&str, Tally)| now.get(name).is_none_or(|it| it.count >= then.count);
+        earlier.tallies().into_iter().all(kept_up)
     }
 }

@@ -6,10 +6,12 @@ mod assemble;
 mod container;
 mod cursor;
 mod dialect;
+mod document;
 mod format;
 mod intake;
 mod limits;
 mod record;
+mod recording;
 mod refusal;
 mod scan;
 #[cfg(test)]

@@ -33,6 +33,8 @@ report_types! {
         pub length: Option<Nanos>,
         /// The readings carry no time, so `length` rests on an interval, given or still to give.
         pub needs_interval: bool,
+        /// False where the readings hold counts alone. Every time below is then zero.
+        pub has_times: bool,
         pub counters: Vec<CounterRow>,
         pub spaces: Vec<SpaceRow>,
         /// Causes that the readings name. jstat shows only the last one before each row.
@@ -240,7 +242,7 @@ impl CounterWindow {
 
     /// The share of the window spent in GC pauses.
     pub fn paused_share(&self) -> Option<Share> {
-        self.sum(Counted::is_pauses)?.1.share_of(self.length?)
+        self.sum(Counted::is_pauses).filter(|_| self.has_times)?.1.share_of(self.length?)
     }
 
     pub fn space(&self, space: Space) -> Option<&SpaceRow> {

@@ -1,16 +1,54 @@
-use pausetrail_model::{Evidence, Span};
-use pausetrail_report::{Assumptions, JvmReport, Report, RequestsView};
+//! What jstat, the beans, a recording, histograms and request times add to the log.
 
+mod assume;
+mod counters;
+mod cross_check;
+mod histogram;
+mod observer;
+mod requests;
+mod stacks;
+mod words;
+
+use pausetrail_model::Layer;
+use pausetrail_report::{Assumptions, Counted, CounterWindow, JvmReport, LayersView};
+
+pub use self::assume::assume;
+use self::counters::Readings;
+pub(crate) use self::requests::requests;
+pub(crate) use self::words::narrate;
 use crate::scope::Scope;
 
-pub(crate) fn measure(_scope: &Scope, _assumptions: &Assumptions, _jvm: &mut JvmReport) {}
-
-pub(crate) fn requests(
-    _evidence: &Evidence,
-    _focus: Option<&Scope>,
-    _assumptions: &Assumptions,
-) -> (Option<RequestsView>, Vec<Span>) {
-    (None, Vec::new())
+pub(crate) fn measure(scope: &Scope, assumptions: &Assumptions, jvm: &mut JvmReport) {
+    let readings = [Readings::of_jstat(scope), Readings::of_beans(scope)];
+    let readings: Vec<Readings> = readings.into_iter().flatten().collect();
+    let counters: Vec<_> =
+        readings.iter().map(|it| it.window(scope, assumptions.interval)).collect();
+    let mut cross_check: Vec<_> =
+        readings.iter().flat_map(|it| cross_check::counters(scope, it)).collect();
+    cross_check.extend(cross_check::recording(scope));
+    if scope.run.pauses.is_empty() && !scope.run.has(Layer::GcLog) {
+        take_totals(&counters, jvm);
+    }
+    jvm.evidence = LayersView {
+        observer: observer::measure(scope, &counters),
+        counters,
+        cross_check,
+        stacks: stacks::measure(scope),
+        histogram: histogram::measure(scope),
+        panels: Vec::new(),
+    };
 }
 
-pub(crate) fn narrate(_report: &mut Report) {}
+/// Without single events, the totals are what the counters added. One row of jstat spans no time,
+/// whereas a scrape is taken for the sake of its totals.
+fn take_totals(windows: &[CounterWindow], jvm: &mut JvmReport) {
+    let spans_time = |window: &&CounterWindow| window.readings > 1;
+    let scrape = || windows.iter().find(|window| window.layer == Layer::Beans);
+    let Some(window) = windows.iter().find(spans_time).or_else(scrape) else { return };
+    let sum = |wanted: fn(Counted) -> bool| window.sum(wanted).unwrap_or_default();
+    (jvm.totals.pauses, jvm.totals.total_pause) = sum(Counted::is_pauses);
+    jvm.totals.full_gcs = sum(|counts| counts == Counted::FullPauses).0;
+    jvm.totals.concurrent_cycles = sum(|counts| counts == Counted::Cycles).0;
+    jvm.metrics.observed = window.length;
+    jvm.metrics.paused_share = window.paused_share();
+}

@@ -1,11 +1,13 @@
 //! Hands each unpacked file to whatever reads its kind, within the limits.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use pausetrail_model::{Bytes, SourceId};
 
 use super::export::Export;
+use super::stream::ReadWith;
 use super::{Content, Contents};
+use crate::document::Document;
 use crate::intake::Intake;
 use crate::limits::{Budget, Limit};
 use crate::refusal::{Identities, Sample};
@@ -86,6 +88,19 @@ impl<'a> Delivery<'a> {
         feed.finish();
     }
 
+    fn document(&mut self, name: &str, document: Document, input: &mut dyn Read) {
+        let (source, mut size) = (self.intake.add_source(name), Bytes::ZERO);
+        let mut measured = ReadWith(|buffer: &mut [u8]| {
+            input.read(buffer).inspect(|&read| size += Bytes(read as u64))
+        });
+        match self.intake.records(source, |sink| document.read(&mut measured, source, sink)) {
+            Ok(lines) => self.intake.source_mut(source).lines = lines,
+            Err(error) => self.intake.problem(source, super::unreadable(&error)),
+        }
+        self.intake.source_mut(source).size = size;
+        self.budget.check(Limit::Events, self.intake.events as u64);
+    }
+
     fn export(&mut self, name: &str, export: &Export, head: &[u8], text: &mut dyn BufRead) {
         let spent_before = self.budget.text_spent().saturating_sub(head.len() as u64);
         let mut feed = self.feed(name);
@@ -106,10 +121,11 @@ impl<'a> Delivery<'a> {
 impl Contents for Delivery<'_> {
     fn file(&mut self, name: &str, content: Content<'_>) {
         match content {
-            Content::Recording(_) => self.problem(name, "Recordings are not read yet.".to_owned()),
-            Content::Text { head, text } => match super::export_in(head) {
-                Some(export) => self.export(name, &export, head, text),
-                None => self.plain(name, text),
+            Content::Recording(input) => self.document(name, Document::Recording, input),
+            Content::Text { head, text } => match (Document::sniff(head), super::export_in(head)) {
+                (Some(document), _) => self.document(name, document, text),
+                (None, Some(export)) => self.export(name, &export, head, text),
+                (None, None) => self.plain(name, text),
             },
         }
     }

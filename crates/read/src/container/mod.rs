@@ -27,6 +27,9 @@ use self::export::Export;
 use self::kind::{Archive, Kind};
 pub use self::lines::fetch_lines;
 use self::stream::{ReadWith, Seeker, read_head};
+use crate::document::Document;
+use crate::format::beans::jolokia;
+use crate::format::requests;
 use crate::limits::{Budget, Limit};
 
 /// How much of a file is looked at to tell what it is, and how much is read at a time.
@@ -66,11 +69,13 @@ pub fn is_plain_text(head: &[u8]) -> bool {
     !may_have_byte_order_mark
         && Kind::of(head) == Kind::Text
         && !kind::is_binary(head)
+        && Document::sniff(head).is_none()
         && export_in(head).is_none()
 }
 
 fn export_in(head: &[u8]) -> Option<Export> {
-    Export::recognise(head)
+    // These have the shape of an export, but their rows hold no log lines.
+    Export::recognise(head).filter(|_| !requests::is_table(head) && !jolokia::is_response(head))
 }
 
 /// Hands every file inside `input` to `contents`, until the budget is spent.

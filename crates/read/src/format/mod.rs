@@ -1,8 +1,13 @@
 //! The dialects. A new one is a module here and a line in [`DIALECTS`].
 
+pub(crate) mod beans;
+mod histogram;
+mod jfr_print;
+mod jstat;
 mod legacy;
 mod monitor;
 mod oom;
+pub(crate) mod requests;
 mod settings;
 
 use crate::dialect::Dialect;
@@ -15,6 +20,11 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<legacy::Legacy>(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),
+    register::<jstat::Jstat>(),
+    register::<beans::Beans>(),
+    register::<jfr_print::JfrPrint>(),
+    register::<histogram::Histogram>(),
+    register::<requests::Requests>(),
 ];
 
 pub(crate) struct Registration {

@@ -27,6 +27,9 @@ report_types! {
         /// The evidence shows safepoints too, not GC pauses alone.
         pub sees_safepoints: bool,
         pub reading: RequestReading,
+        /// With a doubtful clock: stops would explain the requests if they were this much later.
+        #[serde(rename = "better_shift_ms")]
+        pub better_shift: Option<Nanos>,
         /// The slowest, slowest first.
         pub rows: Vec<SlowRequest>,
         /// Words: the answer in one sentence.
@@ -46,7 +49,7 @@ report_types! {
         NotStops,
         /// The JVM is stopped so often that any request would overlap a stop.
         LikeChance,
-        /// Stops would explain them under another zone or stamp than the one assumed.
+        /// Stops would explain them under another zone or skew than the one assumed.
         DoubtfulClock,
         NoneSlow,
         /// The requests and the stops are from different times.

@@ -25,6 +25,7 @@ records! { V1;
         readings: Int,
         length: Maybe<Time>,
         needs_interval: Bit,
+        has_times: Bit,
         counters: List<V1>,
         spaces: List<V1>,
         causes: List<V1>,
@@ -80,6 +81,7 @@ records! { V1;
         explained_by_chance: Ratio,
         sees_safepoints: Bit,
         reading: V1,
+        better_shift: Maybe<Time>,
         rows: List<V1>,
         .. others
     }

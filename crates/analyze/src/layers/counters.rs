@@ -1,0 +1,227 @@
+//! Windows of cumulative counters. jstat and the beans differ only in how a reading is spelled.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pausetrail_model::{
+    Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share, SpaceUse, Tally,
+};
+use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
+
+use crate::scope::Scope;
+
+#[derive(Clone, Copy)]
+pub(super) enum Reading<'a> {
+    Jstat(&'a JstatSample),
+    Beans(&'a BeanSample),
+}
+
+/// The readings of one layer in the window, oldest first. There is at least one.
+pub(super) struct Readings<'a> {
+    pub layer: Layer,
+    pub all: Vec<Reading<'a>>,
+    collector: Option<Collector>,
+}
+
+impl<'a> Readings<'a> {
+    pub fn of_jstat(scope: &Scope<'a>) -> Option<Self> {
+        Self::new(scope, Layer::Jstat, scope.run.jstat.iter().map(Reading::Jstat).collect())
+    }
+
+    pub fn of_beans(scope: &Scope<'a>) -> Option<Self> {
+        Self::new(scope, Layer::Beans, scope.run.beans.iter().map(Reading::Beans).collect())
+    }
+
+    fn new(scope: &Scope, layer: Layer, mut all: Vec<Reading<'a>>) -> Option<Self> {
+        // Where some readings have times, the others add nothing that can be placed.
+        if scope.window.is_some() || all.iter().filter(|it| it.at(scope).is_some()).count() > 1 {
+            let inside = |at| scope.window.is_none_or(|window| window.contains(at));
+            all.retain(|reading| reading.at(scope).is_some_and(inside));
+        }
+        let fewest = if scope.window.is_some() { 2 } else { 1 };
+        (all.len() >= fewest).then_some(Self { layer, all, collector: scope.collector() })
+    }
+
+    /// What each counter added from `first`, or else from the start of the JVM, to `last`.
+    pub fn added(&self, first: Option<Reading>, last: Reading) -> Vec<CounterRow> {
+        let before = first.map(Reading::tallies);
+        let row = |(name, tally): (&str, Tally)| {
+            let earlier = before.iter().flatten().find(|(other, _)| *other == name);
+            let earlier = match (earlier, &before, last) {
+                // Another option of jstat printed the first row, without this column.
+                (None, Some(_), Reading::Jstat(_)) => return None,
+                _ => earlier.map(|&(_, tally)| tally).unwrap_or_default(),
+            };
+            let Tally { count, time } = tally.since(earlier);
+            Some(CounterRow {
+                name: name.to_owned(),
+                counts: self.counted(name, last),
+                count,
+                time,
+            })
+        };
+        last.tallies().into_iter().filter_map(row).collect()
+    }
+
+    pub fn window(&self, scope: &Scope, interval: Option<Nanos>) -> CounterWindow {
+        let (first, last) = ends(&self.all);
+        let measured = match first {
+            Some(first) => first.at(scope).zip(last.at(scope)).map(|(from, to)| to - from),
+            None if scope.run.clock.axis == Axis::Uptime => last.at(scope).map(|at| Nanos(at.0)),
+            None => None,
+        };
+        let needs_interval = measured.is_none() && first.is_some() && self.is_one_series();
+        let interval = interval.or(last.interval()).filter(|_| needs_interval);
+        let assumed = interval.map(|interval| interval.scaled((self.all.len() - 1) as f64));
+        CounterWindow {
+            layer: self.layer,
+            readings: self.all.len() as u64,
+            length: measured.or(assumed).filter(|&length| length > Nanos::ZERO),
+            needs_interval,
+            has_times: last.has_times() && first.is_none_or(Reading::has_times),
+            counters: self.added(first, last),
+            spaces: [Space::Eden, Space::Old, Space::Metaspace]
+                .into_iter()
+                .filter_map(|it| self.space(it))
+                .collect(),
+            causes: self.causes(),
+            location: scope.location(last.place()),
+        }
+    }
+
+    /// Whether one interval can lie between all the readings: one capture, or one reading a file.
+    fn is_one_series(&self) -> bool {
+        let sources: BTreeSet<_> = self.all.iter().map(|reading| reading.place().source).collect();
+        sources.len() == 1 || sources.len() == self.all.len()
+    }
+
+    fn space(&self, space: Space) -> Option<SpaceRow> {
+        let uses = self.all.iter().map(|reading| reading.space(space));
+        let shares = uses.clone().filter_map(|it| it.fullness).map(|share| share.0);
+        Some(SpaceRow {
+            space,
+            first: Share(shares.clone().next()?),
+            last: Share(shares.clone().next_back()?),
+            lowest: Share(shares.clone().reduce(f64::min)?),
+            highest: Share(shares.reduce(f64::max)?),
+            last_used: uses.rev().find_map(|it| it.used),
+        })
+    }
+
+    fn causes(&self) -> Vec<CauseCount> {
+        let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+        for pair in self.all.windows(2) {
+            if let [Reading::Jstat(before), Reading::Jstat(row)] = pair
+                && let Some(cause) = row.last_cause.as_ref().filter(|_| !before.can_follow(row))
+            {
+                *counts.entry(cause.name()).or_default() += 1;
+            }
+        }
+        if let (first, Reading::Beans(last)) = ends(&self.all) {
+            for bean in &last.beans {
+                let Some(cause) = &bean.cause else { continue };
+                let count = counts.entry(cause.name()).or_default();
+                *count = count.saturating_add(bean.tally.count);
+            }
+            if let Some(Reading::Beans(first)) = first {
+                for bean in &first.beans {
+                    let count = bean.cause.as_ref().and_then(|cause| counts.get_mut(cause.name()));
+                    count
+                        .into_iter()
+                        .for_each(|count| *count = count.saturating_sub(bean.tally.count));
+                }
+            }
+        }
+        let counts = counts.into_iter().filter(|&(_, count)| count > 0);
+        let mut causes: Vec<_> =
+            counts.map(|(cause, count)| CauseCount { cause: cause.to_owned(), count }).collect();
+        causes.sort_by_key(|cause| std::cmp::Reverse(cause.count));
+        causes
+    }
+
+    fn counted(&self, name: &str, reading: Reading) -> Counted {
+        use Collector::{Cms, Shenandoah, Zgc};
+        let lacks_cgc = matches!(reading, Reading::Jstat(row) if row.concurrent.is_none());
+        match (name, self.collector) {
+            ("YGC" | "FGC", Some(Shenandoah)) => Counted::Phases,
+            ("YGC", Some(Zgc)) | ("CGC" | "G1 Concurrent GC", _) => Counted::CyclePauses,
+            ("FGC", Some(Cms)) if lacks_cgc => Counted::FullAndCyclePauses,
+            ("end of major GC", Some(Zgc | Shenandoah)) => Counted::Cycles,
+            (
+                "YGC"
+                | "Copy"
+                | "ParNew"
+                | "PS Scavenge"
+                | "G1 Young Generation"
+                | "end of minor GC",
+                _,
+            ) => Counted::YoungPauses,
+            (
+                "FGC" | "MarkSweepCompact" | "PS MarkSweep" | "G1 Old Generation"
+                | "end of major GC",
+                _,
+            ) => Counted::FullPauses,
+            ("ConcurrentMarkSweep", _) => Counted::FullPausesAndCycles,
+            ("ZGC" | "end of GC cycle", _) => Counted::Cycles,
+            _ if name.ends_with(" Cycles") => Counted::Cycles,
+            _ if name.ends_with(" Pauses") || name.ends_with("GC pause") => Counted::CyclePauses,
+            _ => Counted::Unknown,
+        }
+    }
+}
+
+/// The first reading, unless it is the only one, and the last. There must be one.
+pub(super) fn ends<'a>(readings: &[Reading<'a>]) -> (Option<Reading<'a>>, Reading<'a>) {
+    let last = readings.len() - 1;
+    (readings[..last].first().copied(), readings[last])
+}
+
+impl<'a> Reading<'a> {
+    /// `None` unless it is a real time.
+    pub fn at(self, scope: &Scope) -> Option<Moment> {
+        let at = match self {
+            Self::Jstat(row) => row.at,
+            Self::Beans(scrape) => scrape.at,
+        };
+        at.filter(|_| scope.is_timed())
+    }
+
+    pub fn has_times(self) -> bool {
+        match self {
+            Self::Jstat(row) => row.has_times,
+            Self::Beans(scrape) => scrape.has_times,
+        }
+    }
+
+    fn place(self) -> Place {
+        match self {
+            Self::Jstat(row) => row.place,
+            Self::Beans(scrape) => scrape.place,
+        }
+    }
+
+    fn interval(self) -> Option<Nanos> {
+        match self {
+            Self::Jstat(row) => row.interval,
+            Self::Beans(_) => None,
+        }
+    }
+
+    fn space(self, space: Space) -> SpaceUse {
+        match (self, space) {
+            (Self::Jstat(row), Space::Eden) => row.eden,
+            (Self::Jstat(row), Space::Old) => row.old,
+            (Self::Jstat(row), Space::Metaspace) => row.metaspace,
+            (Self::Beans(scrape), Space::Old) => scrape.old,
+            (Self::Beans(_), _) => SpaceUse::default(),
+        }
+    }
+
+    fn tallies(self) -> Vec<(&'a str, Tally)> {
+        match self {
+            Self::Jstat(row) => {
+                row.tallies().into_iter().filter_map(|(name, it)| Some((name, it?))).collect()
+            }
+            Self::Beans(scrape) => scrape.tallies().into_iter().collect(),
+        }
+    }
+}

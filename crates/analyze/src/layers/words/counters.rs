@@ -1,0 +1,192 @@
+//! What a window of jstat rows or scrapes shows.
+
+use pausetrail_model::{Collector, Count, Layer, Nanos, Share, three_digits};
+use pausetrail_report::CellKind::{Number, Text};
+use pausetrail_report::{
+    Assumption, AssumptionRow, Basis, Counted, CounterRow, CounterWindow, JvmReport, Panel,
+    PanelRow, Space, SpaceRow,
+};
+
+use super::{or_dash, row, titled, typed};
+use crate::advice::{Target, WATCH_COUNTERS};
+use crate::findings::plural;
+
+/// From here on, a reader starts to wonder about the old generation.
+const LOOKS_FULL: Share = Share(0.85);
+
+pub(super) fn panel(window: &CounterWindow, jvm: &JvmReport) -> Panel {
+    let columns = [
+        ("Counter", Text),
+        ("Counts", Text),
+        ("Added", Number),
+        ("A minute", Number),
+        ("Time", Number),
+        ("Mean", Number),
+    ];
+    let mut panel = titled(window.layer.label(), &columns);
+    panel.paragraphs.push(summary(window));
+    panel.paragraphs.extend(old_generation(window));
+    panel.paragraphs.extend(occupancy(&window.spaces));
+    panel.paragraphs.extend(causes(window));
+    if jvm.restart > 0 {
+        panel.paragraphs.push("The JVM restarted before these readings, and its counters began again from zero. The earlier readings are with the earlier run.".to_owned());
+    }
+    panel.rows = window.counters.iter().map(|counter| counter_row(counter, window)).collect();
+    panel.notes = limits(window, jvm.collector);
+    if window.needs_interval {
+        let interval =
+            window.length.map(|length| length.scaled(1.0 / (window.readings.max(2) - 1) as f64));
+        panel.assumptions.push(AssumptionRow {
+            assumption: Assumption::Interval,
+            value: interval.map(typed).unwrap_or_default(),
+            basis: if interval.is_some() { Basis::Given } else { Basis::Needed },
+        });
+    }
+    if window.readings == 1 || window.length.is_none() {
+        panel.step = WATCH_COUNTERS.step(Target::of(jvm));
+    }
+    panel
+}
+
+fn summary(window: &CounterWindow) -> String {
+    let noun = if window.layer == Layer::Jstat { "row" } else { "scrape" };
+    let readings = plural(window.readings, noun);
+    let when = match (window.readings, window.length) {
+        (1, Some(uptime)) => format!("In the {uptime} since the JVM started"),
+        (1, None) => "Since the JVM started".to_owned(),
+        (_, Some(length)) => format!("Over {length} ({readings})"),
+        (_, None) => format!("Over {readings}"),
+    };
+    let what = match window.sum(Counted::is_pauses) {
+        None => "these counters do not tell pauses from concurrent work".to_owned(),
+        Some((0, _)) => "no GC pause was counted".to_owned(),
+        Some((count, _)) if !window.has_times => {
+            format!("there were {}, of unknown length", plural(count, "GC pause"))
+        }
+        Some((count, time)) => {
+            let share = window.paused_share().map(|share| format!(": {share} of the time"));
+            format!("{} took {time}{}", plural(count, "GC pause"), share.unwrap_or_default())
+        }
+    };
+    let ask = match (window.readings, window.length) {
+        (1, _) => format!(" One {noun} cannot show what is happening now: add a later one."),
+        (_, None) if window.needs_interval => {
+            format!(" The {noun}s carry no time: give the interval between them to see rates.")
+        }
+        (_, None) => {
+            " They come from several captures and carry no time, so there are no rates.".to_owned()
+        }
+        _ => String::new(),
+    };
+    format!("{when}, {what}.{ask}")
+}
+
+/// Says whether a full old generation is a reason to act.
+fn old_generation(window: &CounterWindow) -> Option<String> {
+    let old =
+        window.space(Space::Old).filter(|old| old.highest >= LOOKS_FULL && window.readings > 1)?;
+    let count = |counts: Counted| window.sum(|it| it == counts).map(|(count, _)| count);
+    let cycling = count(Counted::CyclePauses).or(count(Counted::Cycles)) > Some(0);
+    let peak = format!("The old generation reached {}", old.highest);
+    Some(match count(Counted::FullPauses) {
+        Some(1..) if old.lowest >= LOOKS_FULL => {
+            format!("{peak}, and never fell below {} although Full GCs ran.", old.lowest)
+        }
+        Some(1..) => return None,
+        None if !cycling => return None,
+        _ if cycling => format!(
+            "{peak}, but concurrent cycles are running and no Full GC was counted. That figure \
+             includes garbage: keep watching, and do not pay for a heap dump yet."
+        ),
+        _ => format!(
+            "{peak} with no Full GC. That figure includes garbage: watch what the next collection \
+             of the old generation leaves, before paying for a heap dump."
+        ),
+    })
+}
+
+fn occupancy(spaces: &[SpaceRow]) -> Option<String> {
+    let describe = |row: &SpaceRow| {
+        let name = match row.space {
+            Space::Eden => "Eden",
+            Space::Old => "The old generation",
+            Space::Metaspace => "Metaspace",
+        };
+        let used = row.last_used.map(|used| format!(" ({used})")).unwrap_or_default();
+        let SpaceRow { first, last, lowest, highest, .. } = row;
+        match row.space {
+            _ if lowest == highest => format!("{name} stood at {last}{used}."),
+            Space::Eden => format!("{name} moved between {lowest} and {highest}."),
+            _ => {
+                format!("{name} went from {first} to {last}{used}, between {lowest} and {highest}.")
+            }
+        }
+    };
+    (!spaces.is_empty()).then(|| spaces.iter().map(describe).collect::<Vec<_>>().join(" "))
+}
+
+fn causes(window: &CounterWindow) -> Option<String> {
+    let causes: Vec<_> =
+        window.causes.iter().map(|it| format!("{} ({})", it.cause, Count(it.count))).collect();
+    let opening = match window.layer {
+        Layer::Jstat => "The last cause before each row in which a count rose",
+        _ => "Collections by cause",
+    };
+    (!causes.is_empty()).then(|| format!("{opening}: {}.", causes.join(", ")))
+}
+
+fn counter_row(counter: &CounterRow, window: &CounterWindow) -> PanelRow {
+    let per_minute = |length: Nanos| three_digits(counter.count as f64 * 60.0 / length.secs());
+    let time = window.has_times.then_some(counter.time);
+    let mean =
+        time.filter(|_| counter.count > 0).map(|time| time.scaled(1.0 / counter.count as f64));
+    let rate = or_dash(window.length.map(per_minute));
+    let cells = row(&[
+        &counter.name,
+        &meaning(counter.counts),
+        &Count(counter.count),
+        &rate,
+        &or_dash(time),
+        &or_dash(mean),
+    ]);
+    PanelRow { location: Some(window.location.clone()), ..cells }
+}
+
+pub(super) fn meaning(counts: Counted) -> &'static str {
+    match counts {
+        Counted::YoungPauses => "young pauses, mixed ones included",
+        Counted::FullPauses => "Full GCs, whoever asked for them",
+        Counted::CyclePauses => "pauses inside concurrent cycles, not cycles",
+        Counted::FullAndCyclePauses => "Full GCs, and two pauses for each ordinary CMS cycle",
+        Counted::FullPausesAndCycles => "Full GCs and ordinary CMS cycles together",
+        Counted::Cycles => "concurrent cycles; their time is not pause time",
+        Counted::Phases => "every phase of a Shenandoah cycle, not Full GCs",
+        Counted::Unknown => "not known",
+    }
+}
+
+fn limits(window: &CounterWindow, collector: Option<Collector>) -> Vec<String> {
+    let is_jstat = window.layer == Layer::Jstat;
+    let lacks_cgc = is_jstat && !window.counters.iter().any(|row| row.name == "CGC");
+    let full_rose =
+        window.sum(|counts| counts == Counted::FullPauses).is_some_and(|(count, _)| count > 0);
+    let notes = [
+        (
+            true,
+            "Counters hold no single pause, so the longest is unknown, and none holds the time to safepoint.",
+        ),
+        (
+            !is_jstat,
+            "A bean counts a collection only when it ends: a pause that is still going on is in no figure.",
+        ),
+        (
+            !window.spaces.is_empty(),
+            "Occupancy is a share of committed space at the instant of a reading, garbage included. A high figure for metaspace is normal.",
+        ),
+        (
+            lacks_cgc && collector.is_none() && full_rose,
+            "These rows do not name the collector. Under CMS on JDK 8, FGC rises by two for each ordinary cycle, with no Full GC.",
+        ),
+    ];
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect()
+}

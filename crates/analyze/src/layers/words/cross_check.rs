@@ -1,0 +1,99 @@
+//! How the layers agree, and what each shows of the tools that looked at the JVM.
+
+use pausetrail_model::{Count, Layer};
+use pausetrail_report::CellKind::{Number, Text};
+use pausetrail_report::{Agreement, Counted, CrossCheck, ObserverRow, Panel, PanelRow};
+
+use super::counters::meaning;
+use super::{or_dash, row, titled};
+
+pub(super) fn agreement(checks: &[CrossCheck]) -> Option<Panel> {
+    let any = |test: fn(Agreement) -> bool| checks.iter().any(|check| test(check.agreement));
+    let conclusion = if any(Agreement::is_gap) {
+        "The sources disagree, so there is a gap in the evidence. One collection updates all of \
+         them: either some are missing from one source, or the sources are of different JVMs."
+    } else if any(|it| it != Agreement::NoCommonWindow) {
+        "The sources agree over the time that they share."
+    } else {
+        checks.first()?;
+        "The readings cannot be placed within the log. They need times (jstat -t) that fall \
+         inside it, or a log that goes back to the start of the JVM."
+    };
+    let columns = [
+        ("Source", Text),
+        ("Counter", Text),
+        ("Counted", Number),
+        ("Log", Number),
+        ("Counted time", Number),
+        ("Log time", Number),
+        ("Result", Text),
+    ];
+    let mut panel = titled("Cross-check", &columns);
+    panel.paragraphs.push(conclusion.to_owned());
+    panel.rows = checks.iter().map(check_row).collect();
+    panel.notes.push(
+        "Each source is set against the log over its own window. Readings without times are \
+         placed by their summed counts, which leaves the split and the times to be checked."
+            .to_owned(),
+    );
+    Some(panel)
+}
+
+fn check_row(check: &CrossCheck) -> PanelRow {
+    let CrossCheck { layer, counter, implied_count, implied_time, agreement } = check;
+    let counts = meaning(counter.counts);
+    let result = match agreement {
+        Agreement::Agrees => format!("agrees: {counts}"),
+        Agreement::AgreesButForEdges => {
+            format!("agrees, but for collections at the very ends: {counts}")
+        }
+        Agreement::Expected if counter.counts == Counted::Phases => {
+            format!("expected: it counts {counts}")
+        }
+        Agreement::Expected => {
+            "expected: a cycle that was cut short may or may not count".to_owned()
+        }
+        Agreement::MissingFromLog => format!("gap: the log lacks some {counts}"),
+        Agreement::MissingFromLayer => format!("gap: {} lacks some {counts}", layer.label()),
+        Agreement::TimesDiffer => "gap: the counts agree, but not the times".to_owned(),
+        Agreement::NoCommonWindow => "no common window".to_owned(),
+    };
+    let implied =
+        or_dash((*agreement != Agreement::NoCommonWindow).then_some(Count(*implied_count)));
+    let time = or_dash(implied_time.map(|_| counter.time));
+    let cells = row(&[
+        &layer.label(),
+        &counter.name,
+        &Count(counter.count),
+        &implied,
+        &time,
+        &or_dash(*implied_time),
+        &result,
+    ]);
+    PanelRow { flagged: agreement.is_gap(), ..cells }
+}
+
+pub(super) fn observer(rows: &[ObserverRow]) -> Option<Panel> {
+    rows.first()?;
+    let columns = [("Source", Text), ("Shows it as", Text), ("Count", Number), ("Stopped", Number)];
+    let mut panel = titled("What looking cost", &columns);
+    panel.paragraphs.push(
+        "Diagnostic tools stopped this JVM. These stops are the observer's doing, not the \
+         application's. Each source shows the same stops, so do not add across sources."
+            .to_owned(),
+    );
+    let is_counter = |it: &ObserverRow| matches!(it.layer, Layer::Jstat | Layer::Beans);
+    let line = |it: &ObserverRow| {
+        let shown_as =
+            if is_counter(it) { format!("a rise in {}", it.shown_as) } else { it.shown_as.clone() };
+        let cells = row(&[&it.layer.label(), &shown_as, &Count(it.count), &it.time]);
+        PanelRow { location: Some(it.location.clone()), ..cells }
+    };
+    panel.rows = rows.iter().map(line).collect();
+    if rows.iter().any(is_counter) {
+        let note =
+            "A counter's rise includes any Full GC that the application caused in the same window.";
+        panel.notes.push(note.to_owned());
+    }
+    Some(panel)
+}

@@ -1,0 +1,159 @@
+//! What stacks and class histograms say about the program.
+
+use pausetrail_model::{Bytes, Count};
+use pausetrail_report::CellKind::{Code, Number};
+use pausetrail_report::{
+    ClassRow, HistogramView, Location, Panel, StackAnswer, StackQuestion, StackRow,
+};
+
+use super::{or_dash, row, titled};
+use crate::advice::{CLASS_HISTOGRAM, HEAP_DUMP, LATE_CODE, Target};
+use crate::findings::plural;
+use crate::layers::stacks::{JUST_BEFORE, SLOW_WAIT};
+
+/// With fewer samples than this, shares are little better than guesses.
+const FEW_SAMPLES: u64 = 100;
+
+pub(super) fn stacks(answer: &StackAnswer, target: Target) -> Panel {
+    let top = answer.rows.first();
+    let mut panel = match answer.question {
+        StackQuestion::SystemGcCallers => callers(answer, top),
+        StackQuestion::Allocation => allocation(answer, top),
+        StackQuestion::BeforeSlowSafepoints => {
+            Panel { step: LATE_CODE.step(target), ..late(answer, top) }
+        }
+    };
+    let weighed = answer.question == StackQuestion::Allocation;
+    panel.rows.extend(answer.rows.iter().map(|site| {
+        let mut cells =
+            row(&[&site.frames.join("\n"), &site.subject, &Count(site.samples), &site.share]);
+        cells.cells.extend(weighed.then(|| or_dash(site.weight)));
+        cells
+    }));
+    if answer.question != StackQuestion::SystemGcCallers
+        && (1..FEW_SAMPLES).contains(&answer.samples)
+    {
+        let samples = plural(answer.samples, "sample");
+        panel.notes.push(format!("This rests on only {samples}, so take the shares as rough."));
+    }
+    panel
+}
+
+fn callers(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
+    let columns = [("Caller", Code), ("Thread", Code), ("Calls", Number), ("Share", Number)];
+    let mut panel = titled("Who called System.gc()", &columns);
+    panel.paragraphs.extend(top.map(|top| {
+        let caller = top.frames.first().map_or("Code without a recorded stack", String::as_str);
+        match answer.samples {
+            1 => format!("{caller} made the one call."),
+            calls => format!("{caller} made {} of the {} calls.", Count(top.samples), Count(calls)),
+        }
+    }));
+    panel.notes.push(
+        "Every call is recorded, not a sample of them, but only while the recording ran."
+            .to_owned(),
+    );
+    panel
+}
+
+fn allocation(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
+    let columns = [
+        ("Site", Code),
+        ("Class", Code),
+        ("Samples", Number),
+        ("Share", Number),
+        ("Estimate", Number),
+    ];
+    let mut panel = titled("What allocates most", &columns);
+    panel.paragraphs.extend(top.map(|top| {
+        let site = top.frames.last().map(|frame| format!(" under {frame}")).unwrap_or_default();
+        let samples = plural(answer.samples, "sample");
+        format!("{} of the allocation is {}{site}, by {samples}.", top.share, top.subject)
+    }));
+    panel.notes.push(
+        "Samples are taken when a thread needs a new buffer, and stand for all that it allocated \
+         since the last. Rare sites can be missed. Allocating much is not retaining much: this \
+         does not find a leak."
+            .to_owned(),
+    );
+    panel
+}
+
+fn late(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
+    let columns = [("Code", Code), ("Thread", Code), ("Samples", Number), ("Share", Number)];
+    let mut panel = titled("What ran just before a slow safepoint", &columns);
+    panel.paragraphs.push(match top.and_then(|top| Some((top, top.frames.last()?))) {
+        Some((top, frame)) => format!(
+            "{frame} is in {} of the {}.",
+            Count(top.samples),
+            plural(answer.samples, "sample")
+        ),
+        None => "No thread was sampled then. JFR often fails to walk the stack of a thread inside \
+                 a compiled loop, which is also the usual reason for a long wait."
+            .to_owned(),
+    });
+    panel.notes.push(format!(
+        "Samples are from each wait of {SLOW_WAIT} or more or, where it has none, from the \
+         {JUST_BEFORE} before it. They suggest the late thread and do not prove it: threads in \
+         native code or the kernel are not sampled, and a sample can land on a neighbouring line."
+    ));
+    panel
+}
+
+pub(super) fn histograms(view: &HistogramView, target: Target) -> Vec<Panel> {
+    let mut largest = classes("Largest classes", ["Instances", "Size"], &view.largest, view.size);
+    let held = if view.cut_short { "The rows given hold" } else { "The heap held" };
+    largest.paragraphs.extend(
+        view.largest.first().map(|top| {
+            format!("{held} {}, and {} takes {} of that.", view.size, top.class, top.size)
+        }),
+    );
+    largest.notes.push(
+        "Sizes are of the objects themselves, not of what they keep alive, so arrays and strings \
+         come first in any heap. One histogram cannot show a leak."
+            .to_owned(),
+    );
+    if view.histograms < 2 {
+        return vec![Panel { step: CLASS_HISTOGRAM.step(target), ..largest }];
+    }
+    vec![growth(view, target), largest]
+}
+
+fn growth(view: &HistogramView, target: Target) -> Panel {
+    let mut panel = classes("What grew", ["More instances", "Growth"], &view.grown, view.size);
+    let most = view.grown.first().map_or("No class grew.".to_owned(), |top| {
+        format!("{} grew most, by {}.", top.class, top.size)
+    });
+    let (first, last) = (name(&view.first), name(&view.last));
+    panel.paragraphs.push(format!(
+        "{most} The total went from {} ({first}) to {} ({last}).",
+        view.first_size, view.size
+    ));
+    panel.notes.push(
+        "Histograms carry no time, so they are taken in the order given. Growth may be a cache \
+         filling, or garbage if they were taken with -all. Only a heap dump shows who holds it."
+            .to_owned(),
+    );
+    if view.cut_short {
+        let note =
+            "A histogram is cut short, so the growth of a class that it lacks is a lower bound.";
+        panel.notes.push(note.to_owned());
+    }
+    panel.step = HEAP_DUMP.step(target).filter(|_| view.size > view.first_size.scaled(1.1));
+    panel
+}
+
+fn classes(title: &str, [count, size]: [&str; 2], rows: &[ClassRow], whole: Bytes) -> Panel {
+    let line = |it: &ClassRow| {
+        row(&[&it.class, &Count(it.instances), &it.size, &or_dash(it.size.share_of(whole))])
+    };
+    let columns = [("Class", Code), (count, Number), (size, Number), ("Of the total", Number)];
+    Panel { rows: rows.iter().map(line).collect(), ..titled(title, &columns) }
+}
+
+fn name(location: &Location) -> String {
+    match location.line {
+        Some(line) => format!("{}, line {line}", location.file),
+        None => location.file.clone(),
+    }
+}

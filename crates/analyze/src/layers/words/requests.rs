@@ -1,0 +1,188 @@
+//! Whether stops explain the slow requests, and on what assumptions.
+
+use pausetrail_model::{Count, Moment, Nanos, RequestStamp, Share, three_digits};
+use pausetrail_report::CellKind::{Number, Text};
+use pausetrail_report::RequestsConclusion::*;
+use pausetrail_report::{
+    Assumption, AssumptionRow, Basis, JvmReport, Panel, PanelRow, ReportClock, RequestsView,
+    SlowRequest,
+};
+
+use super::{or_dash, row, titled, typed};
+use crate::advice::{APPLICATION_PROFILE, GC_LOG_NOW, SAFEPOINTS_NOW, Target};
+use crate::findings::plural;
+
+pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: usize) {
+    let clock = jvm.map(|jvm| jvm.clock).unwrap_or_default();
+    let clock = ReportClock { zero: view.reading.jvm_start.or(clock.zero), ..clock };
+    let columns = [
+        ("Started", Text),
+        ("Took", Number),
+        ("Stopped", Number),
+        ("Of its delay", Number),
+        ("Stops", Number),
+        ("Mostly", Text),
+    ];
+    let advice = match view.conclusion {
+        NotStops | SomeStops if !view.sees_safepoints => Some(SAFEPOINTS_NOW),
+        NotStops | SomeStops => Some(APPLICATION_PROFILE),
+        NoTimedStops => Some(GC_LOG_NOW),
+        _ => None,
+    };
+    view.summary = summary(view);
+    view.panel = Panel {
+        paragraphs: std::iter::once(view.summary.clone()).chain(figures(view)).collect(),
+        rows: view.rows.iter().map(|request| request_row(request, view.usual, clock)).collect(),
+        notes: notes(view, fleet),
+        step: advice.and_then(|advice| advice.step(jvm.map(Target::of).unwrap_or_default())),
+        assumptions: assumptions(view),
+        ..titled("Slow requests", &columns)
+    };
+}
+
+fn summary(view: &RequestsView) -> String {
+    let tally = match (view.explained, view.slow) {
+        (0, 1) => "stops do not explain the slow request".to_owned(),
+        (_, 1) => "stops explain the slow request".to_owned(),
+        (0, slow) => format!("stops explain none of {} slow requests", Count(slow)),
+        (explained, slow) => {
+            format!("stops explain {} of {} slow requests", Count(explained), Count(slow))
+        }
+    };
+    let sentence = format!("S{}", &tally[1..]);
+    match view.conclusion {
+        Stops if 2 * view.explained_by_gc < view.explained => {
+            format!("{sentence}, but through safepoints rather than GC pauses.")
+        }
+        Stops => format!("{sentence}."),
+        SomeStops => format!("{sentence}; the rest have another cause."),
+        NotStops => format!("GC is not your problem: {tally}."),
+        LikeChance => format!("{sentence}, but the JVM is stopped so often that requests at any time would overlap as much."),
+        DoubtfulClock => {
+            let shift = view.better_shift.unwrap_or_default();
+            let way = if shift > Nanos::ZERO { "later" } else { "earlier" };
+            format!("The clocks seem to differ: stops would explain the slow requests if these were {} {way}. Check the zone and the skew.", shift.abs())
+        }
+        NoneSlow => format!("No request took {} or longer.", view.reading.slow.0),
+        NoCommonTime => "The slow requests fall outside the time that the JVM's evidence covers. Check the zone, or add a log of that time.".to_owned(),
+        NeedsJvmStart => "The requests cannot be aligned with the stops, because the JVM's evidence has no dates. Give the time at which the JVM started.".to_owned(),
+        UnreadTime => format!("The request's time cannot be read. Give it to the second or better, as in {}, or as an uptime such as 93.4s.", Assumption::RequestTime.example()),
+        NoTimedStops => "There are no stops to set the requests against. Add a GC log, a safepoint log or a recording that has times.".to_owned(),
+    }
+}
+
+fn figures(view: &RequestsView) -> Vec<String> {
+    let mut figures = Vec::new();
+    if view.slow > 0 {
+        let of_all = match view.requests {
+            1 => String::new(),
+            all if view.usual == Nanos::ZERO => {
+                format!("Of {} requests, {} count as slow. ", Count(all), Count(view.slow))
+            }
+            all => format!(
+                "Of {} requests, {} took {} or longer; the median is {}. ",
+                Count(all),
+                Count(view.slow),
+                view.reading.slow.0,
+                view.usual
+            ),
+        };
+        figures.push(format!(
+            "{of_all}Overlapping a stop: {}. Stopped for at least half of the delay: {}. At random times, that would be {}.",
+            Count(view.overlapping), Count(view.explained), three_digits(view.explained_by_chance)
+        ));
+    }
+    if view.slow > 0 && view.uncovered > 0 {
+        figures.push(format!(
+            "Left out, at times that the evidence does not cover: {}.",
+            plural(view.uncovered, "slow request")
+        ));
+    }
+    figures
+}
+
+fn request_row(request: &SlowRequest, usual: Nanos, clock: ReportClock) -> PanelRow {
+    let took = request.span.length();
+    let share = request.stopped.share_of(took - usual).map(|share| Share(share.0.min(1.0)));
+    let cells = row(&[
+        &exactly(request.span.from, clock),
+        &took,
+        &request.stopped,
+        &or_dash(share),
+        &Count(request.stops),
+        &or_dash(request.main_stop.as_ref()),
+    ]);
+    PanelRow {
+        flagged: request.explained,
+        span: Some(request.span),
+        location: request.location.clone(),
+        ..cells
+    }
+}
+
+fn exactly(moment: Moment, clock: ReportClock) -> String {
+    clock
+        .wall_time(moment)
+        .map_or_else(|| format!("{:.3} s", moment.secs()), |wall| wall.civil(0) + " UTC")
+}
+
+fn notes(view: &RequestsView, fleet: usize) -> Vec<String> {
+    let notes = [
+        (
+            view.explained > 0,
+            "Overlap is first evidence, not proof: change one thing and measure again.",
+        ),
+        (
+            view.explained > 0 && view.explained < view.slow,
+            "A queue goes on draining after a stop, so requests just after one can be its victims too.",
+        ),
+        (
+            !view.sees_safepoints,
+            "The evidence shows GC pauses only. Time to safepoint and other stops are not in it.",
+        ),
+        (
+            view.reading.whole_seconds,
+            "Times are whole seconds, so each request is placed where in its second it overlaps most. The figure for chance has the same favour.",
+        ),
+        (
+            fleet > 1,
+            "Every request is set against the JVM shown, although another may have served it.",
+        ),
+    ];
+    notes
+        .into_iter()
+        .filter(|(applies, _)| *applies && view.slow > 0)
+        .map(|(_, note)| note.to_owned())
+        .collect()
+}
+
+fn assumptions(view: &RequestsView) -> Vec<AssumptionRow> {
+    let reading = view.reading;
+    let stamp = if reading.stamp.0 == RequestStamp::Start { "start" } else { "end" };
+    let (offset, zone_basis) = reading.utc_offset_secs;
+    let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
+    let jvm_start = match reading.jvm_start {
+        Some(start) => Some((start.civil(0) + "Z", Basis::Given)),
+        None => (view.conclusion == NeedsJvmStart).then_some((String::new(), Basis::Needed)),
+    };
+    let is_typed = reading.slow.1 == Basis::Stated;
+    let rows = [
+        (Assumption::JvmStart, jvm_start),
+        (Assumption::Stamp, Some((stamp.to_owned(), reading.stamp.1))),
+        (
+            Assumption::Unit,
+            (!is_typed).then(|| (reading.unit.0.symbol().to_owned(), reading.unit.1)),
+        ),
+        (
+            Assumption::Zone,
+            (zone_basis != Basis::Stated)
+                .then(|| (format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60), zone_basis)),
+        ),
+        (Assumption::Skew, Some((typed(reading.skew.0), reading.skew.1))),
+        (Assumption::Slow, (!is_typed).then(|| (typed(reading.slow.0), reading.slow.1))),
+    ];
+    let row = |(assumption, shown): (_, Option<_>)| {
+        shown.map(|(value, basis)| AssumptionRow { assumption, value, basis })
+    };
+    rows.into_iter().filter_map(row).collect()
+}

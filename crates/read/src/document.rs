@@ -1,0 +1,51 @@
+//! Sources that are read whole, and not line by line.
+
+use std::io::{self, Read};
+use std::num::NonZeroU32;
+
+use pausetrail_model::{LineCounts, Place, SourceId};
+
+use crate::cursor::contains;
+use crate::format::beans::jolokia;
+use crate::record::Sink;
+use crate::recording::{binary, json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Document {
+    Recording,
+    /// The output of `jfr print --json`.
+    RecordingJson,
+    /// Jolokia's JSON over many lines. On one line, it is a dialect.
+    Jolokia,
+}
+
+impl Document {
+    /// The document that a text starts, if it is one.
+    pub fn sniff(head: &[u8]) -> Option<Self> {
+        let head = head.trim_ascii_start();
+        let opening: Vec<u8> =
+            head.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
+        let is_events = opening.starts_with(b"[{\"type\":\"jdk.") && contains(head, "\"values\"");
+        if opening.starts_with(b"{\"recording\":{") || is_events {
+            return Some(Self::RecordingJson);
+        }
+        let first_line = head.split(|&byte| byte == b'\n').next()?.trim_ascii_end();
+        let is_spread = first_line.ends_with(b"{") || first_line.ends_with(b"[");
+        (is_spread && jolokia::is_response(head)).then_some(Self::Jolokia)
+    }
+
+    /// Damage is reported to the sink. An error is one of the input itself.
+    pub fn read(
+        self,
+        input: &mut dyn Read,
+        source: SourceId,
+        sink: &mut dyn Sink,
+    ) -> io::Result<LineCounts> {
+        let first_line = Place { source, line: NonZeroU32::new(1) };
+        match self {
+            Self::Recording => binary::read(input, source, sink).map(|()| LineCounts::default()),
+            Self::RecordingJson => json::read(input, source, sink),
+            Self::Jolokia => jolokia::read(input, first_line, sink).map(|()| LineCounts::default()),
+        }
+    }
+}

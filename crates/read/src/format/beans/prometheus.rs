@@ -1,0 +1,123 @@
+//! Prometheus text from the JMX exporter, the Java client, Micrometer and OpenTelemetry.
+
+use pausetrail_model::{Name, WallTime};
+
+use super::scrapes::{Bean, Feed, Reading, Readings, Series};
+use crate::cursor::{Cursor, name};
+use crate::dialect::{Claim, Line};
+
+/// The families that hold a bean: name, the endings of count and time, and seconds in a unit.
+const FAMILIES: [(&str, [&str; 2], f64, Feed); 8] = [
+    ("jvm_gc_collection_seconds", ["_count", "_sum"], 1.0, Feed::Collector),
+    ("jvm_gc_pause_seconds", ["_count", "_sum"], 1.0, Feed::Micrometer),
+    ("jvm_gc_concurrent_phase_time_seconds", ["_count", "_sum"], 1.0, Feed::Micrometer),
+    ("jvm_gc_duration_seconds", ["_count", "_sum"], 1.0, Feed::OpenTelemetry),
+    ("jvm_gc_duration", ["_count", "_sum"], 1.0, Feed::OpenTelemetry),
+    ("process_runtime_jvm_gc_duration_seconds", ["_count", "_sum"], 1.0, Feed::OpenTelemetry),
+    ("process_runtime_jvm_gc_duration_milliseconds", ["_count", "_sum"], 1e-3, Feed::OpenTelemetry),
+    ("java_lang_garbagecollector_collection", ["count", "time"], 1e-3, Feed::Attribute),
+];
+
+/// A series starts its line, but for indentation and the marks of a quotation.
+pub(super) fn locate(raw: &[u8]) -> Option<usize> {
+    let mut text = Cursor::new(raw);
+    text.take_while(|byte| byte.is_ascii_whitespace() || byte == b'>');
+    let start = raw.len() - text.rest().len();
+    text.eat_any(&["jvm_", "java_lang_", "process_"]).then_some(())?;
+    text.take_while(is_name_byte);
+    let has_value = text.eat("{") || (text.eat(" ") && text.skip_spaces().integer().is_some());
+    has_value.then_some(start)
+}
+
+pub(super) fn read(line: &Line<'_>, readings: &mut Readings) -> Claim {
+    let mut text = Cursor::new(line.text);
+    let metric = String::from_utf8_lossy(text.take_while(is_name_byte)).to_lowercase();
+    let parsed = labels(&mut text).zip(number(text.word()));
+    let Some((labels, value)) = parsed else {
+        return if FAMILIES.iter().any(|it| metric.starts_with(it.0)) {
+            Claim::Unknown
+        } else {
+            Claim::NotMine
+        };
+    };
+    // Prometheus writes milliseconds, and OpenMetrics seconds.
+    let at = number(text.word()).map(|at| WallTime::from(if at > 1e11 { at / 1e3 } else { at }));
+    if let Some((series, value)) = series(&metric, &labels, value) {
+        let instance = labels.any(&["pod", "instance", "service_instance_id"]);
+        readings.0.push(Reading { instance, at, series, value, place: line.place });
+    }
+    Claim::Understood
+}
+
+fn series(metric: &str, labels: &Labels<'_>, value: f64) -> Option<(Series, f64)> {
+    for (family, [count, time], unit, feed) in FAMILIES {
+        let Some(ending) = metric.strip_prefix(family) else { continue };
+        let ending = ending.strip_suffix("_total").unwrap_or(ending);
+        if ending == count {
+            return Some((Series::Count(bean(family, feed, labels)?), value));
+        } else if ending == time {
+            return Some((Series::Seconds(bean(family, feed, labels)?), value * unit));
+        }
+    }
+    let pool = labels.any(&["pool", "id", "jvm_memory_pool_name"]).unwrap_or_default();
+    let is_old = pool.ends_with("Old Gen") || pool.starts_with("Tenured");
+    Some(match metric.replace("_pool", "").as_str() {
+        "process_uptime_seconds" => (Series::UptimeSeconds, value),
+        "java_lang_runtime_uptime" => (Series::UptimeSeconds, value / 1e3),
+        "process_start_time_seconds" => (Series::StartEpochSeconds, value),
+        "jvm_memory_used_bytes" | "jvm_memory_bytes_used" if is_old => {
+            (Series::OldUsedBytes, value)
+        }
+        "jvm_memory_committed_bytes" | "jvm_memory_bytes_committed" if is_old => {
+            (Series::OldCommittedBytes, value)
+        }
+        "jvm_info" | "jvm_info_total" | "jvm_runtime_info" => {
+            let version = labels.any(&["version"])?;
+            let release = Cursor::new(version.trim_start_matches("1.").as_bytes()).int::<u8>()?;
+            (Series::JdkRelease, release.into())
+        }
+        _ => return None,
+    })
+}
+
+fn bean(family: &str, feed: Feed, labels: &Labels<'_>) -> Option<Bean> {
+    let action = labels.any(&["action", "jvm_gc_action"]);
+    // Without the bean's name, Micrometer's concurrent time would pass for a major collection.
+    let unnamed = if family.contains("concurrent") {
+        Some("concurrent phase".into())
+    } else {
+        action.clone()
+    };
+    let name = labels.any(&["gc", "jvm_gc_name", "name"]).or(unnamed)?;
+    Some(Bean { feed, name, action, cause: labels.any(&["cause", "jvm_gc_cause"]) })
+}
+
+struct Labels<'a>(Vec<(&'a [u8], &'a [u8])>);
+
+impl Labels<'_> {
+    fn any(&self, keys: &[&str]) -> Option<Name> {
+        let value = |key: &&str| self.0.iter().find(|(label, _)| *label == key.as_bytes());
+        keys.iter().find_map(value).map(|(_, value)| name(value))
+    }
+}
+
+/// `{gc="G1 Young Generation",}`, or nothing.
+fn labels<'a>(text: &mut Cursor<'a>) -> Option<Labels<'a>> {
+    let mut labels = Vec::new();
+    if text.eat("{") {
+        while !text.skip_spaces().eat("}") {
+            let key = text.take_while(is_name_byte);
+            labels.push((key, text.expect("=\"")?.until("\"")?));
+            text.eat(",");
+        }
+    }
+    Some(Labels(labels))
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn number(word: &[u8]) -> Option<f64> {
+    str::from_utf8(word).ok()?.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0)
+}

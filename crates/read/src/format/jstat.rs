@@ -1,0 +1,327 @@
+//! jstat, under any option that has the GC columns. Rows are read by their header.
+
+use pausetrail_model::{
+    Bytes, Cause, Collector, JdkRange, JstatSample, Jvm, Layer, Nanos, Share, SpaceUse, Tally,
+};
+
+use crate::cursor::{Cursor, MILLISECOND, find};
+use crate::dialect::{Claim, Dialect, Line};
+use crate::record::{Record, Sink, Stamp};
+
+/// The layouts that can be told without a header, by their width.
+const USUAL_HEADERS: [&str; 4] = [
+    "S0 S1 E O M CCS YGC YGCT FGC FGCT GCT",
+    "S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT",
+    "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT GCT",
+    "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT CGC CGCT GCT",
+];
+const NO_HEADER: &str = "These jstat rows have no header, so their columns were inferred from \
+    their number. Paste the header too, to be sure.";
+/// Fewer numbers than this in a line are no sign of a row.
+const FEWEST_CELLS: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Jstat {
+    /// The numeric columns. `LGCC` and `GCC` follow them.
+    columns: Vec<String>,
+    comma_separated: bool,
+    /// The start of a row that a terminal wrapped.
+    pending: Vec<Option<f64>>,
+    interval: Option<Nanos>,
+    pid: Option<u32>,
+    previous: Option<(JstatSample, Option<Nanos>)>,
+}
+
+impl Dialect for Jstat {
+    fn locate(raw: &[u8]) -> Option<usize> {
+        let header = || {
+            let at = find(raw, "YGC").or_else(|| find(raw, "S0C "))?;
+            let (text, _) = raw.split_at(at);
+            let before = text.rsplit(|&byte| is_separator(byte) || byte == b',');
+            let names = before.take_while(|word| word.is_empty() || is_column(word));
+            let start = (at + 1).saturating_sub(names.map(|word| word.len() + 1).sum());
+            let mut names = words(&raw[start..], true).take_while(|word| is_column(word));
+            names.nth(2).map(|_| start)
+        };
+        find(raw, "jstat -").map(|_| 0).or_else(header)
+    }
+
+    fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        if let Some(arguments) = Cursor::after(line.text, "jstat -") {
+            self.note_command(arguments);
+            return Claim::NotMine;
+        }
+        let mut text = Cursor::new(line.text);
+        let is_header = self.take_header(&mut text);
+        // People put the time of day before each row, with `ts` or `awk`.
+        let dated = text.skip_spaces().date_time().or_else(|| undated(&mut text));
+        let stamp = dated.unwrap_or(line.shipped);
+        match self.take_rows(text.rest(), stamp, line, sink) {
+            Claim::NotMine if is_header => Claim::Understood,
+            claim => claim,
+        }
+    }
+}
+
+impl Jstat {
+    /// What follows `jstat -`: options, the process, and perhaps an interval and a count.
+    fn note_command(&mut self, mut arguments: Cursor<'_>) {
+        arguments.word();
+        let mut operands = std::iter::from_fn(|| {
+            let word = arguments.word();
+            match word {
+                b"-h" => Some(&arguments.word()[..0]),
+                [b'$', b'(', ..] if !word.ends_with(b")") => arguments.until(")").map(|_| word),
+                _ => (!word.is_empty()).then_some(word),
+            }
+        })
+        .filter(|word| !word.is_empty() && !word.starts_with(b"-"))
+        .map(Cursor::new);
+        self.pid = operands.next().and_then(|mut pid| pid.int());
+        self.interval =
+            operands.next().and_then(|mut it| it.duration().or(it.time_in(MILLISECOND)));
+    }
+
+    fn take_header(&mut self, text: &mut Cursor<'_>) -> bool {
+        let mut names = words(text.rest(), true).take_while(|word| is_column(word)).peekable();
+        let Some(&first) = names.peek() else { return false };
+        // A terminal may have wrapped the header: then its next line brings only new names.
+        let continues = self.previous.is_none()
+            && self.columns.first().is_some_and(|_| !self.has(&String::from_utf8_lossy(first)))
+            && !self.has("GCT")
+            && first != b"Timestamp";
+        let names: Vec<&[u8]> = names.collect();
+        if !continues && Self::locate(text.rest()).is_none() {
+            return false;
+        }
+        let numeric = names.iter().filter(|name| !name.ends_with(b"GCC"));
+        let numeric = numeric.map(|name| String::from_utf8_lossy(name).into_owned());
+        let columns = self.columns.iter().filter(|_| continues).cloned().chain(numeric).collect();
+        if columns != self.columns {
+            // Another option of jstat may cover the same time again, which is no restart.
+            self.previous = None;
+        }
+        self.columns = columns;
+        self.pending.clear();
+        self.comma_separated =
+            text.rest().contains(&b',') && !text.rest().iter().any(|it| b"23456789".contains(it));
+        for name in names {
+            text.skip_past(&String::from_utf8_lossy(name));
+        }
+        true
+    }
+
+    fn has(&self, column: &str) -> bool {
+        self.columns.iter().any(|name| name == column)
+    }
+
+    /// Reads the rows of a line: usually one, but a paste may be flattened or wrapped.
+    fn take_rows(
+        &mut self,
+        text: &[u8],
+        stamp: Stamp,
+        line: &Line<'_>,
+        sink: &mut dyn Sink,
+    ) -> Claim {
+        let mut words = words(text, self.comma_separated).peekable();
+        let mut claim = Claim::NotMine;
+        while words.peek().is_some_and(|word| cell(word).is_some()) {
+            let cells: Vec<_> = std::iter::from_fn(|| words.next_if(|it| cell(it).is_some()))
+                .filter_map(cell)
+                .collect();
+            let causes: Vec<_> =
+                std::iter::from_fn(|| words.next_if(|it| !is_number(it))).collect();
+            if self.columns.is_empty() && !self.infer_header(&cells, sink) {
+                return Claim::NotMine;
+            }
+            let width = self.columns.len();
+            if cells.len() >= width || self.pending.len() + cells.len() > width {
+                self.pending.clear();
+            }
+            if self.pending.is_empty() && cells.len() < FEWEST_CELLS.min(width) {
+                break;
+            }
+            self.pending.extend(cells);
+            if self.pending.len() < width {
+                return Claim::Understood;
+            }
+            for cells in std::mem::take(&mut self.pending).chunks(width) {
+                let row = Row { columns: &self.columns, cells };
+                let Some(mut sample) = row.sample() else { return Claim::Unknown };
+                sample.last_cause = last_cause(&causes);
+                (sample.interval, sample.place) = (self.interval, line.place);
+                let (uptime, jvm) = (row.time("Timestamp"), row.jvm(sample.last_cause.as_ref()));
+                self.push(sample, Stamp { uptime, ..stamp }, jvm, sink);
+            }
+            claim = Claim::Understood;
+        }
+        claim
+    }
+
+    fn infer_header(&mut self, cells: &[Option<f64>], sink: &mut dyn Sink) -> bool {
+        let Some(header) = USUAL_HEADERS.iter().find(|header| {
+            matches!(cells.len().checked_sub(header.split(' ').count()), Some(0 | 1))
+        }) else {
+            return false;
+        };
+        let names = std::iter::once("Timestamp").chain(header.split(' ')).map(str::to_owned);
+        let mut columns: Vec<String> = names.collect();
+        columns.drain(..columns.len() - cells.len());
+        let row = Row { columns: &columns, cells };
+        let fits =
+            row.sample().is_some() && row.get("GCT").is_some_and(|total| total.fract() > 0.0);
+        if fits {
+            self.columns = columns;
+            sink.problem(NO_HEADER.to_owned());
+        }
+        fits
+    }
+
+    fn push(&mut self, sample: JstatSample, stamp: Stamp, jvm: Jvm, sink: &mut dyn Sink) {
+        let previous = self.previous.replace((sample.clone(), stamp.uptime));
+        if previous.is_some_and(|(row, uptime)| {
+            !sample.can_follow(&row)
+                || stamp.uptime.zip(uptime).is_some_and(|(now, then)| now < then)
+        }) {
+            sink.jvm_started();
+        }
+        sink.jvm(Layer::Jstat).merge(Jvm { pid: self.pid, ..jvm });
+        sink.push(Layer::Jstat, stamp, Record::Jstat(sample));
+    }
+}
+
+struct Row<'a> {
+    columns: &'a [String],
+    cells: &'a [Option<f64>],
+}
+
+impl Row<'_> {
+    /// `None` if there is no such column, and `Some(None)` if it holds a dash.
+    fn cell(&self, column: &str) -> Option<Option<f64>> {
+        self.cells.get(self.columns.iter().position(|name| name == column)?).copied()
+    }
+
+    fn get(&self, column: &str) -> Option<f64> {
+        self.cell(column).flatten()
+    }
+
+    fn time(&self, column: &str) -> Option<Nanos> {
+        self.get(column).map(Nanos::from_secs_f64)
+    }
+
+    /// `None` unless the cells fit their columns: whole counts, and times that add up.
+    fn sample(&self) -> Option<JstatSample> {
+        /// Each of the four times is rounded to a millisecond.
+        const ROUNDING: Nanos = Nanos::from_millis(3);
+        let [mut young, full, concurrent] = ["YGCT", "FGCT", "CGCT"].map(|it| self.time(it));
+        let parts: Nanos = [young, full, concurrent].into_iter().flatten().sum();
+        match self.time("GCT") {
+            Some(total) if self.cell("YGCT").is_none() => {
+                young = Some((total - parts).max(Nanos::ZERO))
+            }
+            Some(total) if (total - parts).abs() > ROUNDING => return None,
+            _ => {}
+        }
+        let counts = ["YGC", "FGC", "CGC"].map(|column| self.get(column));
+        let whole = counts.iter().flatten().all(|count| count.fract() == 0.0);
+        let tally = |count: Option<f64>, time: Option<Nanos>| {
+            Some(Tally { count: count? as u64, time: time.unwrap_or_default() })
+        };
+        (whole && self.cells.len() == self.columns.len() && counts != [None; 3]).then(|| {
+            JstatSample {
+                young: tally(counts[0], young),
+                full: tally(counts[1], full),
+                concurrent: tally(counts[2], concurrent),
+                has_times: young.or(full).or(concurrent).is_some(),
+                eden: self.space(["E", "EU", "EC"]),
+                old: self.space(["O", "OU", "OC"]),
+                metaspace: self.space(["M", "MU", "MC"]),
+                ..JstatSample::default()
+            }
+        })
+    }
+
+    fn space(&self, columns: [&str; 3]) -> SpaceUse {
+        let [percent, used, committed] = columns.map(|column| self.get(column));
+        SpaceUse {
+            fullness: percent.map(|it| Share(it / 100.0)).or_else(|| Share::of(used?, committed?)),
+            used: used.map(|kib| Bytes::from_kib(1).scaled(kib)),
+        }
+    }
+
+    /// What the dashes, the columns and the cause give away.
+    fn jvm(&self, cause: Option<&Cause>) -> Jvm {
+        let dash = |column| self.cell(column) == Some(None);
+        let cause = cause.map_or("", Cause::name);
+        let no_eden = dash("E") || dash("EC") || self.get("EC") == Some(0.0);
+        let collector = if dash("YGC") || dash("FGC") {
+            Some(Collector::Zgc)
+        } else if no_eden && self.get("YGC") == Some(0.0) || cause == "Concurrent GC" {
+            Some(Collector::Shenandoah)
+        } else if cause.starts_with("G1 ")
+            || self.get("S0C") == Some(0.0) && self.get("S1C") > Some(0.0)
+        {
+            Some(Collector::G1)
+        } else if cause.starts_with("CMS ") {
+            Some(Collector::Cms)
+        } else {
+            (cause == "Ergonomics").then_some(Collector::Parallel)
+        };
+        // Only the version of the tool shows, but it can hardly read a JVM newer than itself.
+        let lacks_cgc = self.cell("FGC").is_some() && self.cell("CGC").is_none();
+        Jvm {
+            collector,
+            generational: dash("FGC") && !dash("YGC"),
+            jdk: if lacks_cgc { JdkRange::until(10) } else { JdkRange::default() },
+            ..Jvm::default()
+        }
+    }
+}
+
+fn undated(text: &mut Cursor<'_>) -> Option<Stamp> {
+    let wall = pausetrail_model::WallTime(text.time_of_day()?.0);
+    Some(Stamp { wall: Some(wall), ..Stamp::default() })
+}
+
+fn is_separator(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b'|' | b';' | b'"')
+}
+
+fn words(text: &[u8], commas_too: bool) -> impl Iterator<Item = &[u8]> {
+    text.split(move |&byte| is_separator(byte) || (commas_too && byte == b','))
+        .filter(|it| !it.is_empty())
+}
+
+fn is_column(word: &[u8]) -> bool {
+    const NAMES: &str = "Timestamp S0 S1 E O M P CCS S0C S1C S0U S1U EC EU OC OU MC MU PC PU CCSC CCSU \
+        YGC YGCT FGC FGCT CGC CGCT GCT LGCC GCC TT MTT DSS NGCMN NGCMX NGC OGCMN OGCMX OGC MCMN MCMX \
+        CCSMN CCSMX S0CMX S1CMX ECMX PGCMN PGCMX PGC";
+    word.len() <= "Timestamp".len()
+        && word.first().is_some_and(u8::is_ascii_uppercase)
+        && NAMES.split(' ').any(|name| name.as_bytes() == word)
+}
+
+fn is_number(word: &[u8]) -> bool {
+    word != b"-" && cell(word).is_some()
+}
+
+/// A number, or `Some(None)` for a dash or the sign that a locale prints for "not a number".
+fn cell(word: &[u8]) -> Option<Option<f64>> {
+    if matches!(word, b"-" | b"?" | b"NaN") || word == "\u{fffd}".as_bytes() {
+        return Some(None);
+    }
+    let mut cursor = Cursor::new(word);
+    let number = cursor.decimal()?;
+    // Text that follows a paste may be glued to its last number.
+    cursor
+        .peek()
+        .is_none_or(|next| !next.is_ascii() || b"`*".contains(&next))
+        .then_some(Some(number))
+}
+
+/// `LGCC` and `GCC` both hold spaces, so the last cause is the known one that the words start with.
+fn last_cause(words: &[&[u8]]) -> Option<Cause> {
+    let text = words.join(&b' ');
+    let known = Cause::KNOWN.iter().filter(|cause| text.starts_with(cause.name().as_bytes()));
+    known.max_by_key(|cause| cause.name().len()).cloned()
+}
