@@ -77,8 +77,18 @@ impl<'a> Bracket<'a> {
     pub fn read(text: &mut Cursor<'a>) -> Self {
         text.attempt(Self::named).unwrap_or_else(|| match leaf(text) {
             Some(inside) => Self::Leaf(inside),
-            None => Self::Phase(text.take_while(is_in_name).trim_ascii_end()),
+            None => Self::unclosed(text),
         })
+    }
+
+    /// A bracket that holds others, or that another thread's text has broken into.
+    fn unclosed(text: &mut Cursor<'a>) -> Self {
+        if let Some(space) = space(text) {
+            return Self::Space(space);
+        }
+        let name = text.take_while(is_in_name).trim_ascii_end();
+        // G1's ergonomics end with no duration, so the next one is not theirs.
+        if text.starts_with("1Ergonomics") { Self::Leaf(name) } else { Self::Phase(name) }
     }
 
     /// Whether only a GC log would open a bracket with this text.
@@ -99,7 +109,7 @@ impl<'a> Bracket<'a> {
         if text.eat_any(&["CMS-concurrent-", "ASCMS-concurrent-"]) {
             return Some(Self::Concurrent(Collector::Cms, step(text)));
         }
-        if let Some(&(_, space)) = SPACES.iter().find(|(name, _)| text.eat(name)) {
+        if let Some(space) = space(text) {
             return opens_space(*text).then_some(Self::Space(space));
         }
         let is_pause = SHENANDOAH_PAUSES.iter().any(|name| text.starts_with(name));
@@ -124,6 +134,10 @@ impl<'a> Bracket<'a> {
     }
 }
 
+fn space(text: &mut Cursor<'_>) -> Option<Space> {
+    SPACES.iter().find(|(name, _)| text.eat(name)).map(|&(_, space)| space)
+}
+
 /// Whether an event can go on with this text, as `[GC Worker End` or `[GC-thread]` cannot.
 fn opens_event(mut text: Cursor<'_>) -> bool {
     let is_punctuation = |byte| matches!(byte, b'(' | b'[' | b'{' | b',' | b'#' | b'0'..=b'9');
@@ -133,7 +147,7 @@ fn opens_event(mut text: Cursor<'_>) -> bool {
 
 /// Whether a space can go on with this text, as `[Permission]` or `[CMS Service]` cannot.
 fn opens_space(mut text: Cursor<'_>) -> bool {
-    text.skip_spaces().eat_any(&[":", "CMS: "]) || opens_event(text)
+    text.skip_spaces().eat(":") || opens_event(text)
 }
 
 /// Takes the rest of a bracket, if it closes before another opens.

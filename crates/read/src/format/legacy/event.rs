@@ -186,8 +186,8 @@ impl Event {
                 self.collector = Some(collector);
                 self.names_old_generation = true;
             }
-            Space::Marked(kind) => self.become_cms(kind),
-            Space::Metaspace | Space::Permanent => {}
+            Space::Marked(kind) if !self.pause.is_full() => self.become_cms(kind),
+            Space::Marked(_) | Space::Metaspace | Space::Permanent => {}
         }
         // Spaces do not nest. One that is still open was CMS talking to itself: `[CMS [12 ...`.
         self.inside.retain(|inner| matches!(inner, Inner::Young));

@@ -27,9 +27,11 @@ use self::header::Header;
 use self::resizing::Resizing;
 use self::shenandoah::Shenandoah;
 use self::token::{Token, Tokens};
-use crate::cursor::{Cursor, SECOND};
+use crate::cursor::{self, Cursor, SECOND};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
+
+const INTRUDERS: [&str; 2] = ["OutOfMemory", "Total time for"];
 
 /// When and where something was printed.
 type Origin = (Stamp, Place);
@@ -57,7 +59,7 @@ impl Dialect for Legacy {
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
-        if let Some(claim) = self.read_next(line, sink) {
+        if let Some(claim) = self.body(line, || false, sink) {
             return claim;
         }
         if header::locate(line.text) == Some(0) {
@@ -72,9 +74,32 @@ impl Dialect for Legacy {
     }
 
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
+        // Another thread may write into the middle of a line, which the scanner must then split.
+        let is_shared = || INTRUDERS.iter().any(|words| cursor::contains(line.text, words));
+        self.body(line, is_shared, sink)
+    }
+
+    fn finish(&mut self, sink: &mut dyn Sink) {
+        self.flush(sink);
+        self.abandon(sink);
+        self.cycles.give_up(sink);
+        self.shenandoah.finish(sink);
+    }
+}
+
+impl Legacy {
+    /// Reads any line but a header's.
+    fn body(
+        &mut self,
+        line: &Line<'_>,
+        is_shared: impl Fn() -> bool,
+        sink: &mut dyn Sink,
+    ) -> Option<Claim> {
         let text = line.text.trim_ascii_start();
         let claim = if self.details.read(text, self.ended.as_mut()) {
             Claim::Understood
+        } else if is_shared() {
+            return None;
         } else if token::starts_line(text, self.open.is_some()) {
             self.tokens(text, line, sink)
         } else if self.tenuring(text).is_some()
@@ -89,15 +114,6 @@ impl Dialect for Legacy {
         Some(claim)
     }
 
-    fn finish(&mut self, sink: &mut dyn Sink) {
-        self.flush(sink);
-        self.abandon(sink);
-        self.cycles.give_up(sink);
-        self.shenandoah.finish(sink);
-    }
-}
-
-impl Legacy {
     fn tokens(&mut self, text: &[u8], line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         let mut claim = Claim::Understood;
         let mut tokens = Tokens::new(text);

@@ -265,3 +265,27 @@ fn a_brief_log_tells_parallel_by_its_resizing() {
     assert_eq!(collector([96_256, 95_232]), Some(Collector::Parallel));
     assert_eq!([collector([96_256, 96_256]), collector([95_040, 95_232])], [None, None]);
 }
+
+#[test]
+fn threads_that_print_over_each_other_lose_no_pause() {
+    let run = run("\
+1.000: [GC pause (young) 1.000: [G1Ergonomics (Heap Sizing) expand1.001: [GC concurrent-mark-end, 0.5 secs]
+, 0.001 secs]
+2.0002.000: : [GC concurrent-mark-start]
+2026-03-11T09:14:03.000-05002026-03-11T09:14:03.000-0500: : 3.000: [GC pause (young)3.001: [SoftReference3.001: [GC concurrent-mark-start]
+, 0 refs, 0.0001 secs], 0.002 secs]");
+    assert_eq!(
+        (pause_micros(&run), run.pauses[1].start),
+        (vec![1_000, 2_000], Moment(3_000_000_000))
+    );
+}
+
+#[test]
+fn other_text_on_standard_output_may_cut_into_a_pause() {
+    let run = run("1.000: [GC 9K->1K(29K), 0.001 secs]
+2.000: [Full GC 2.000: [CMSbailing out to foreground collection
+: 20K->19K(20K), 0.002 secs] 29K->28K(29K), 0.003 secs]
+3.000: [Full GC (Allocation Failure) Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space
+3.000: [CMS: 20K->19K(20K), 0.004 secs] 29K->28K(29K), 0.005 secs]");
+    assert_eq!((pause_micros(&run), run.ooms.len()), (vec![1_000, 3_000, 5_000], 1));
+}

@@ -81,14 +81,18 @@ impl<'a> Tokens<'a> {
     }
 
     fn number(&mut self) -> Option<Token<'a>> {
-        let stamp = self.text.legacy_stamp();
-        if !stamp.is_empty() {
-            self.stamp = stamp;
-            return None;
+        // A whole number before a colon is a piece of a date that two threads have jumbled.
+        let digits = { self.text }.take_while(|byte| byte.is_ascii_digit()).len();
+        if matches!(self.text.rest().get(digits), Some(b'.' | b',' | b'-')) {
+            let stamp = self.text.legacy_stamp();
+            if !stamp.is_empty() {
+                self.stamp = stamp;
+                return None;
+            }
         }
         let figure = self.near(|text| text.attempt(took).or_else(|| sizes(text)));
         if figure.is_none() {
-            self.text.take_while(|byte| byte.is_ascii_digit());
+            self.text.take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','));
         }
         figure
     }
@@ -130,10 +134,22 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     let bracket = memchr::memchr_iter(b'[', raw).find(is_ours)?;
     let start = legacy_stamp_start(raw, gc_id_start(raw, bracket));
     let before = &raw[..start];
-    let goes_on = before.trim_ascii() == b":"
-        || SIGNS_OF_GOING_ON.iter().any(|sign| cursor::contains(before, sign));
+    if is_jumbled_stamp(&raw[..bracket]) {
+        return Some(0);
+    }
+    let goes_on = SIGNS_OF_GOING_ON.iter().any(|sign| cursor::contains(before, sign));
     let lead_in = [PRECLEAN_TIMEOUT, "--"].iter().find_map(|it| before.strip_suffix(it.as_bytes()));
     (!goes_on).then(|| lead_in.map_or(start, <[u8]>::len))
+}
+
+/// Whether the text is the stamps of two threads, printed over each other.
+fn is_jumbled_stamp(text: &[u8]) -> bool {
+    let is_stamp = text.iter().all(|byte| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'T' | b' '));
+    let has_stray_colon = text.starts_with(b":") || cursor::contains(text, ": :");
+    let is_run_together = |word: &[u8]| word.iter().filter(|&&byte| byte == b'.').count() > 1;
+    is_stamp
+        && text.ends_with(b": ")
+        && (has_stray_colon || text.split(|&byte| byte == b' ').any(is_run_together))
 }
 
 /// Where the `#12: ` starts that ends at `at`, or `at` if there is none.
@@ -145,7 +161,8 @@ fn gc_id_start(raw: &[u8], at: usize) -> usize {
 
 /// Whether a line is made of tokens: it opens an event, or goes on with one.
 pub(super) fn starts_line(text: &[u8], is_inside_event: bool) -> bool {
-    let mut text = Cursor::new(text);
+    let jumble = memchr::memchr(b'[', text).filter(|&bracket| is_jumbled_stamp(&text[..bracket]));
+    let mut text = Cursor::new(&text[jumble.unwrap_or(0)..]);
     let goes_on = text.eat_any(&["--", ":", ","]);
     text.skip_spaces().eat(PRECLEAN_TIMEOUT);
     let is_stamped = !text.legacy_stamp().is_empty();
@@ -156,6 +173,7 @@ pub(super) fn starts_line(text: &[u8], is_inside_event: bool) -> bool {
             text.take(1);
             Bracket::is_distinctive(text) || (is_inside_event && is_stamped)
         }
+        Some(b'0'..=b'9') if goes_on && cursor::contains(text.rest(), " refs, ") => true,
         Some(b'0'..=b'9') if goes_on => text.attempt(took).or_else(|| sizes(&mut text)).is_some(),
         Some(b'0'..=b'9') => is_inside_event && sizes(&mut text).is_some(),
         Some(b'(') => text.eat_any(LATE_QUALIFIERS),
