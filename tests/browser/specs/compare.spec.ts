@@ -1,0 +1,65 @@
+import { type App, example, expect, sample, test } from "../support/fixtures.ts";
+import { cellsOf, steadyLog, Workbench } from "../support/workbench.ts";
+
+const side = (app: App, name: string) => app.region("Compare").getByRole("group", { name });
+const measure = (app: App, name: string) =>
+  cellsOf(app.region("Compare").getByRole("table", { name: "Measures" }), name);
+
+test("the fix of a counted loop shows in a comparison, and in its link", async ({ app, page }) => {
+  await app.open(example("slow-safepoint/gc.log"), example("slow-safepoint/safepoint.log"));
+  const fixed = ["17-parallel-counted-loop-fixed.log", "17-parallel-counted-loop-fixed-safepoint.log"];
+  await side(app, "After").getByLabel("Choose a log").setInputFiles(fixed.map(sample));
+
+  const longest = ["Longest time to safepoint", "596 ms", "0.099 ms", "better"];
+  await expect(measure(app, longest[0])).toHaveText(longest);
+  const findings = app.region("Compare").getByRole("table", { name: "Findings" });
+  await expect(cellsOf(findings, "slow-safepoint").last()).toHaveText("gone");
+
+  await app.button("Share").click();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(measure(app, longest[0])).toHaveText(longest);
+});
+
+test("two ranges of one log are compared by rate, whatever their lengths", async ({ app }) => {
+  const bench = new Workbench(app);
+  await bench.openText(steadyLog(100, { 70: 900 }));
+  await bench.goTo("0.5 to 60.5");
+  await expect(bench.events).toContainText("of 60 events");
+  await bench.settled();
+  await side(app, "Before").getByRole("button", { name: "Pin this range" }).click();
+  await bench.goTo("60.5 to 80.5");
+
+  await expect(measure(app, "Longest pause")).toHaveText(["Longest pause", "2 ms", "900 ms", "worse"]);
+  await expect(measure(app, "Pauses an hour")).toHaveText(["Pauses an hour", "3,600", "3,600", "similar"]);
+});
+
+test("a side that cannot be read says why, and the report stays", async ({ app, page }) => {
+  const bench = new Workbench(app);
+  await bench.openText(steadyLog(100));
+  await page.evaluate(() => navigator.clipboard.writeText("Dear diary"));
+  await side(app, "After").getByRole("textbox").press("ControlOrMeta+v");
+  await expect(side(app, "After").getByRole("alert")).toBeVisible();
+  await expect(bench.events).toContainText("of 100 events");
+});
+
+test("among 200 pods the odd one comes first, and any other can be found and shown", async ({ app, page }) => {
+  const bench = new Workbench(app);
+  const pods = Array.from({ length: 200 }, (_, pod) => {
+    const log = steadyLog(20 + pod, pod === 137 ? { 10: 900, 12: 950, 14: 990 } : {});
+    return log.replaceAll(/^(?=.)/gm, `[pod/shop-${pod}/app] `);
+  });
+  await bench.openText(pods.join(""));
+  const jvms = app.region("JVMs");
+  await expect(jvms.locator("tbody tr").first()).toContainText(/shop-137.*157.*990 ms/);
+  await expect(bench.events).toContainText("of 157 events");
+
+  await jvms.getByRole("button", { name: "Show all" }).click();
+  await expect(jvms.locator("tbody tr")).toHaveCount(200);
+  await jvms.getByRole("searchbox").fill("shop-42");
+  await jvms.getByRole("button", { name: "shop-42" }).click();
+  await expect(bench.pauses).toHaveAccessibleName(/62 pauses.*longest of 2 ms/);
+  await page.goBack();
+  await expect(bench.pauses).toHaveAccessibleName(/157 pauses/);
+});
