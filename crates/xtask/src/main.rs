@@ -1,5 +1,7 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod lab;
+mod product;
 mod shell;
 mod single_file;
 mod site;
@@ -35,6 +37,8 @@ enum Task {
         #[command(flatten)]
         profile: Profile,
     },
+    /// Run real JVMs that misbehave on purpose, and check what Pausetrail says of them
+    Lab(lab::Options),
     /// Install what the other tasks need, and print a PATH that has it
     Setup,
 }
@@ -51,6 +55,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Serve { profile, port } => site::serve(profile, port)?,
         Task::Dist { profile } => site::dist(profile)?,
         Task::Test { profile } => test(profile)?,
+        Task::Lab(options) => return lab::run(options),
         Task::Setup => {
             tools::browser()?;
             println!("{}", tools::build_path()?.display());

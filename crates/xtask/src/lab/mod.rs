@@ -1,0 +1,143 @@
+//! The lab: real JVMs that misbehave on purpose, and what Pausetrail must say of each.
+//!
+//! Checks are about structure (counts, causes, chains), never about how long something took, so
+//! that they hold on a busy machine.
+
+mod collections;
+mod flags;
+mod jdk;
+mod layers;
+mod process;
+mod stops;
+mod workshop;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use pausetrail_report::{JvmReport, Report};
+
+use self::jdk::Jdk;
+pub use self::workshop::Workshop;
+use crate::product::Product;
+use crate::shell::step;
+
+#[derive(Args)]
+pub struct Options {
+    #[arg(value_enum, default_value_t = Mode::All)]
+    mode: Mode,
+    /// Save the logs in this folder, to practise on
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    /// The homes of further JDKs for the flags mode, separated by commas
+    #[arg(long = "jdk", value_name = "HOME", env = "LAB_JDKS", value_delimiter = ',')]
+    more_jdks: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Mode {
+    /// Every mode below
+    All,
+    /// Ordinary churn is healthy, and the pauses read equal the MXBeans' counts
+    Gclog,
+    /// System.gc(), retention and humongous arrays each give their own chain
+    Fullgc,
+    /// A class histogram and a thread dump are reported as the tool's doing
+    Observe,
+    /// TLAB totals are read
+    Tlab,
+    /// A counted loop delays safepoints, and the advised flags cure it
+    Safepoint,
+    /// The log, jstat, the MXBeans and JFR of one JVM agree
+    Layers,
+    /// Requests slowed by GC are told from requests slowed by a lock
+    Requests,
+    /// Every flag that Pausetrail can advise starts a JVM
+    Flags,
+}
+
+type Experiment = fn(&mut Lab) -> Result<()>;
+
+const EXPERIMENTS: [(Mode, Experiment); 8] = [
+    (Mode::Gclog, collections::churn),
+    (Mode::Fullgc, collections::full_gcs),
+    (Mode::Observe, stops::observer_effect),
+    (Mode::Tlab, collections::tlabs),
+    (Mode::Safepoint, stops::counted_loop),
+    (Mode::Layers, layers::cross_check),
+    (Mode::Requests, layers::slow_requests),
+    (Mode::Flags, flags::advised),
+];
+
+struct Lab {
+    workshop: Workshop,
+    more_jdks: Vec<Jdk>,
+    product: Product,
+    passed: u32,
+    failed: u32,
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let more_jdks = options.more_jdks.iter().map(|home| Jdk::at(home)).collect::<Result<_>>()?;
+    let workshop = Workshop::open(options.keep.as_deref())?;
+    let product = Product::build("dev")?;
+    let mut lab = Lab { workshop, more_jdks, product, passed: 0, failed: 0 };
+    for (mode, experiment) in EXPERIMENTS {
+        if options.mode == mode || options.mode == Mode::All {
+            let name = mode.to_possible_value().context("a mode has no name")?;
+            step(format_args!("{} on {}", name.get_name(), lab.workshop.jdk));
+            if let Err(error) = experiment(&mut lab) {
+                lab.check("the experiment runs to its end", false, format_args!("{error:#}"));
+            }
+        }
+    }
+    println!("{} passed, {} failed", lab.passed, lab.failed);
+    match options.keep {
+        Some(folder) => step(format_args!("The logs are in {}", folder.display())),
+        None if lab.failed > 0 => step("Run again with --keep DIR to see the logs"),
+        None => {}
+    }
+    Ok(if lab.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Lab {
+    /// Records whether a claim holds. `seen` is shown when it does not.
+    fn check(&mut self, claim: impl Display, holds: bool, seen: impl Display) {
+        if holds {
+            self.passed += 1;
+            println!("ok      {claim}");
+        } else {
+            self.failed += 1;
+            println!("FAILED  {claim}\n        seen: {seen}");
+        }
+    }
+
+    fn check_count(&mut self, claim: impl Display, found: u64, wanted: u64) {
+        self.check(format_args!("{claim}: {wanted}"), found == wanted, found);
+    }
+
+    fn check_finding(&mut self, subject: &str, report: &Report, id: &str, wanted: bool) {
+        let ids: Vec<&str> = report.findings.iter().map(|finding| finding.id.as_str()).collect();
+        let verb = if wanted { "is" } else { "is not" };
+        let claim = format_args!("{subject} {verb} reported as {id}");
+        self.check(claim, ids.contains(&id) == wanted, format_args!("{ids:?}"));
+    }
+
+    /// Analyses files of one run, all of which must be read and put down to one JVM.
+    fn analyse(&mut self, run: &workshop::Run, files: &[&str]) -> Result<Report> {
+        let report = self.product.report(&run.folder, files)?;
+        let Report { jvms, lines, unknown_lines, problems, .. } = &report;
+        self.check(
+            format_args!("{}: {} read in full, as one JVM", run.name, files.join(", ")),
+            jvms.len() == 1 && lines.unknown == 0 && problems.is_empty(),
+            format_args!("{} JVMs, {unknown_lines:?}, {problems:?}", jvms.len()),
+        );
+        Ok(report)
+    }
+}
+
+fn jvm_of(report: &Report) -> Result<&JvmReport> {
+    report.focused().context("the report has no JVM")
+}
