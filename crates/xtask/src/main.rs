@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod bench;
 mod lab;
 mod product;
 mod shell;
@@ -39,6 +40,8 @@ enum Task {
     },
     /// Run real JVMs that misbehave on purpose, and check what Pausetrail says of them
     Lab(lab::Options),
+    /// Measure speed, memory and size against their targets
+    Bench(bench::Options),
     /// Install what the other tasks need, and print a PATH that has it
     Setup,
 }
@@ -56,6 +59,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Dist { profile } => site::dist(profile)?,
         Task::Test { profile } => test(profile)?,
         Task::Lab(options) => return lab::run(options),
+        Task::Bench(options) => return bench::run(options),
         Task::Setup => {
             tools::browser()?;
             println!("{}", tools::build_path()?.display());

@@ -8,7 +8,8 @@ use super::{Lab, jvm_of};
 
 pub const SMALL_HEAP: &str = "-Xms64m -Xmx64m -Xmn24m";
 /// Findings that another program's load can truly cause in any run.
-const OF_A_BUSY_MACHINE: [&str; 3] = ["cpu-starvation", "slow-safepoint", "long-pause"];
+const OF_A_BUSY_MACHINE: [&str; 4] =
+    ["cpu-starvation", "slow-safepoint", "long-pauses", "high-sys-time"];
 
 pub fn churn(lab: &mut Lab) -> Result<()> {
     let bean = Regex::new(r#"_count\{gc="([^"]+)"\} (\d+)"#)?;

@@ -22,7 +22,7 @@ use pausetrail_report::{JvmReport, Report};
 use self::jdk::Jdk;
 pub use self::workshop::Workshop;
 use crate::product::Product;
-use crate::shell::step;
+use crate::shell::{name_of, step};
 
 #[derive(Args)]
 pub struct Options {
@@ -86,8 +86,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let mut lab = Lab { workshop, more_jdks, product, passed: 0, failed: 0 };
     for (mode, experiment) in EXPERIMENTS {
         if options.mode == mode || options.mode == Mode::All {
-            let name = mode.to_possible_value().context("a mode has no name")?;
-            step(format_args!("{} on {}", name.get_name(), lab.workshop.jdk));
+            step(format_args!("{} on {}", name_of(&mode), lab.workshop.jdk));
             if let Err(error) = experiment(&mut lab) {
                 lab.check("the experiment runs to its end", false, format_args!("{error:#}"));
             }

@@ -1,0 +1,131 @@
+//! The benchmark: measures each target, and prints a Markdown table of the figures.
+
+mod command;
+mod page;
+mod scaling;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use serde::Deserialize;
+
+use crate::product::Product;
+use crate::shell::{Run, cache, name_of, root, step};
+
+/// Where the bench logs are, relative to the repository.
+const BENCH_LOGS: &str = "../shared/corpus/bench";
+
+#[derive(Args)]
+pub struct Options {
+    /// GC logs, plain or .xz. The page reads the first [default: the bench logs]
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// Measure only these, separated by commas
+    #[arg(long, value_enum, value_name = "WORK", value_delimiter = ',')]
+    only: Vec<Work>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Work {
+    /// The command on each log, against grep
+    Command,
+    /// Ten times the events, JVMs, files, chain length and requests
+    Scaling,
+    /// The command on a 100 MB flight recording
+    Recording,
+    /// The page on the first log, against only streaming it
+    Page,
+    /// A zoom on the first log
+    Zoom,
+    /// The page on the first log, stretched to 1 GiB
+    Gigabyte,
+    /// Pastes of 1,000 lines and of 20 MB
+    Paste,
+    /// The size of the first load
+    Load,
+}
+
+/// One figure, which meets its target when it is no more than `limit`.
+#[derive(Deserialize)]
+struct Row {
+    work: String,
+    value: f64,
+    limit: f64,
+    unit: String,
+    detail: String,
+}
+
+impl Row {
+    fn new(work: String, value: f64, limit: f64, unit: &str, detail: String) -> Self {
+        Self { work, value, limit, unit: unit.to_owned(), detail }
+    }
+
+    fn is_met(&self) -> bool {
+        self.value <= self.limit
+    }
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let chosen = if options.only.is_empty() { Work::value_variants() } else { &options.only };
+    let logs = || logs(&options.logs);
+    let mut rows = Vec::new();
+    let mut in_the_page = Vec::new();
+    for &work in chosen {
+        match work {
+            Work::Command => rows.extend(command::against_grep(&release()?, &logs()?)?),
+            Work::Scaling => rows.extend(scaling::tenfold(&release()?)?),
+            Work::Recording => rows.extend(command::large_recording(&release()?)?),
+            _ => in_the_page.push(name_of(&work)),
+        }
+    }
+    if !in_the_page.is_empty() {
+        rows.extend(page::measure(&in_the_page, &logs()?[0])?);
+    }
+    print_table(&rows);
+    Ok(if rows.iter().all(Row::is_met) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn release() -> Result<Product> {
+    Product::build("release")
+}
+
+fn print_table(rows: &[Row]) {
+    println!("| Work | Measured | Target | Detail |\n|---|--:|--:|---|");
+    for row @ Row { work, value, limit, unit, detail } in rows {
+        let decimals = usize::from(*value < 20.0);
+        let missed = if row.is_met() { "" } else { " **missed**" };
+        println!("| {work} | {value:.decimals$} {unit}{missed} | {limit} {unit} | {detail} |");
+    }
+}
+
+/// At least one log, each as a plain file.
+fn logs(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut logs = named.to_vec();
+    if logs.is_empty() {
+        let files = root().join(BENCH_LOGS).read_dir().into_iter().flatten().flatten();
+        logs.extend(files.map(|file| file.path()).filter(|path| is_packed(path)));
+        logs.sort();
+    }
+    ensure!(!logs.is_empty(), "name a GC log to measure, since {BENCH_LOGS} has none");
+    logs.iter().map(|log| unpacked(log)).collect()
+}
+
+fn is_packed(log: &Path) -> bool {
+    log.extension().is_some_and(|extension| extension == "xz")
+}
+
+fn unpacked(log: &Path) -> Result<PathBuf> {
+    let log = log.canonicalize().with_context(|| format!("cannot read {}", log.display()))?;
+    if !is_packed(&log) {
+        return Ok(log);
+    }
+    let folder = cache()?.join("bench");
+    let plain = folder.join(log.file_stem().unwrap_or_default());
+    step(format_args!("Unpacking {}", plain.display()));
+    fs::create_dir_all(folder)?;
+    Command::new("xz").arg("-dc").arg(log).stdout(File::create(&plain)?).run()?;
+    Ok(plain)
+}

@@ -1,0 +1,91 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { type App, expect, test } from "../support/fixtures.ts";
+import { drainTime, FOLDER, LOG, median, peakMemory, record, untilDrawn, watchFreezes } from "./measure.ts";
+import { stretch } from "./stretch.ts";
+
+const NAME = `\`${basename(LOG)}\``;
+
+const timeToOpen = (app: App, path: string): Promise<number> =>
+  untilDrawn(app.page, "change", () => app.open(path));
+
+/** Loads the page afresh, with nothing open. */
+async function restart(app: App, url: string): Promise<void> {
+  await app.page.goto("about:blank");
+  await app.page.goto(url);
+  await expect(app.pasteBox).toBeVisible();
+}
+
+test("from a file to the verdict @page", async ({ app, site }) => {
+  const drain = await median(() => drainTime(app.page, LOG));
+  const ours = await median(async () => {
+    await restart(app, site.url);
+    return timeToOpen(app, LOG);
+  });
+  const rate = (statSync(LOG).size / ours / 1000).toFixed(0);
+  const detail = `${ours.toFixed(0)} ms (${rate} MB/s) against ${drain.toFixed(0)} ms to stream it`;
+  record(`The page, from choosing ${NAME} to the verdict`, ours / drain, 4, "×", detail);
+});
+
+test("a zoom @zoom", async ({ app, page }) => {
+  await timeToOpen(app, LOG);
+  const press = (key: string): Promise<number> =>
+    untilDrawn(page, "keydown", () => page.keyboard.press(key));
+  const zoom = await median(async () => {
+    const whole = await app.verdict.innerText();
+    const elapsed = await press("w");
+    expect(await app.verdict.innerText()).not.toBe(whole);
+    await press("0");
+    return elapsed;
+  });
+  record(`A zoom on ${NAME}, until all is redrawn`, zoom, 100, "ms");
+});
+
+test("a gigabyte @gigabyte", async ({ app, page, site, browser }) => {
+  const log = join(FOLDER, "gigabyte.log");
+  stretch(LOG, log, 2 ** 30);
+
+  const longestFreeze = await watchFreezes(page);
+  const seconds = (await timeToOpen(app, log)) / 1000;
+  const work = "A 1 GiB log in the page";
+  const detail = `The tab's whole process; a verdict in ${seconds.toFixed(1)} s`;
+  record(`${work}: memory`, await peakMemory(browser), 400, "MiB", detail);
+  record(`${work}: longest freeze`, await longestFreeze(), 100, "ms");
+
+  await restart(app, site.url);
+  await app.open(log);
+  const bar = page.getByRole("progressbar");
+  await expect.poll(() => bar.evaluate(({ value }: HTMLProgressElement) => value)).toBeGreaterThan(0);
+  const cancel = await untilDrawn(page, "click", () => app.button("Cancel").click(), "[hidden] progress");
+  await expect.poll(() => page.workers().length).toBeLessThanOrEqual(1);
+  await expect(app.verdict).toBeHidden();
+  record(`${work}: Cancel`, cancel, 100, "ms", "Pressed once progress shows");
+});
+
+test("pastes @paste", async ({ app, page, site }) => {
+  const text = readFileSync(LOG).toString("utf8", 0, 20_000_000);
+  const pastes = [
+    { size: "1,000 lines", text: text.split("\n", 1000).join("\n"), limit: 100 },
+    { size: `${(text.length / 1e6).toFixed(0)} MB`, text, limit: 1000 },
+  ];
+  for (const { size, text, limit } of pastes) {
+    const elapsed = await median(async () => {
+      await restart(app, site.url);
+      return untilDrawn(page, "paste", () => app.paste(text));
+    });
+    record(`A paste of ${size}, to the verdict`, elapsed, limit, "ms");
+  }
+});
+
+test("the first load @load", async ({ page, site }) => {
+  const bodies: Promise<Buffer>[] = [];
+  page.on("response", (response) => {
+    if (response.url().startsWith(site.url)) bodies.push(response.body());
+  });
+  await page.goto(site.url, { waitUntil: "networkidle" });
+  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+  const total = sizes.reduce((sum, size) => sum + size) / 1000;
+  record("First load, gzipped", total, 700, "KB", `${sizes.length} files`);
+});
