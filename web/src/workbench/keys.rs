@@ -5,7 +5,7 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 use pausetrail_model::Span;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use super::{Bench, Step, range};
 
@@ -39,13 +39,15 @@ const COMMANDS: [(Command, &str, &[&str]); 11] = [
     (Command::Help, "Keys and gestures", &["?"]),
 ];
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 8] = [
     ("Zoom to a range", "Drag"),
     ("Zoom at the pointer", "Ctrl + wheel"),
     ("Pan", "Shift + drag"),
     ("Whole run", "Double-click"),
     ("Open an event", "Click it"),
     ("Show one series alone", "Click its name"),
+    ("Go to a section", "1 to 9"),
+    ("Choose files", "Ctrl + O"),
 ];
 
 impl Command {
@@ -112,26 +114,34 @@ pub(super) fn listen(bench: Bench) {
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&document(), "keydown", options, move |event| {
         // Autofill sends a keydown that is no keyboard event.
-        let command = event.dyn_ref().and_then(command_of);
-        if let Some(command) = command.filter(|_| bench.app.slot.report.read_untracked().is_some())
-        {
+        if event.dyn_ref().and_then(|event| untrack(|| act_on(event, bench))).is_some() {
             event.prevent_default();
-            command.run(bench);
         }
     })
     .forget();
 }
 
-fn command_of(event: &KeyboardEvent) -> Option<Command> {
+/// `None` leaves the key to the browser.
+fn act_on(event: &KeyboardEvent, bench: Bench) -> Option<()> {
     const TAKES_KEYS: &str = "dialog, textarea, select, input:not([type=checkbox], [type=file])";
-    let target = event.target()?.dyn_into::<Element>().ok()?;
-    let is_taken = target.closest(TAKES_KEYS).ok()?.is_some();
-    if is_taken || event.ctrl_key() || event.meta_key() || event.alt_key() {
+    let (key, is_chord) = (event.key(), event.ctrl_key() || event.meta_key());
+    if is_chord && key == "o" {
+        return click("#open-files");
+    }
+    let is_taken = event.target()?.dyn_into::<Element>().ok()?.closest(TAKES_KEYS).ok()?.is_some();
+    if is_chord || is_taken || event.alt_key() || bench.app.report().is_none() {
         return None;
     }
-    let pressed = event.key();
-    let has_key = |keys: &[&str]| keys.iter().any(|key| key.eq_ignore_ascii_case(&pressed));
-    COMMANDS.into_iter().find(|(_, _, keys)| has_key(keys)).map(|(command, ..)| command)
+    if let Ok(digit @ 1..=9) = key.parse::<u8>() {
+        return click(&format!("nav a:nth-of-type({digit})"));
+    }
+    let has_key = |keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(&key));
+    COMMANDS.into_iter().find(|(_, _, keys)| has_key(keys)).map(|(command, ..)| command.run(bench))
+}
+
+fn click(selector: &str) -> Option<()> {
+    let control = document().query_selector(selector).ok()??;
+    control.dyn_ref::<HtmlElement>().map(HtmlElement::click)
 }
 
 #[component]
