@@ -1,7 +1,7 @@
 //! Puts the question that the flags ask to the input.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use pausetrail_analyze::{analyze, parse_moment};
+use pausetrail_analyze::{analyze, assume, parse_moment};
 use pausetrail_model::{Evidence, Moment, Span};
 use pausetrail_report::{Assumptions, JvmReport, Question, Report};
 
@@ -12,10 +12,11 @@ use crate::input::Input;
 const LISTED: usize = 20;
 
 pub(crate) fn assumptions(corrections: &Corrections) -> Result<Assumptions> {
-    match corrections.assumptions().next() {
-        Some((_, flag, _)) => bail!("{flag} is not supported yet."),
-        None => Ok(Assumptions::default()),
+    let mut assumptions = Assumptions::default();
+    for (assumption, flag, text) in corrections.assumptions() {
+        assume(&mut assumptions, assumption, text).map_err(|error| anyhow!("{flag}: {error}"))?;
     }
+    Ok(assumptions)
 }
 
 pub(crate) fn answer(input: &Input, view: &View, assumptions: &Assumptions) -> Result<Report> {

@@ -10,7 +10,7 @@ pub mod link;
 mod record;
 mod render;
 mod sections;
-mod words;
+pub mod words;
 
 use pausetrail_report::{Comparison, Explanation, Report};
 

@@ -1,9 +1,9 @@
-//! Small pieces of wording that several exports share.
+//! Small pieces of wording that the exports and the page share.
 
 use std::fmt::Display;
 
 use pausetrail_model::{Count, Span};
-use pausetrail_report::{Location, ReportClock};
+use pausetrail_report::{Distribution, Location, ReportClock};
 
 /// Stands in a table for what was not recorded.
 pub(crate) const ABSENT: &str = "–";
@@ -23,11 +23,13 @@ pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+/// Such as "1 pause" or "2,048 pauses".
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
 }
 
-pub(crate) fn or_absent(value: Option<impl Display>) -> String {
+/// The value, or a dash if it was not recorded.
+pub fn or_absent(value: Option<impl Display>) -> String {
     value.map_or_else(|| ABSENT.to_owned(), |value| value.to_string())
 }
 
@@ -51,13 +53,19 @@ pub(crate) fn places(locations: &[Location]) -> String {
     files.collect::<Vec<_>>().join("; ")
 }
 
-pub(crate) fn period(clock: ReportClock, span: Span) -> String {
+/// When a span begins and ends, and how long it is.
+pub fn period(clock: ReportClock, span: Span) -> String {
     let (from, to) = (clock.describe(span.from), clock.describe(span.to));
     match clock.is_timed() {
         _ if from == to => from,
         true => format!("{from} to {to} ({})", span.length()),
         false => format!("{from} to {to}"),
     }
+}
+
+/// How many there were, and how long they took.
+pub fn spread(Distribution { count, total, median, p99, max, .. }: Distribution) -> String {
+    format!("{}, {total} in all; median {median}, p99 {p99}, longest {max}", Count(count))
 }
 
 #[cfg(test)]

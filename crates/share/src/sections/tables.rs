@@ -2,12 +2,12 @@
 
 use pausetrail_model::{Bytes, Count};
 use pausetrail_report::{
-    CellKind, Chain, Comparison, JvmReport, Panel, Report, ReportClock, SafepointsView, Severity,
-    TlabView,
+    CellKind, Chain, Comparison, CycleCounts, JvmReport, Panel, Report, ReportClock,
+    SafepointsView, Severity, SizeRange, TlabView,
 };
 
 use crate::document::{Align, Column, Table};
-use crate::words::{ABSENT, counted, or_absent, place};
+use crate::words::{ABSENT, counted, or_absent, period, place, spread};
 
 fn count(count: u64) -> String {
     Count(count).to_string()
@@ -152,6 +152,32 @@ pub fn pauses_by_kind(jvm: &JvmReport) -> Table {
         [row.kind.label().to_owned(), count(it.count), total, median, p90, p99, max]
     });
     Table::new(["Pause", ">Count", ">Total", ">Median", ">p90", ">p99", ">Longest"], rows)
+}
+
+/// Rates, sizes and cycles, each with its label. What was not recorded is `None`.
+pub fn figures(jvm: &JvmReport) -> Vec<(&'static str, Option<String>)> {
+    let metrics = &jvm.metrics;
+    let sizes = |SizeRange { first, last, peak }| format!("{first} to {last}, peak {peak}");
+    let cycles = |CycleCounts { started, completed, aborted, undone }| {
+        let [started, completed, aborted, undone] =
+            [started, completed, aborted, undone].map(Count);
+        format!("{started} started, {completed} completed, {aborted} aborted, {undone} undone")
+    };
+    let worst = metrics
+        .worst_window
+        .map(|worst| format!("{} paused, {}", worst.paused_share, period(jvm.clock, worst.span)));
+    vec![
+        ("Worst window", worst),
+        ("Allocation", metrics.allocation_rate.map(|rate| format!("{rate} a second"))),
+        ("Promotion", metrics.promotion_rate.map(|rate| format!("{rate} a second"))),
+        ("Live set", metrics.live_set.map(sizes)),
+        ("Metaspace", metrics.metaspace.map(sizes)),
+        ("Largest committed heap", metrics.peak_capacity.map(|size| size.to_string())),
+        ("Maximum heap", jvm.setup.max_heap.map(|size| size.to_string())),
+        ("Memory limit", jvm.setup.memory_limit.map(|size| size.to_string())),
+        ("Concurrent cycles", metrics.cycles.map(cycles)),
+        ("Stalls", metrics.stalls.map(spread)),
+    ]
 }
 
 pub fn phases(jvm: &JvmReport) -> Table {

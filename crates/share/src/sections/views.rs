@@ -1,14 +1,11 @@
 //! The views of the JVM in focus.
 
 use pausetrail_model::{Count, Share};
-use pausetrail_report::{
-    Chain, CycleCounts, Distribution, EmptyReason, JvmReport, OomTriage, Panel, SizeRange,
-    TlabFigures,
-};
+use pausetrail_report::{Chain, EmptyReason, JvmReport, OomTriage, Panel, TlabFigures};
 
 use super::{ROWS, tables};
 use crate::document::{Block, Document};
-use crate::words::{counted, period, place};
+use crate::words::{counted, period, place, spread};
 
 const CHAINS: usize = 5;
 const FRAMES: usize = 5;
@@ -105,39 +102,14 @@ fn add_tlab(document: &mut Document, jvm: &JvmReport) {
 }
 
 fn add_numbers(document: &mut Document, jvm: &JvmReport) {
-    let metrics = &jvm.metrics;
-    let sizes = |SizeRange { first, last, peak }| format!("{first} to {last}, peak {peak}");
-    let cycles = |CycleCounts { started, completed, aborted, undone }| {
-        let [started, completed, aborted, undone] =
-            [started, completed, aborted, undone].map(Count);
-        format!("{started} started, {completed} completed, {aborted} aborted, {undone} undone")
-    };
-    let worst = metrics
-        .worst_window
-        .map(|worst| format!("{} paused, {}", worst.paused_share, period(jvm.clock, worst.span)));
     let mut numbers = Document::default();
     numbers.table(tables::pauses_by_kind(jvm));
-    numbers.fields([
-        ("Worst window", worst),
-        ("Allocation", metrics.allocation_rate.map(|rate| format!("{rate} a second"))),
-        ("Promotion", metrics.promotion_rate.map(|rate| format!("{rate} a second"))),
-        ("Live set", metrics.live_set.map(sizes)),
-        ("Metaspace", metrics.metaspace.map(sizes)),
-        ("Largest committed heap", metrics.peak_capacity.map(|size| size.to_string())),
-        ("Maximum heap", jvm.setup.max_heap.map(|size| size.to_string())),
-        ("Memory limit", jvm.setup.memory_limit.map(|size| size.to_string())),
-        ("Concurrent cycles", metrics.cycles.map(cycles)),
-        ("Stalls", metrics.stalls.map(spread)),
-    ]);
+    numbers.fields(tables::figures(jvm));
     numbers.short_table(tables::phases(jvm), ROWS / 2);
     if !numbers.blocks.is_empty() {
         document.heading("Numbers");
         document.blocks.append(&mut numbers.blocks);
     }
-}
-
-fn spread(Distribution { count, total, median, p99, max, .. }: Distribution) -> String {
-    format!("{}, {total} in all; median {median}, p99 {p99}, longest {max}", Count(count))
 }
 
 pub(super) fn add_panel(document: &mut Document, panel: &Panel) {
