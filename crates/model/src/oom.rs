@@ -73,3 +73,47 @@ pub enum OomKind {
     /// No message, or one that we do not know.
     Unknown,
 }
+
+/// How each message starts, in any letter case. The first match counts.
+const MESSAGES: &[(&str, OomKind)] = &[
+    ("Java heap", OomKind::Heap),
+    ("Heap space", OomKind::Heap),
+    ("Garbage-collected heap size exceeded", OomKind::Heap),
+    ("GC overhead", OomKind::GcOverhead),
+    ("Metaspace", OomKind::Metaspace),
+    ("Metadata space", OomKind::Metaspace),
+    ("PermGen", OomKind::Metaspace),
+    ("Compressed class", OomKind::ClassSpace),
+    ("Direct buffer", OomKind::DirectBuffer),
+    ("Cannot reserve ", OomKind::DirectBuffer),
+    ("unable to create new native", OomKind::NativeThread),
+    ("unable to create native", OomKind::NativeThread),
+    ("Requested array size", OomKind::ArraySize),
+    ("Required array ", OomKind::LibraryArraySize),
+    ("Required length exceeds", OomKind::LibraryArraySize),
+    ("Requested string length", OomKind::LibraryArraySize),
+    ("Overflow: String length", OomKind::LibraryArraySize),
+    ("UTF16 String size", OomKind::LibraryArraySize),
+    ("Repeating ", OomKind::LibraryArraySize),
+    ("Encoded size is too large", OomKind::LibraryArraySize),
+    ("Map failed", OomKind::MapFailed),
+    ("Unable to allocate ", OomKind::NativeAllocation),
+    ("C heap space", OomKind::NativeAllocation),
+];
+
+impl OomKind {
+    /// The kind that the text after `OutOfMemoryError: ` stands for.
+    pub fn of_message(message: &[u8]) -> Self {
+        let starts_with = |start: &str| {
+            message.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+        };
+        let contains = |words: &str| message.windows(words.len()).any(|it| it == words.as_bytes());
+        match MESSAGES.iter().find(|(start, _)| starts_with(start)) {
+            Some(&(_, kind)) => kind,
+            // Netty keeps an account of direct memory of its own.
+            None if contains("of direct memory") => Self::DirectBuffer,
+            None if contains("Out of swap space") => Self::NativeAllocation,
+            None => Self::Unknown,
+        }
+    }
+}

@@ -91,7 +91,7 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     let ends_a_row = naming.before.trim_ascii_end().last().is_some_and(u8::is_ascii_digit);
     let may_head_a_stack = naming.is_qualified
         && (naming.after.starts_with(":") || (naming.after.is_empty() && !ends_a_row));
-    let is_known = message::kind(message) != OomKind::Unknown;
+    let is_known = OomKind::of_message(message) != OomKind::Unknown;
     ((is_known || may_head_a_stack) && !naming.is_doubted()).then_some(naming.before.len())
 }
 
