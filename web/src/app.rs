@@ -36,7 +36,9 @@ impl App {
         // Indexes and times of one input mean nothing in the next. The reset is immediate, so
         // that no effect sees the new report with the old view.
         let reset = ImmediateEffect::new(move || {
-            slot.opened.track();
+            if slot.opened.read().is_none() {
+                app.assumptions.set(Assumptions::default());
+            }
             app.view.set(View::default());
         });
         on_cleanup(|| drop(reset));
@@ -58,16 +60,11 @@ impl App {
     }
 
     /// Draws from the JVM in focus, and again whenever the report changes.
-    pub fn draw<V: IntoAny>(
-        self,
-        draw: fn(Self, &Report, &JvmReport) -> V,
-    ) -> impl IntoView + use<V>
-    where
-        V: 'static,
-    {
-        move || {
+    pub fn draw(self, draw: fn(Self, &Report, &JvmReport) -> AnyView) -> AnyView {
+        let drawn = move || {
             let report = self.report()?;
-            Some(draw(self, &report, report.focused()?).into_any())
-        }
+            Some(draw(self, &report, report.focused()?))
+        };
+        drawn.into_any()
     }
 }

@@ -51,3 +51,17 @@ pub(crate) fn download(name: &str, blob: &Blob) {
     anchor.click();
     Timeout::new(TIME_TO_START_MS, move || drop(Url::revoke_object_url(&address))).forget();
 }
+
+/// The page's address without its query, which may hold a login's token, or its fragment.
+pub(crate) fn address() -> String {
+    let whole = window().location().href().unwrap_or_default();
+    whole.split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
+pub(crate) fn drop_fragment() {
+    if let Ok(history) = window().history() {
+        let state = history.state().unwrap_or_default();
+        // A browser that refuses only keeps the fragment.
+        let _ = history.replace_state_with_url(&state, "", Some(&address()));
+    }
+}

@@ -8,6 +8,8 @@ mod browser;
 mod engine;
 mod input;
 mod page;
+mod regions;
+mod sharing;
 mod theme;
 mod ui;
 mod view;

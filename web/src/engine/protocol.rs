@@ -89,6 +89,13 @@ pub(crate) enum Failure {
     Stopped,
 }
 
+impl Failure {
+    /// Whether the same input might fare better a second time.
+    pub fn may_pass(&self) -> bool {
+        !matches!(self, Self::Refused(_))
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -65,14 +65,14 @@ impl Sources {
         sources
     }
 
-    pub fn set_text(self, text: String) {
-        self.text.set(text);
+    /// Reads again, after a change to the text.
+    pub(super) fn read_text(self) {
         self.newest.set_value(Newest::Text);
         self.read();
     }
 
     /// Adds to what is open. A name that is taken gets a number, since pods share file names.
-    pub fn add(self, inputs: Vec<Input>) {
+    pub(super) fn add(self, inputs: Vec<Input>) {
         if inputs.is_empty() {
             return;
         }
@@ -94,7 +94,7 @@ impl Sources {
     }
 
     /// Shows an example or a link. What was open stays listed, to be read again.
-    pub fn visit(self, inputs: Vec<Input>) {
+    pub(super) fn visit(self, inputs: Vec<Input>) {
         self.listed.update(|listed| {
             listed.retain(|old| old.standing != Standing::Passing);
             listed.iter_mut().for_each(|old| old.standing = Standing::Unread);
@@ -105,7 +105,7 @@ impl Sources {
         self.slot.open(Open { inputs, attachments: Vec::new() });
     }
 
-    pub fn remove(self, name: &str) {
+    pub(super) fn remove(self, name: &str) {
         self.listed.update(|listed| listed.retain(|old| old.input.name != name));
         self.attachments.update_value(|pairs| pairs.retain(|(source, _)| source != name));
         self.read();

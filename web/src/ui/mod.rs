@@ -5,11 +5,13 @@ mod table;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use pausetrail_report::{EmptyReason, Location, Step};
+use pausetrail_model::{Share, Span};
+use pausetrail_report::{EmptyReason, Location, Report, Step};
+use pausetrail_share::words::period;
 
 use crate::app::App;
 use crate::browser;
-pub(crate) use table::{Cell, Grid};
+pub(crate) use table::Grid;
 
 /// A landmark of the page, named by its heading.
 #[component]
@@ -58,6 +60,35 @@ pub(crate) fn definitions(class: &'static str, rows: Vec<(&'static str, AnyView)
     view! { <dl class=class>{rows.collect_view()}</dl> }.into_any()
 }
 
+/// [`definitions`] of the terms that have a value.
+pub(crate) fn known(class: &'static str, rows: Vec<(&'static str, Option<String>)>) -> AnyView {
+    let rows = rows.into_iter().filter_map(|(term, value)| Some((term, value?.into_any())));
+    definitions(class, rows.collect())
+}
+
+/// Text from the input.
+pub(crate) fn code(text: &str) -> AnyView {
+    view! { <code class="quoted">{text.to_owned()}</code> }.into_any()
+}
+
+pub(crate) fn block(class: impl Into<String>, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class.into()>{children}</div> }.into_any()
+}
+
+/// Two parts of a whole as a bar, each with its class. It only repeats figures that stand beside it.
+pub(crate) fn meter(parts: [(&'static str, Option<Share>); 2]) -> AnyView {
+    let part = |(class, share): (&'static str, Option<Share>)| {
+        let width = format!("{:.2}%", 100.0 * share.unwrap_or_default().0);
+        view! { <span class=class style:width=width></span> }
+    };
+    view! { <span class="meter" aria-hidden="true">{parts.into_iter().map(part).collect_view()}</span> }
+        .into_any()
+}
+
+pub(crate) fn notice(tone: &str, content: AnyView) -> AnyView {
+    block(format!("notice {tone}"), vec![content])
+}
+
 /// Something that is folded away until it is asked for.
 pub(crate) fn folded(summary: impl Into<String>, content: AnyView) -> AnyView {
     view! { <details class="folded"><summary>{summary.into()}</summary>{content}</details> }
@@ -87,8 +118,29 @@ pub(crate) fn lead(app: App, label: impl Into<String>, act: impl Fn() + 'static)
 pub(crate) fn place(app: App, location: &Location) -> AnyView {
     let name = location.file.rsplit('/').next().unwrap_or_default();
     let Some(line) = location.line else { return name.to_owned().into_any() };
+    line_lead(app, format!("{name}:{line}"), location)
+}
+
+/// Places in the input, with each file named once.
+pub(crate) fn places(app: App, locations: &[Location]) -> Vec<AnyView> {
+    let files = locations.chunk_by(|a, b| a.file == b.file);
+    let one = |(index, location): (usize, &Location)| match location.line {
+        Some(line) if index > 0 => line_lead(app, line.to_string(), location),
+        _ => place(app, location),
+    };
+    let places = files.flat_map(|same_file| same_file.iter().enumerate().map(one));
+    places.map(|place| view! { <span>{place}</span>" " }.into_any()).collect()
+}
+
+fn line_lead(app: App, label: String, location: &Location) -> AnyView {
     let location = location.clone();
-    lead(app, format!("{name}:{line}"), move || app.show_lines(location.clone()))
+    lead(app, label, move || app.show_lines(location.clone()))
+}
+
+/// A stretch of a JVM's time, which leads to the timeline.
+pub(crate) fn when(app: App, report: &Report, jvm: usize, span: Span) -> AnyView {
+    let clock = report.jvms.get(jvm).map(|jvm| jvm.clock).unwrap_or_default();
+    lead(app, period(clock, span), move || app.zoom_to(jvm, span))
 }
 
 pub(crate) fn step(step: &Step) -> AnyView {

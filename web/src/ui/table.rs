@@ -3,13 +3,11 @@
 use leptos::prelude::*;
 use pausetrail_share::{Align, Column, Table};
 
-pub(crate) type Cell = AnyView;
-
 pub(crate) struct Grid {
     /// For those who cannot see the heading above it.
     name: String,
     columns: Vec<Column>,
-    rows: Vec<(bool, Vec<Cell>)>,
+    rows: Vec<(bool, Vec<AnyView>)>,
 }
 
 impl Grid {
@@ -19,8 +17,14 @@ impl Grid {
         Self { name: name.to_owned(), columns: table.columns, rows }
     }
 
+    pub fn of_columns(name: &str, columns: Vec<(&str, Vec<AnyView>)>) -> Self {
+        let rows = vec![Vec::new(); columns.first().map_or(0, |(_, cells)| cells.len())];
+        let empty = Self::new(name, Table { columns: Vec::new(), rows });
+        columns.into_iter().fold(empty, |grid, (title, cells)| grid.with(title, cells))
+    }
+
     /// Gives a column these cells, in the order of the rows. A new title adds a column.
-    pub fn with(mut self, title: &str, cells: Vec<Cell>) -> Self {
+    pub fn with(mut self, title: &str, cells: Vec<AnyView>) -> Self {
         let at = self.columns.iter().position(|column| column.title == title);
         if at.is_none() {
             self.columns.push(Column { title: title.to_owned(), align: Align::Left });

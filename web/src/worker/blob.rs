@@ -10,8 +10,8 @@ use web_sys::{Blob, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamR
 /// Each slice costs a round trip to the browser's file thread, so they are large.
 const SLICE: usize = 4 << 20;
 
-/// Pushes the blob into `sink` a chunk at a time. It is the fastest way to read a whole file.
-pub(super) async fn stream(blob: &Blob, mut sink: impl FnMut(&[u8])) -> io::Result<()> {
+/// Pushes chunks into `sink` for as long as it wants more. It is the fastest way to read a file.
+pub(super) async fn stream(blob: &Blob, mut sink: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
     let reader: ReadableStreamDefaultReader = blob.stream().get_reader().unchecked_into();
     let mut buffer = Vec::new();
     let mut next = reader.read();
@@ -27,7 +27,9 @@ pub(super) async fn stream(blob: &Blob, mut sink: impl FnMut(&[u8])) -> io::Resu
         let length = chunk.length() as usize;
         buffer.resize(buffer.len().max(length), 0);
         chunk.copy_to(&mut buffer[..length]);
-        sink(&buffer[..length]);
+        if !sink(&buffer[..length]) {
+            return Ok(());
+        }
     }
 }
 

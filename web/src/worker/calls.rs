@@ -42,7 +42,8 @@ impl Call for FetchLines {
         let input = input.ok_or_else(|| format!("{} is no longer open.", self.file))?;
         blob::head(&input.blob, 1)
             .map_err(|error| format!("{} cannot be read: {error}.", input.name))?;
-
-        Err("Raw lines cannot be fetched so far.".to_owned())
+        let bytes = blob::seekable(&input.blob, &|_| ());
+        let lines = self.lines.start..=self.lines.end.saturating_sub(1);
+        Ok(pausetrail_read::fetch_lines(&input.name, bytes, &self.file, lines))
     }
 }

@@ -13,7 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::engine::{Call, Failure, FromWorker, Input, Open, Opened, ToWorker, decode, encode};
-use crate::workbench;
+use crate::{sharing, workbench};
 pub(crate) use calls::*;
 
 /// All that a worker holds.
@@ -39,7 +39,7 @@ impl Session {
         }
     }
 
-    fn report(&self, question: &Question) -> Report {
+    pub fn report(&self, question: &Question) -> Report {
         match &self.held {
             Held::Evidence(evidence) => pausetrail_analyze::analyze(evidence, question),
             Held::Report(report) => {
@@ -98,7 +98,8 @@ async fn start_session(open: Open) -> Result<JsValue, Failure> {
 }
 
 fn dispatch(name: &str, call: JsValue) -> Result<JsValue, Failure> {
-    let handler = CALLS.iter().chain(workbench::calls::CALLS).find(|handler| handler.name == name);
+    let tables = [CALLS, sharing::CALLS, workbench::calls::CALLS];
+    let handler = tables.into_iter().flatten().find(|handler| handler.name == name);
     SESSION.with_borrow_mut(|session| match (handler, session) {
         (Some(handler), Some(session)) => (handler.answer)(call, session),
         _ => Err(Failure::Died(format!("nothing answers the call {name}"))),

@@ -10,7 +10,7 @@ use super::{Held, blob, post};
 use crate::engine::{FromWorker, Input, Open, Progress};
 
 /// Enough of a file to tell what it is.
-const HEAD: usize = 16 << 10;
+const HEAD: usize = 64 << 10;
 /// A saved report is read whole. None is nearly as large as this.
 const LARGEST_REPORT: usize = 128 << 20;
 const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
@@ -32,6 +32,7 @@ pub(super) async fn read(open: &Open) -> Result<Held, String> {
             let streamed = blob::stream(&input.blob, |chunk| {
                 feed.feed(chunk);
                 advance(chunk.len());
+                !feed.is_refused()
             });
             streamed.await.map_err(|error| format!("{} cannot be read: {error}.", input.name))?;
             feed.finish();

@@ -1,0 +1,53 @@
+//! The empty page.
+
+use leptos::prelude::*;
+
+use crate::input::Examples;
+use crate::ui;
+
+const LOGGING: [(&str, &str); 3] = [
+    (
+        "JDK 11 and later",
+        "'-Xlog:gc*,safepoint:file=gc-%p-%t.log:time,uptime,level,tags:filecount=10,filesize=20m'",
+    ),
+    (
+        "The same, with no restart",
+        "jcmd PID VM.log output=gc.log what='gc*,safepoint' decorators=time,uptime,level,tags",
+    ),
+    (
+        "JDK 8",
+        "-Xloggc:gc-%p-%t.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps \
+         -XX:+PrintGCApplicationStoppedTime",
+    ),
+];
+
+pub(super) fn introduction() -> AnyView {
+    view! {
+        <div class="introduction">
+            <h2>"Is it the garbage collector?"</h2>
+            <p class="muted">
+                "Paste or drop what the JVM printed. See what kind of trouble it is, which lines show it, and what to do next. "
+                <strong>"Your logs stay in this browser: nothing is uploaded."</strong>
+            </p>
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn guidance() -> AnyView {
+    let logging = LOGGING.map(|(jdk, flags)| (jdk, ui::command(flags.to_owned())));
+    view! {
+        <div class="guidance stack">
+            <p class="muted small">
+                "GC and safepoint logs of every HotSpot collector, JDK 6 to 25, as kubectl, journald or a log platform left them; "
+                "archives; jstat, JMX, JFR and class histograms; request logs; a saved report. "
+                "Followed a link and landed on this empty page? A login can drop the part after #, so paste the whole link into the box."
+            </p>
+            <h3>"Try a real JVM's output"</h3>
+            <Examples />
+            <h3>"Get a good log"</h3>
+            {ui::definitions("terms", logging.into())}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,101 @@
+//! The link, with all that its sender should know of it.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use pausetrail_model::Count;
+
+use super::calls::{MadeLink, MakeLink, Shown};
+use crate::app::App;
+use crate::engine::Failure;
+use crate::{browser, ui};
+
+#[component]
+pub(super) fn LinkMaker() -> impl IntoView {
+    let app = App::get();
+    let (cited_names, fuller) = (RwSignal::new(false), RwSignal::new(false));
+    let made = RwSignal::new(None::<Result<MadeLink, Failure>>);
+    // It outlasts `made`, so that the choices hold still while the next link is made.
+    let latest = RwSignal::new(None::<MadeLink>);
+    Effect::new(move || {
+        app.slot.report.track();
+        let call = MakeLink {
+            shown: Shown::in_app(app),
+            address: browser::address(),
+            cited_names: cited_names.get(),
+            fuller: fuller.get(),
+        };
+        made.set(None);
+        // The next run of this effect disposes of it.
+        let wanted = StoredValue::new(());
+        spawn_local(async move {
+            let link = app.slot.call(call).await;
+            if !wanted.is_disposed() {
+                latest.set(link.clone().ok());
+                made.set(Some(link));
+            }
+        });
+    });
+    let cited = move || match latest.read().as_ref().map(|link| link.cited.as_slice()) {
+        None | Some([]) => "Add the names that the verdict cites".to_owned(),
+        Some(names) => format!("Add the names that the verdict cites: {}", names.join(", ")),
+    };
+    let length = move || match latest.read().as_ref() {
+        None => "Fuller detail".to_owned(),
+        Some(link) => format!("Fuller detail: {} characters", Count(link.fuller_length as u64)),
+    };
+    view! {
+        <h3>"A link to this report"</h3>
+        <div class="made stack">
+            {move || match made.get() {
+                Some(Ok(link)) => made_link(link),
+                Some(Err(failure)) => ui::notice("warning", ui::paragraph("", failure.to_string())),
+                None => ui::paragraph("muted", "Packing the report"),
+            }}
+        </div>
+        <label class="choice"><input type="checkbox" bind:checked=cited_names /><span>{cited}</span></label>
+        <label class="choice"><input type="checkbox" bind:checked=fuller /><span>{length}</span></label>
+        {move || latest.read().as_ref().map(contents)}
+    }
+}
+
+fn made_link(link: MadeLink) -> AnyView {
+    let length = format!("{} characters", Count(link.url.len() as u64));
+    view! {
+        <input
+            type="text"
+            aria-label="Link"
+            readonly
+            value=link.url.clone()
+            on:focus:target=|event| event.target().select()
+        />
+        <div class="controls">
+            {ui::copy_button("primary", "Copy link", link.url.clone())}
+            {ui::copy_button("", "Copy with the verdict, for chat", link.message)}
+            <span class="muted small end">{length}</span>
+        </div>
+    }
+    .into_any()
+}
+
+fn contents(link: &MadeLink) -> AnyView {
+    const ALIASES_SHOWN: usize = 12;
+    let list = |phrases: &[String]| (!phrases.is_empty()).then(|| phrases.join("; "));
+    let aliases = link.aliases.iter().take(ALIASES_SHOWN);
+    let aliases: Vec<String> = aliases.map(|(alias, name)| format!("{alias} is {name}")).collect();
+    let from_disk = link.url.starts_with("file:").then(|| {
+        "This page runs from disk, and the link starts with its path. Others can paste the link \
+         into their own copy."
+            .to_owned()
+    });
+    let rows = vec![
+        ("Holds", list(&link.holds)),
+        ("Leaves out", list(&link.left_out)),
+        ("Aliases", list(&aliases)),
+        (
+            "Who can read it",
+            Some("Whoever carries it. The report is in the link itself.".to_owned()),
+        ),
+        ("Address", from_disk),
+    ];
+    ui::known("terms small", rows)
+}

@@ -1,0 +1,44 @@
+//! How a report leaves the page: as a link, a file or a decision record.
+
+mod calls;
+mod exports;
+mod link;
+mod record;
+
+use leptos::ev;
+use leptos::prelude::*;
+
+pub(crate) use calls::CALLS;
+pub(crate) use record::DecisionRecord;
+
+/// The Share button, and the panel that it reveals.
+#[component]
+pub(crate) fn Share() -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let escape = window_event_listener(ev::keydown, move |event| {
+        if event.key() == "Escape" && is_open.get_untracked() {
+            is_open.set(false);
+        }
+    });
+    on_cleanup(|| escape.remove());
+    let panel = move || {
+        view! {
+            <div class="share-panel stack">
+                <link::LinkMaker />
+                <exports::Exports />
+                {crate::ui::button("quiet close", "Close", move || is_open.set(false))}
+            </div>
+        }
+    };
+    view! {
+        <button
+            type="button"
+            class="primary"
+            aria-expanded=move || is_open.get().to_string()
+            on:click=move |_| is_open.update(|is_open| *is_open = !*is_open)
+        >
+            "Share"
+        </button>
+        {move || is_open.get().then(panel)}
+    }
+}
