@@ -86,7 +86,7 @@ fn link(report: &Report, sharing: &Sharing) -> Result<Option<Link>> {
         ("It holds", &link.holds),
         ("It leaves out", &link.left_out),
         ("It names", &link.names),
-        ("In it,", &aliases),
+        ("Its aliases:", &aliases),
     ];
     let parts = parts.iter().filter(|(_, items)| !items.is_empty());
     let account: String =

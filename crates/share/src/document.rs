@@ -2,6 +2,8 @@
 
 use pausetrail_report::{JvmReport, Severity, Status, Step};
 
+use crate::words::{ABSENT, counted};
+
 pub(crate) enum Block<'a> {
     Verdict(Status, String),
     Heading(String),
@@ -104,7 +106,14 @@ impl<'a> Document<'a> {
         self.push(Block::Steps(steps.to_vec()));
     }
 
-    pub(crate) fn table(&mut self, table: Table) {
+    /// A column in which nothing was recorded is left out.
+    pub(crate) fn table(&mut self, mut table: Table) {
+        for column in (0..table.columns.len()).rev() {
+            if table.rows.iter().all(|row| row[column] == ABSENT) {
+                table.columns.remove(column);
+                table.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
         self.push(Block::Table(table));
     }
 
@@ -118,7 +127,7 @@ impl<'a> Document<'a> {
 
     pub(crate) fn more(&mut self, hidden: usize, noun: &str) {
         if hidden > 0 {
-            let more = crate::words::counted(hidden as u64, &format!("more {noun}"));
+            let more = counted(hidden as u64, &format!("more {noun}"));
             self.small_print(format!("The JSON report has {more}."));
         }
     }

@@ -202,3 +202,47 @@ fn holds(report: &Report) -> Vec<String> {
     holds.extend(parts.into_iter().filter(|part| part.0).map(|part| part.1.to_owned()));
     holds
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+    use crate::{Conditions, DecisionRecord};
+
+    fn frozen_payload() -> Vec<u8> {
+        frame::unseal(&frame::find(include_str!("../tests/frozen/link-v1.txt")).unwrap()).unwrap()
+    }
+
+    fn sealed(payload: Vec<u8>) -> String {
+        frame::seal(payload, FULLER_LENGTH).unwrap()
+    }
+
+    proptest! {
+        /// A forger can set the checksum right, so the reading behind it must stand alone.
+        #[test]
+        fn a_forged_link_is_refused_or_can_be_shown(flips: Vec<(Index, u8)>, count in 1..4usize) {
+            let mut payload = frozen_payload();
+            for (at, bit) in flips.into_iter().take(count) {
+                *at.get_mut(&mut payload) ^= 1 << (bit % 8);
+            }
+            if let Ok(report) = decode(&sealed(payload)) {
+                prop_assert!(indexes_hold(&report));
+                prop_assert!(!crate::to_text(&report, 80).contains("NaN"));
+                prop_assert!(!crate::to_html(&report).contains("NaN"));
+                prop_assert!(!DecisionRecord::new(&report, Conditions::of(&report)).fields.is_empty());
+                prop_assert!(encode(&report, "", Options::default()).is_ok());
+            }
+        }
+    }
+
+    #[test]
+    fn an_index_that_points_at_nothing_is_refused() {
+        let mut report = decode(&sealed(frozen_payload())).unwrap();
+        report.findings[0].jvm = 99;
+        let mut out = Writer::new(Disclosure::new(&report, Names::Aliases));
+        V1::put(&Summary::of(&report), &mut out);
+        assert_eq!(decode(&sealed(out.finish().0)), Err(Error::Altered));
+    }
+}

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use pausetrail_model::{Count, Span};
-use pausetrail_report::{Distribution, Location, ReportClock};
+use pausetrail_report::{Distribution, JvmReport, Location, ReportClock};
 
 /// Stands in a table for what was not recorded.
 pub(crate) const ABSENT: &str = "–";
@@ -31,6 +31,14 @@ pub fn counted(count: u64, noun: &str) -> String {
 /// The value, or a dash if it was not recorded.
 pub fn or_absent(value: Option<impl Display>) -> String {
     value.map_or_else(|| ABSENT.to_owned(), |value| value.to_string())
+}
+
+/// The collector and JDK, then the name if the input gave one.
+pub(crate) fn identity(jvm: &JvmReport) -> String {
+    match jvm.name().as_str() {
+        "" | "-" => jvm.runtime(),
+        name => format!("{}; {name}", jvm.runtime()),
+    }
 }
 
 pub(crate) fn place(location: &Location) -> String {
@@ -65,7 +73,7 @@ pub fn period(clock: ReportClock, span: Span) -> String {
 
 /// How many there were, and how long they took.
 pub fn spread(Distribution { count, total, median, p99, max, .. }: Distribution) -> String {
-    format!("{}, {total} in all; median {median}, p99 {p99}, longest {max}", Count(count))
+    format!("{} taking {total}; median {median}, p99 {p99}, longest {max}", Count(count))
 }
 
 #[cfg(test)]

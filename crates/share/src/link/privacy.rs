@@ -161,7 +161,7 @@ impl Aliased for CodeName {
     const NOUN: &str = "name";
 }
 
-/// A cause, phase, operation or flag that is not in the link's vocabulary.
+/// A cause, phase, operation or counter that is not in the link's vocabulary.
 pub(super) struct RareTerm;
 
 impl Aliased for RareTerm {
@@ -177,6 +177,19 @@ impl Aliased for RareTerm {
             && words.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b' ')
             && count(u8::is_ascii_lowercase) >= 2 * count(u8::is_ascii_uppercase);
         reads_as_words || Cause::known(term.as_bytes()).is_some()
+    }
+}
+
+/// The name of a `-XX:` flag. The JVM starts only with names of its own.
+pub(super) struct FlagName;
+
+impl Aliased for FlagName {
+    const NOUN: &str = "flag";
+
+    fn is_harmless(name: &str) -> bool {
+        name.len() <= 64
+            && name.starts_with(|c: char| c.is_ascii_uppercase())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Making a report fit a link: what goes first, and how the link says that it went.
 
 use std::cmp::Reverse;
-use std::mem::take;
+use std::collections::BTreeSet;
+use std::mem::{replace, take};
 
 use pausetrail_report::{JvmReport, LayersView, Metrics, Report, Timeline, TlabRow};
 
@@ -36,7 +37,7 @@ const PHRASES: [(Omission, &str); 13] = [
     (Omission::Rows, "the lesser rows of long tables"),
     (Omission::Tracks, "the allocation, promotion, metaspace and cycle tracks"),
     (Omission::Sources, "part of the list of files, and of their problems"),
-    (Omission::OtherViews, "the tables and timelines of the other JVMs"),
+    (Omission::OtherViews, "the tables and timelines of other JVMs"),
     (Omission::Jvms, "the JVMs in least trouble, with their findings"),
     (Omission::Chains, "the lesser chains"),
     (Omission::Rungs, "the middle rungs of long chains"),
@@ -74,10 +75,10 @@ pub(super) enum Cut {
     Evidence(usize),
     Findings(usize),
     Changes(usize),
+    /// How many JVMs keep their tables and timeline.
+    Views(usize),
     MinorTracks,
-    OtherViews,
     Quotations,
-    Views,
     Names,
 }
 
@@ -86,12 +87,13 @@ pub(super) enum Cut {
 pub(super) const ORDER: &[Cut] = {
     use Cut::*;
     &[
-        Columns(256), Rows(50), Sources(50), Columns(128), OtherViews, Rows(20), Jvms(50),
-        Columns(64), Sources(10), Rows(10), Chains(10), Rungs(12), Jvms(20), Changes(20),
-        MinorTracks, Rows(5), Columns(32), Jvms(10), Chains(5), Sources(5), Rows(3), Jvms(5),
-        Evidence(4), Columns(16), Chains(3), Rungs(8), Quotations, Changes(5), Jvms(3), Rows(2),
-        Evidence(2), Chains(2), Jvms(2), Columns(8), Rows(1), Sources(1), Evidence(1), Jvms(1),
-        Chains(1), Rungs(4), Changes(1), Views, Names, Findings(12), Findings(6), Findings(2),
+        Columns(256), Rows(50), Sources(50), Columns(128), Views(3), Rows(20), Jvms(100), Jvms(50),
+        Columns(64), Sources(10), Jvms(20), Rows(10), Chains(10), Rungs(12), Changes(20), Jvms(10),
+        MinorTracks, Rows(5), Views(2), Columns(32), Chains(5), Sources(5), Rows(3), Views(1),
+        Jvms(5), Evidence(4), Columns(16), Chains(3), Rungs(8), Quotations, Changes(5), Jvms(3),
+        Rows(2), Evidence(2), Chains(2), Jvms(2), Columns(8), Rows(1), Sources(1), Evidence(1),
+        Jvms(1), Chains(1), Rungs(4), Changes(1), Views(0), Names, Findings(12), Findings(6),
+        Findings(2),
     ]
 };
 
@@ -137,8 +139,8 @@ impl Summary {
             Cut::Findings(findings) => (Omission::Findings, keep(&mut report.findings, findings)),
             Cut::Quotations => (Omission::Quotations, drop_quotations(report)),
             Cut::Jvms(jvms) => (Omission::Jvms, self.keep_jvms(jvms)),
-            Cut::OtherViews => (Omission::OtherViews, self.strip(false)),
-            Cut::Views => (Omission::Views, self.strip(true)),
+            Cut::Views(0) => (Omission::Views, self.keep_views(0)),
+            Cut::Views(jvms) => (Omission::OtherViews, self.keep_views(jvms)),
             Cut::Names => (Omission::Names, true),
         };
         if lost && !self.omissions.contains(&omission) {
@@ -146,27 +148,27 @@ impl Summary {
         }
     }
 
-    /// Drops the views of the JVM in focus, or else those of all the others.
-    fn strip(&mut self, in_focus: bool) -> bool {
-        let focus = self.report.focus;
+    /// The JVM that the verdict is about and then those that stand out most, in index order.
+    fn foremost(&self, count: usize) -> Vec<usize> {
+        let Report { focus, fleet_order, .. } = &self.report;
+        let others = fleet_order.iter().filter(|&jvm| jvm != focus);
+        let foremost: BTreeSet<usize> =
+            [focus].into_iter().chain(others).take(count).copied().collect();
+        foremost.into_iter().collect()
+    }
+
+    fn keep_views(&mut self, count: usize) -> bool {
+        let kept = self.foremost(count);
         let jvms = self.report.jvms.iter_mut().zip(&mut self.bare).enumerate();
-        each(jvms.filter(|(index, _)| (*index == focus) == in_focus), |(_, (jvm, bare))| {
+        each(jvms.filter(|(index, _)| !kept.contains(index)), |(_, (jvm, bare))| {
             drop_views(jvm);
-            *bare = true;
-            true
+            !replace(bare, true)
         })
     }
 
-    /// Keeps the JVMs that stand out most, and always the one that the verdict is about.
     fn keep_jvms(&mut self, count: usize) -> bool {
+        let kept = self.foremost(count);
         let report = &mut self.report;
-        let mut kept = vec![report.focus];
-        for &jvm in &report.fleet_order {
-            if kept.len() < count && !kept.contains(&jvm) {
-                kept.push(jvm);
-            }
-        }
-        kept.sort_unstable();
         let renumber = |jvm: &mut usize| kept.binary_search(jvm).map(|new| *jvm = new).is_ok();
         renumber(&mut report.focus);
         report.fleet_order.retain_mut(renumber);

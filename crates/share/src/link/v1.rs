@@ -10,7 +10,6 @@ mod terms;
 mod timeline;
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
 
 use pausetrail_analyze::{FindingKind, finding_kinds};
 use pausetrail_model::{JdkRange, LineCounts};
@@ -19,7 +18,7 @@ use pausetrail_report::*;
 use self::terms::Term;
 pub(super) use self::timeline::Point;
 use super::Error;
-use super::privacy::{CodeName, FileName, JvmName, OptIn, Quotation, Version};
+use super::privacy::{CodeName, FileName, FlagName, JvmName, OptIn, Quotation, Version};
 use super::shed::Summary;
 use super::wire::{
     Bit, Int, List, Maybe, Ratio, Reader, Signed, Size, Time, Wire, Writer, records,
@@ -102,7 +101,7 @@ records! { V1;
         max_heap: Maybe<Size>,
         region_size: Maybe<Size>,
         memory_limit: Maybe<Size>,
-        flags: OptIn<ByTerm<Quotation>>,
+        flags: OptIn<Flags>,
     }
     JdkRange { oldest: Maybe<Int>, newest: Maybe<Int>, }
     ReportClock { axis: V1, zero: Maybe<Time>, utc_offset_secs: Maybe<Signed>, }
@@ -224,7 +223,7 @@ records! { V1;
     }
     ComparisonRow { measure: V1, before: Maybe<V1>, after: Maybe<V1>, change: V1, }
     FindingChange { id: FindingId, before: Maybe<V1>, after: Maybe<V1>, }
-    FlagChange { name: Term, before: Maybe<Quotation>, after: Maybe<Quotation>, }
+    FlagChange { name: FlagName, before: Maybe<Quotation>, after: Maybe<Quotation>, }
 }
 
 /// A finding's id, as its place in the registry, which grows only at its end.
@@ -305,20 +304,20 @@ impl Wire<Fact> for V1 {
     }
 }
 
-/// A map whose keys are terms.
-struct ByTerm<W>(PhantomData<W>);
+/// Flags by name, with their values.
+struct Flags;
 
-impl<T, W: Wire<T>> Wire<BTreeMap<String, T>> for ByTerm<W> {
-    fn put(map: &BTreeMap<String, T>, out: &mut Writer) {
-        Int::put(&map.len(), out);
-        for (term, value) in map {
-            Term::put(term, out);
-            W::put(value, out);
+impl Wire<BTreeMap<String, String>> for Flags {
+    fn put(flags: &BTreeMap<String, String>, out: &mut Writer) {
+        Int::put(&flags.len(), out);
+        for (name, value) in flags {
+            FlagName::put(name, out);
+            Quotation::put(value, out);
         }
     }
 
-    fn take(input: &mut Reader) -> Result<BTreeMap<String, T>, Error> {
-        let entries = input.list(|input| Ok((Term::take(input)?, W::take(input)?)))?;
-        Ok(entries.into_iter().collect())
+    fn take(input: &mut Reader) -> Result<BTreeMap<String, String>, Error> {
+        let flags = input.list(|input| Ok((FlagName::take(input)?, Quotation::take(input)?)))?;
+        Ok(flags.into_iter().collect())
     }
 }

@@ -1,11 +1,11 @@
 //! The first draft of each field of the decision record.
 
-use pausetrail_model::{Bytes, Layer, Nanos};
+use pausetrail_model::{Bytes, Layer};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Step};
 
 use super::{Conditions, Field};
 use crate::sections::headline_numbers;
-use crate::words::{counted, period, places};
+use crate::words::{counted, identity, or_absent, period, places};
 
 /// How much room the option to scale adds, and how much more than the heap a dump's disk needs.
 const SCALE_FACTOR: f64 = 1.5;
@@ -44,8 +44,8 @@ enum Shortage {
     Metaspace,
     NativeMemory,
     Cpu,
-    /// The stops come from code or tools, whatever the JVM is given.
-    NotResources,
+    /// Nothing shows a shortage: the stops come from code, tools or settings.
+    Other,
     NoTrouble,
 }
 
@@ -61,29 +61,45 @@ impl Case<'_> {
     fn shortage(&self) -> Shortage {
         let Some(finding) = self.findings.first() else { return Shortage::NoTrouble };
         match finding.id.as_str() {
+            "heap-exhaustion"
+            | "live-set-growth"
+            | "tight-heap"
+            | "default-heap"
+            | "gc-overhead"
+            | "humongous-pressure"
+            | "evacuation-failure"
+            | "promotion-failure"
+            | "promotion-guarantee"
+            | "premature-promotion"
+            | "concurrent-mode-failure"
+            | "full-gc-fallback"
+            | "aborted-marking"
+            | "constant-marking"
+            | "old-generation-high"
+            | "allocation-stall"
+            | "allocation-pacing"
+            | "degenerated-gc"
+            | "tlab-waste"
+            | "oom-heap"
+            | "oom-gc-overhead" => Shortage::Heap,
             "metaspace-pressure" | "oom-metaspace" | "oom-class-space" => Shortage::Metaspace,
-            "oom-heap" | "oom-gc-overhead" => Shortage::Heap,
-            "cpu-starvation" => Shortage::Cpu,
-            "explicit-gc" | "diagnostic-gc" | "slow-safepoint" | "safepoint-storm"
-            | "gc-locker" | "oom-array-size" => Shortage::NotResources,
-            id if id.starts_with("oom-") => Shortage::NativeMemory,
-            _ => Shortage::Heap,
+            "container-headroom" | "oom-direct-buffer" | "oom-native-thread" | "oom-native"
+            | "oom-killed" => Shortage::NativeMemory,
+            "cpu-starvation" | "accidental-serial" => Shortage::Cpu,
+            _ => Shortage::Other,
         }
-    }
-
-    fn heap(&self) -> Option<Bytes> {
-        self.jvm.setup.max_heap.or(self.jvm.metrics.peak_capacity)
     }
 
     fn evidence(&self) -> Vec<String> {
         let jvm = self.jvm;
-        let mut lines = vec![format!("JVM: {}: {}", jvm.name(), jvm.runtime())];
+        let mut lines = vec![format!("JVM: {}", identity(jvm))];
         lines
             .extend(jvm.window.or(jvm.span).map(|it| format!("Window: {}", period(jvm.clock, it))));
         lines.extend(headline_numbers(jvm).map(|numbers| format!("Pauses: {numbers}")));
         let causes = jvm.causes.iter().filter(|row| row.pauses() > 0).take(5);
         let causes = causes.map(|it| {
-            format!("{} ({}, {})", it.label(), counted(it.pauses(), "pause"), it.paused())
+            let (class, pauses) = (it.class.label(), counted(it.pauses(), "pause"));
+            format!("{} ({class}, {pauses}, {})", it.label(), it.paused())
         });
         lines.extend(list("Causes", causes));
         lines.extend(
@@ -145,7 +161,7 @@ impl Case<'_> {
         let limit = self.jvm.setup.memory_limit;
         let (action, cost) = match self.shortage() {
             Shortage::Heap => (
-                grow("the heap", self.heap()) + " The container's limit must rise with it.",
+                grow("the heap", self.jvm.setup.max_heap) + " Any container limit must rise too.",
                 "half as much memory again. It hides retention, and has failed if the trouble returns",
             ),
             Shortage::Metaspace => (
@@ -163,10 +179,8 @@ impl Case<'_> {
                     .to_owned(),
                 "CPU. It has failed if pauses still outlast the CPU time that they use",
             ),
-            Shortage::NotResources => {
-                return lines([
-                    "More memory will not help: this trouble does not come from a lack of it.",
-                ]);
+            Shortage::Other => {
+                return lines(["Unlikely to help: the leading finding is not a lack of memory."]);
             }
             Shortage::NoTrouble => return lines(["Nothing in this evidence calls for it."]),
         };
@@ -205,24 +219,26 @@ impl Case<'_> {
         roll_back
     }
 
-    /// Starting points, set above what was seen so that crossing one means that things got worse.
+    /// Starting points for the team to change, each beside the worst seen so far.
     fn thresholds(&self) -> Vec<String> {
-        let totals = self.jvm.totals;
-        let longest = totals.max_pause.max(totals.max_time_to_safepoint).unwrap_or_default();
-        let limit = longest.scaled(SCALE_FACTOR).max(Nanos::from_millis(200));
+        let (totals, metrics) = (self.jvm.totals, &self.jvm.metrics);
+        let longest = or_absent(totals.max_pause.max(totals.max_time_to_safepoint));
+        let paused =
+            or_absent(metrics.worst_window.map(|it| it.paused_share).or(metrics.paused_share));
         vec![
             match self.conditions.ooms_begun {
                 true => "Already crossed: OOMs have begun. Act now.".to_owned(),
                 false => "Scale or roll back at the first OutOfMemoryError.".to_owned(),
             },
-            format!("Proposed: act on a stop above {limit}, or on 10% of any 5 minutes paused."),
+            format!("Proposed: act on a stop above 1 s (longest so far: {longest})."),
+            format!("Proposed: act if 10% of any 5 minutes is paused (worst so far: {paused})."),
             "Proposed: act when request p99 is above the service's objective for 5 minutes."
                 .to_owned(),
         ]
     }
 
     fn budget(&self) -> Vec<String> {
-        let disk = self.heap().map(|heap| heap.scaled(DUMP_DISK_FACTOR).to_string());
+        let disk = self.jvm.setup.max_heap.map(|heap| heap.scaled(DUMP_DISK_FACTOR).to_string());
         let disk = disk.unwrap_or_else(|| "more than the heap".to_owned());
         let mut budget =
             lines(["Always allowed: GC and safepoint logs, jstat and a rolling recording."]);

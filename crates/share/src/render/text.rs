@@ -45,7 +45,7 @@ impl Page {
         if matches!(block, Block::CauseCharts(_)) {
             return;
         }
-        if !self.after_heading {
+        if !self.after_heading && !matches!(block, Block::Verbatim(_)) {
             self.out.push('\n');
         }
         self.after_heading = matches!(block, Block::Heading(_) | Block::Subheading(..));

@@ -209,15 +209,18 @@ pub fn compared_measures(comparison: &Comparison) -> Table {
 
 pub fn compared_findings(comparison: &Comparison) -> Table {
     let rows = comparison.findings.iter().map(|row| {
-        let [before, after] = [row.before, row.after].map(|it| or_absent(it.map(Severity::label)));
+        let sides = [row.before, row.after];
+        let [before, after] = sides.map(|it| it.map_or("not found", Severity::label).to_owned());
         [row.id.clone(), before, after]
     });
     Table::new(["Finding", "Before", "After"], rows)
 }
 
 pub fn compared_flags(comparison: &Comparison) -> Table {
-    let rows = comparison.flags.iter().map(|row| {
-        [row.name.clone(), or_absent(row.before.as_ref()), or_absent(row.after.as_ref())]
-    });
+    let value = |value: &Option<String>| value.as_deref().unwrap_or("not seen").to_owned();
+    let rows = comparison
+        .flags
+        .iter()
+        .map(|row| [row.name.clone(), value(&row.before), value(&row.after)]);
     Table::new(["Flag", "Before", "After"], rows)
 }

@@ -1,11 +1,10 @@
 //! The verdict, its numbers, the list of JVMs and the findings.
 
-use pausetrail_model::Count;
-use pausetrail_report::{Finding, JvmReport, Report};
+use pausetrail_report::{Finding, JvmReport, Report, Step};
 
 use super::{ROWS, tables};
 use crate::document::{Block, Document};
-use crate::words::{counted, period, places};
+use crate::words::{counted, identity, period, places, spread};
 
 pub(super) fn add(document: &mut Document, report: &Report) {
     document.push(Block::Verdict(report.verdict.status, report.verdict.summary.clone()));
@@ -13,23 +12,28 @@ pub(super) fn add(document: &mut Document, report: &Report) {
         add_numbers(document, jvm);
     }
     add_warnings(document, report);
-    document.steps(&report.verdict.next_steps);
     if report.jvms.len() > 1 {
         document.heading("JVMs");
         document.short_table(tables::jvms(report), 2 * ROWS);
         let name = report.focused().map(JvmReport::name).unwrap_or_default();
         document.small_print(format!("The sections below are about {name}."));
     }
-    let mut findings = report.findings_of(report.focus).peekable();
-    if let (Some(jvm), Some(_)) = (report.focused(), findings.peek()) {
-        document.heading("Findings");
-        findings.for_each(|finding| add_finding(document, finding, jvm));
+    let mut advised = Vec::new();
+    for (number, finding) in report.findings_of(report.focus).enumerate() {
+        if number == 0 {
+            document.heading("Findings");
+        }
+        add_finding(document, finding, &mut advised);
+    }
+    if !report.verdict.next_steps.is_empty() {
+        document.heading("What is still open");
+        document.steps(&report.verdict.next_steps);
     }
 }
 
 fn add_numbers(document: &mut Document, jvm: &JvmReport) {
     document.fields([
-        ("JVM", Some(format!("{}: {}", jvm.name(), jvm.runtime()))),
+        ("JVM", Some(identity(jvm))),
         ("Covers", jvm.span.map(|span| period(jvm.clock, span))),
         ("Window", jvm.window.map(|span| period(jvm.clock, span))),
         ("Pauses", headline_numbers(jvm)),
@@ -55,29 +59,24 @@ fn add_warnings(document: &mut Document, report: &Report) {
 
 /// The pauses of a JVM in one line, if it had any.
 pub(crate) fn headline_numbers(jvm: &JvmReport) -> Option<String> {
-    let pauses = jvm.metrics.pauses?;
-    let share = jvm.metrics.paused_share.map(|share| format!(" ({share} of the time)"));
-    Some(format!(
-        "{}, {} in all{}; median {}, p99 {}, longest {}; {}",
-        Count(pauses.count),
-        pauses.total,
-        share.unwrap_or_default(),
-        pauses.median,
-        pauses.p99,
-        pauses.max,
-        counted(jvm.totals.full_gcs, "Full GC"),
-    ))
+    let pauses = spread(jvm.metrics.pauses?);
+    let share = jvm.metrics.paused_share.map(|share| format!("; {share} of the time"));
+    let full_gcs = counted(jvm.totals.full_gcs, "Full GC");
+    Some(format!("{pauses}{}; {full_gcs}", share.unwrap_or_default()))
 }
 
-fn add_finding(document: &mut Document, finding: &Finding, jvm: &JvmReport) {
+/// Each finding keeps its first step. Of the rest, those that were `advised` above are not repeated.
+fn add_finding<'a>(document: &mut Document, finding: &'a Finding, advised: &mut Vec<&'a Step>) {
     let title = format!("{} ({})", finding.title, finding.id);
     document.push(Block::Subheading(Some(finding.severity), title));
     document.paragraph(&finding.seen);
     document.fields([
-        ("When", finding.span.filter(|_| jvm.clock.is_timed()).map(|it| period(jvm.clock, it))),
         ("Evidence", Some(places(&finding.evidence))),
         ("Does not prove", Some(finding.does_not_prove.clone())),
         ("Refuted by", Some(finding.refuted_by.clone())),
     ]);
-    document.steps(&finding.next_steps);
+    let steps = finding.next_steps.iter().enumerate();
+    let steps = steps.filter(|(number, step)| *number == 0 || !advised.contains(step));
+    document.push(Block::Steps(steps.map(|(_, step)| step.clone()).collect()));
+    advised.extend(&finding.next_steps);
 }

@@ -5,7 +5,7 @@ use pausetrail_report::{Chain, EmptyReason, JvmReport, OomTriage, Panel, TlabFig
 
 use super::{ROWS, tables};
 use crate::document::{Block, Document};
-use crate::words::{counted, period, place, spread};
+use crate::words::{period, place, spread};
 
 const CHAINS: usize = 5;
 const FRAMES: usize = 5;
@@ -47,8 +47,12 @@ fn region(document: &mut Document, title: &str, empty: &Option<EmptyReason>) -> 
 fn add_causes<'a>(document: &mut Document<'a>, jvm: &'a JvmReport) {
     document.push(Block::CauseCharts(jvm));
     document.short_table(tables::causes(jvm), 2 * ROWS);
-    let rows = jvm.causes.iter().take(2 * ROWS);
-    document.fields(rows.map(|row| (row.label(), Some(row.enquiry.clone()))));
+    let enquiries = jvm.causes.iter().take(2 * ROWS).map(|row| {
+        let has_twin = jvm.causes.iter().filter(|other| other.cause == row.cause).count() > 1;
+        let class = if has_twin { format!("As {}: ", row.class.label()) } else { String::new() };
+        (row.label(), Some(class + &row.enquiry))
+    });
+    document.fields(enquiries);
 }
 
 fn add_chain(document: &mut Document, chain: &Chain, jvm: &JvmReport) {
@@ -68,7 +72,10 @@ fn add_oom(document: &mut Document, oom: &OomTriage, jvm: &JvmReport) {
     document.subheading(&oom.title);
     let first = oom.first_at.filter(|_| jvm.clock.is_timed()).map(|at| jvm.clock.describe(at));
     let first = first.map(|when| format!(", {when}")).unwrap_or_default();
-    let seen = format!("{}, first at {}{first}", counted(oom.count, "time"), place(&oom.location));
+    let seen = match oom.count {
+        0 | 1 => format!("Once, at {}{first}", place(&oom.location)),
+        count => format!("{} times, first at {}{first}", Count(count), place(&oom.location)),
+    };
     document.fields([
         ("Seen", Some(seen)),
         ("Message", oom.message.clone()),

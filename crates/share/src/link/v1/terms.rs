@@ -4,7 +4,7 @@ use crate::link::Error;
 use crate::link::privacy::RareTerm;
 use crate::link::wire::{Reader, Wire, Writer};
 
-/// A cause, phase, operation, counter or flag.
+/// A cause, phase, operation or counter.
 pub(super) struct Term;
 
 impl Wire<String> for Term {
@@ -68,6 +68,9 @@ const VOCABULARY: &[&str] = &[
     "Phase 4: Move objects", "Phase 5: Reset Metadata", "Marking Phase", "Summary Phase",
     "Adjust Roots", "Compaction Phase", "Post Compact", "Forward", "Adjust Pointers", "Object Copy",
     "Ext Root Scanning", "Update RS", "Scan RS", "Ref Proc", "Termination", "Reference Processing",
+    "Root Region Scan Waiting", "Evacuation Failure", "Clear CT", "Free CSet", "Choose CSet",
+    "GC ref-proc", "Rescan", "weak refs processing", "class unloading", "scrub symbol table",
+    "scrub string table", "Phase 5: Full GC epilog",
     // Counters, and kinds of pause
     "YGC", "FGC", "CGC", "G1 Young Generation", "G1 Old Generation", "G1 Concurrent GC",
     "PS Scavenge", "PS MarkSweep", "Copy", "MarkSweepCompact", "ParNew", "ConcurrentMarkSweep",
