@@ -23,7 +23,7 @@ mod verdict;
 mod views;
 mod vocabulary;
 
-pub use advice::advised_flags;
+pub use advice::{advised_flags, logging_flags};
 pub use analysis::analyze;
 pub use compare::compare;
 pub use events::{EventList, list_events};
@@ -33,3 +33,4 @@ pub use gate::{Breach, Gate};
 pub use layers::assume;
 pub use narration::narrate;
 pub use typed::{parse_duration, parse_moment};
+pub use verdict::severity_criteria;

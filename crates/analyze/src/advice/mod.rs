@@ -56,6 +56,8 @@ struct Form {
     /// Empty for every collector.
     collectors: &'static [Collector],
     native_image: NativeImage,
+    /// A size that the JVM accepts in this flag, for the lab to try.
+    sample_size: Bytes,
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +88,8 @@ const BY_HAND: &[Form] = &[Form::new(Command::Nothing).native_image(NativeImage:
 impl Form {
     const fn new(command: Command) -> Self {
         let jdk = JdkRange { oldest: None, newest: None };
-        Self { command, jdk, collectors: &[], native_image: NativeImage::No }
+        let sample_size = Bytes::from_mib(512);
+        Self { command, jdk, collectors: &[], native_image: NativeImage::No, sample_size }
     }
 
     const fn since(mut self, release: u8) -> Self {
@@ -106,6 +109,11 @@ impl Form {
 
     const fn native_image(mut self, native_image: NativeImage) -> Self {
         self.native_image = native_image;
+        self
+    }
+
+    const fn tried_with(mut self, size: Bytes) -> Self {
+        self.sample_size = size;
         self
     }
 
@@ -145,6 +153,12 @@ impl Advice {
             action.push_str(&format!(" This is for {}.", form.jdk));
         }
         Some(Step { action, command, cost: self.cost.to_owned() })
+    }
+
+    /// A shell command without its options, such as `jcmd PID VM.log`, for use in a sentence.
+    pub fn program(&self, target: Target) -> Option<String> {
+        let Command::Shell(text) = self.form(target)?.command else { return None };
+        Some(text.split(' ').take_while(|word| !word.contains('=')).collect::<Vec<_>>().join(" "))
     }
 
     /// The JVM flags alone.
@@ -187,12 +201,20 @@ use advice;
 ///
 /// Each set is spelled for a shell, and is meant to follow the application's own flags.
 pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
-    // Valid as a heap, a region and a metaspace size alike.
-    const ANY_SIZE: Bytes = Bytes::from_mib(32);
     let target =
         Target { collector: Some(collector), jdk: JdkRange::exactly(jdk), native_image: false };
     let tables = [RECORDING, INSPECTING, TUNING].concat();
-    tables.iter().filter_map(|advice| advice.sized_flags(target, Some(ANY_SIZE))).collect()
+    let sample =
+        |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
+    let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();
+    sets.sort_unstable();
+    sets.dedup();
+    sets
+}
+
+/// The flags that make a JVM of this JDK feature release write a GC and safepoint log.
+pub fn logging_flags(jdk: u8) -> String {
+    GC_LOG.flags(Target { jdk: JdkRange::exactly(jdk), ..Target::default() }).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Flags that change how the JVM behaves.
 
+use pausetrail_model::Bytes;
 use pausetrail_model::Collector::{Cms, G1, Parallel, Serial, Shenandoah, Zgc};
 
 use super::{NativeImage, advice, flags};
@@ -39,7 +40,7 @@ advice! {
     LARGER_REGIONS {
         "Use larger regions, so that fewer objects exceed half of one.",
         "A restart. With fewer regions G1 has less freedom in choosing what to collect.",
-        &[flags("-XX:G1HeapRegionSize={size}").under(&[G1])]
+        &[flags("-XX:G1HeapRegionSize={size}").under(&[G1]).tried_with(Bytes::from_mib(32))]
     }
     LARGER_RESERVE {
         "Keep more regions free to copy into. Do not enlarge the young generation.",

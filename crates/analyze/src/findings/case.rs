@@ -1,5 +1,6 @@
 //! All that a check may look at: one run in the chosen window, and what was measured of it.
 
+use std::num::NonZeroU32;
 use std::ops::Deref;
 
 use pausetrail_model::{
@@ -113,7 +114,8 @@ impl<'s, 'a> Case<'s, 'a> {
     pub fn settings(&self) -> Vec<Location> {
         let heap = self.jvm.flags.get("MaxHeapSize").map(|flag| flag.place);
         let container = self.jvm.container.as_ref().map(|container| container.place);
-        let top = self.run.sources.first().map(|&source| Place { source, line: None });
+        let line = NonZeroU32::new(self.run.has(Layer::GcLog).into());
+        let top = self.run.sources.first().map(|&source| Place { source, line });
         let places: Vec<_> = heap.into_iter().chain(container).collect();
         self.locate(if places.is_empty() { top.as_slice() } else { &places })
     }

@@ -54,6 +54,13 @@ pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'
     let kind = finding_kind(&finding.id)?;
     let mut words = Words::new(&kind.definition, Extent::from_facts(&finding.facts), jvm);
     (kind.tell)(&finding.facts, &mut words);
+    if words.extent.heap_exhausted
+        && matches!(kind.definition.stage, Stage::Failure | Stage::Fallback)
+    {
+        words.say("The heap was exhausted at the time, so tuning the collector will not help.");
+        words.steps.clear();
+        words.advise_more_heap(None);
+    }
     Some(words)
 }
 

@@ -113,6 +113,7 @@ impl Failure {
         let Some(&kind) = kinds.get(variant).or(kinds.first()) else { return };
         let known = triage::knowledge(kind);
         words.title = known.title.to_owned();
+        words.urgent = true;
         words.follows = known.follows;
         words.moral = known.moral;
         let often =

@@ -46,6 +46,7 @@ pub(crate) enum Stage {
     Caveat,
 }
 
+// The facts that every finding has, ahead of its own. So this list can never grow.
 facts! {
     struct Extent {
         from: Option<Moment>,
@@ -56,7 +57,9 @@ facts! {
         count_in_span: Option<u64>,
         lost: Option<Nanos>,
         longest: Option<Nanos>,
-    }
+/// The heap was exhausted at the time, which no tuning cures.
+heap_exhausted: bool,
+}
 }
 
 impl Extent {
@@ -76,7 +79,6 @@ impl Extent {
 pub(super) struct Detection<F> {
     pub severity: Severity,
     pub facts: F,
-    /// The facts that every finding has, ahead of its own.
     pub extent: Extent,
     pub evidence: Vec<Location>,
 }
@@ -132,7 +134,12 @@ impl FindingKind {
             definition: R::DEFINITION,
             fields: R::FIELDS,
             criteria: R::criteria,
-            check: |case| R::check(case).map(Detection::into_finding),
+            check: |case| {
+                let mut found = R::check(case)?;
+                found.extent.heap_exhausted =
+                    found.extent.to.is_some_and(|to| case.is_during("heap-exhaustion", to));
+                Some(found.into_finding())
+            },
             tell: |facts, words| {
                 R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default()).tell(words);
             },

@@ -19,6 +19,8 @@ pub(crate) struct Words<'a> {
     pub clause: String,
     /// A sentence for the verdict, where the story alone would send people the wrong way.
     pub moral: Option<&'static str>,
+    /// It goes ahead of problems that are as severe, however much time they cost.
+    pub urgent: bool,
     /// The findings that can be the reason for this one.
     pub follows: &'static [&'static str],
     pub(super) seen: Vec<String>,
@@ -34,6 +36,7 @@ impl<'a> Words<'a> {
             title: definition.title.to_owned(),
             clause: String::new(),
             moral: None,
+            urgent: false,
             follows: &[],
             seen: Vec::new(),
             steps: Vec::new(),
@@ -43,6 +46,10 @@ impl<'a> Words<'a> {
     /// When it happened or, of several incidents, when the worst did.
     pub fn span(&self) -> Option<Span> {
         self.extent.span()
+    }
+
+    pub fn lost(&self) -> Option<Nanos> {
+        self.extent.lost
     }
 
     /// Whether it also happened outside [`Self::span`].

@@ -8,8 +8,7 @@ use std::cmp::Reverse;
 use pausetrail_model::{Layer, Marks};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
-use self::story::Plot;
-use crate::findings::{self, finding_kind, plural};
+use crate::findings::{self, capitalised, plural};
 use crate::scope::Scope;
 use crate::thresholds::*;
 
@@ -40,13 +39,10 @@ pub(crate) fn conclude(report: &mut Report) {
     report.findings.sort_by_key(|finding| finding.jvm);
     for findings in report.findings.chunk_by_mut(|a, b| a.jvm == b.jvm) {
         if let Some(jvm) = findings.first().and_then(|it| report.jvms.get(it.jvm)) {
-            story::blame_causes(findings, jvm);
+            story::rank(findings, jvm);
         }
     }
-    report.findings.sort_by_cached_key(|finding| {
-        let stage = finding_kind(&finding.id).map(|kind| kind.definition.stage);
-        (Reverse(finding.severity), finding.jvm, stage)
-    });
+    report.findings.sort_by_key(|finding| Reverse(finding.severity));
     let statuses = || report.jvms.iter().map(|jvm| jvm.status);
     let troubled = statuses().filter(|&status| status >= Status::Warning);
     report.verdict = Verdict {
@@ -71,7 +67,7 @@ fn status_from(finding: &Finding) -> Status {
 #[derive(Default)]
 struct Account {
     headline: String,
-    /// The first says what happened. The second, if any, what to make of it.
+    /// The first says what happened, with no capital of its own. The second, if any, what to make of it.
     sentences: (String, Option<String>),
     next_steps: Vec<Step>,
 }
@@ -105,13 +101,13 @@ pub(crate) fn narrate(report: &mut Report) {
     if let Some(requests) = report.requests.as_ref().filter(|_| !told) {
         second = Some(requests.summary.clone());
     }
-    let sentences = fleet(&report.verdict, status).into_iter().chain([first]).chain(second);
-    report.verdict.summary = sentences.collect::<Vec<_>>().join(" ");
+    let first = capitalised(&(fleet(&report.verdict, status).unwrap_or_default() + &first));
+    report.verdict.summary = [first].into_iter().chain(second).collect::<Vec<_>>().join(" ");
     report.verdict.next_steps = account.next_steps;
 }
 
 fn account(jvm: &JvmReport, findings: &[&Finding]) -> Account {
-    Plot::new(findings, jvm).tell().unwrap_or_else(|| quiet::account(jvm, findings))
+    story::account(findings, jvm).unwrap_or_else(|| quiet::account(jvm, findings))
 }
 
 /// Places the JVM in focus among the others.
@@ -120,10 +116,36 @@ fn fleet(verdict: &Verdict, in_focus: Status) -> Option<String> {
     let verb = if troubled == 1 { "is" } else { "are" };
     Some(match troubled {
         _ if verdict.jvms < 2 => return None,
-        0 => format!("None of the {all} shows trouble. The one shown:"),
+        0 => format!("None of the {all} shows trouble; in the one shown, "),
         _ if in_focus < Status::Warning => {
-            format!("{troubled} of {all} {verb} in trouble, but not the one shown:")
+            format!("{troubled} of {all} {verb} in trouble; but in the one shown, ")
         }
-        _ => format!("{troubled} of {all} {verb} in trouble. The one shown:"),
+        _ => format!("{troubled} of {all} {verb} in trouble; in the one shown, "),
     })
+}
+
+/// How severity and status are decided, a paragraph each, with today's thresholds.
+pub fn severity_criteria() -> [String; 4] {
+    [
+        format!(
+            "Severity follows the harm. Stops are critical when one lasts {OUTAGE_STOP} or they \
+             take {CRIPPLING_SHARE} of the worst {BUSY_WINDOW}. They are a warning when one lasts \
+             {LONG_STOP}, when they take {COSTLY_SHARE} of that time, or when {RECURRING} or more \
+             last {NOTICEABLE_STOP} and keep coming back. Anything less is a note."
+        ),
+        format!(
+            "A failure, such as a failed evacuation or an allocation stall, is at least a warning, \
+             unless it is shorter than {NOTICEABLE_STOP} and comes less than once in \
+             {RARE_INTERVAL}."
+        ),
+        format!(
+            "A problem that can have led to another, and came within {INCIDENT_GAP} of it, takes \
+             on its severity and is listed ahead of it. The verdict tells them as one story."
+        ),
+        format!(
+            "A JVM is healthy when it has nothing above a note, and a log or recording shows \
+             {HEALTHY_EVENTS} ordinary pauses or cycles ({HEALTHY_EVENTS_FROM_START} if it begins \
+             with the JVM). With less it is inconclusive."
+        ),
+    ]
 }

@@ -20,7 +20,7 @@ pub(super) fn account(jvm: &JvmReport, notes: &[&Finding]) -> Account {
         // A link may hold a JVM's status without its findings.
         status => Account {
             headline: findings::capitalised(status.label()),
-            sentences: (format!("Its status is {}.", status.label()), None),
+            sentences: (format!("the status is {}.", status.label()), None),
             ..Account::default()
         },
     }
@@ -51,29 +51,13 @@ fn healthy(jvm: &JvmReport) -> Account {
             format!("{cycles}{over} and no stall, though this log does not show their pauses")
         }
     };
-    let (headline, first, second) = match totals.max_time_to_safepoint {
-        Some(wait) => (
-            "Healthy",
-            format!("GC looks healthy: {numbers}, and threads stopped within {wait}."),
-            "If the application is slow, look at locks, I/O, its dependencies and the host's CPU.",
-        ),
-        None if jvm.setup.native_image => (
-            "Healthy; time to safepoint not recorded",
-            format!("GC looks healthy ({numbers}), but time to safepoint was not recorded."),
-            "If the application is slow, look at locks, I/O, its dependencies and the host's CPU.",
-        ),
+    let (headline, first) = match totals.max_time_to_safepoint {
+        Some(wait) => {
+            ("Healthy", format!("GC looks healthy: {numbers}, and threads stopped within {wait}."))
+        }
         None => (
             "Healthy; time to safepoint not recorded",
             format!("GC looks healthy ({numbers}), but time to safepoint was not recorded."),
-            if jvm.setup.jdk.surely_at_most(7) {
-                "If the application is slow, log its stops, then look at locks, I/O and the host."
-            } else if jvm.setup.jdk.surely_at_most(8) {
-                "If the application is slow, record it with jcmd PID JFR.start, which needs no \
-                 restart, then look at locks, I/O and the host."
-            } else {
-                "If the application is slow, record it with jcmd PID VM.log, which needs no \
-                 restart, then look at locks, I/O and the host."
-            },
         ),
     };
     let mut next_steps = missing_evidence(jvm);
@@ -81,7 +65,14 @@ fn healthy(jvm: &JvmReport) -> Account {
         next_steps = steps(jvm, &[SAFEPOINT_LOG]);
     }
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
-    let sentences = (first, Some(second.to_owned()));
+    let record =
+        SAFEPOINTS_NOW.program(Target::of(jvm)).filter(|_| totals.max_time_to_safepoint.is_none());
+    let record = record.map(|command| format!("record it with {command} (no restart), and "));
+    let second = format!(
+        "If the application is slow, {}look at locks, I/O, its dependencies and the host.",
+        record.unwrap_or_default()
+    );
+    let sentences = (first, Some(second));
     Account { headline: headline.to_owned(), sentences, next_steps }
 }
 
@@ -100,7 +91,7 @@ fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     };
     Account {
         headline: "Too little evidence".to_owned(),
-        sentences: (format!("Too little to judge: {shown}."), Some(wanted.to_owned())),
+        sentences: (format!("there is too little to judge: {shown}."), Some(wanted.to_owned())),
         next_steps: steps(jvm, advice),
     }
 }

@@ -1,23 +1,99 @@
 //! Tells related findings as one story, from the cause to the outcome.
 
+use std::cmp::Reverse;
+
 use pausetrail_model::{Layer, Span};
 use pausetrail_report::{Finding, JvmReport, Severity};
 
 use super::{Account, quiet};
 use crate::findings::{self, Stage, Words, capitalised, plural, when};
-use crate::thresholds::INCIDENT_GAP;
+use crate::thresholds::{INCIDENT_GAP, MOST};
 
 /// A sentence with more clauses is no longer read on an incident call.
 const MOST_CLAUSES: usize = 4;
 
-/// One JVM's findings that are more than notes, in the order of their rank.
-pub(super) struct Plot<'a> {
+/// A problem, and its place in the list of findings.
+struct Part<'a> {
+    index: usize,
+    severity: Severity,
+    words: Words<'a>,
+}
+
+/// Problems that are linked by cause and effect, in that order.
+type Story<'a> = Vec<Part<'a>>;
+
+/// Puts one JVM's findings in the order of their stories, with the notes last.
+///
+/// A problem is as severe as what it led to, which keeps causes ahead of their symptoms.
+pub(super) fn rank(findings: &mut [Finding], jvm: &JvmReport) {
+    let mut order = Vec::new();
+    for mut story in stories(findings.iter(), jvm) {
+        for effect in (0..story.len()).rev() {
+            for cause in 0..effect {
+                if leads_to(&story[cause], &story[effect]) {
+                    story[cause].severity = story[cause].severity.max(story[effect].severity);
+                }
+            }
+        }
+        for part in story {
+            findings[part.index].severity = part.severity;
+            order.push(part.words.definition.id);
+        }
+    }
+    findings
+        .sort_by_key(|finding| order.iter().position(|&id| id == finding.id).unwrap_or(usize::MAX));
+}
+
+/// The worst story, and a word on the rest. `None` if the JVM has no problem.
+pub(super) fn account(findings: &[&Finding], jvm: &JvmReport) -> Option<Account> {
+    let mut stories = stories(findings.iter().copied(), jvm).into_iter();
+    let mut story = stories.next()?;
+    let date = date(&story, jvm).unwrap_or_default();
+    let headline = story.first()?.words.title.clone();
+    let moral = story.iter().rev().find_map(|part| part.words.moral).or_else(|| second_hand(jvm));
+    shorten(&mut story);
+    let others: Vec<_> = stories.flatten().collect();
+    let also = others.split_first().map(|(other, rest)| match rest.len() as u64 {
+        0 => format!("also, {}.", other.words.clause),
+        more => format!("also, {} (and {}).", other.words.clause, plural(more, "more finding")),
+    });
+    let second = match (moral, also) {
+        (Some(moral), Some(also)) => Some(format!("{}; {also}", moral.trim_end_matches('.'))),
+        (moral, also) => moral.map(str::to_owned).or(also.as_deref().map(capitalised)),
+    };
+    let sentences = (format!("{}{date}.", joined(&story)), second);
+    Some(Account { headline, sentences, next_steps: quiet::missing_evidence(jvm) })
+}
+
+/// The findings that are more than notes, grouped, with the worst story first.
+fn stories<'f, 'a>(
+    findings: impl Iterator<Item = &'f Finding>,
     jvm: &'a JvmReport,
-    parts: Vec<Words<'a>>,
+) -> Vec<Story<'a>> {
+    let mut stories: Vec<Story> = Vec::new();
+    for (index, finding) in findings.enumerate().filter(|(_, it)| it.severity > Severity::Note) {
+        // A JVM has each kind once. Holding a link to that bounds the work.
+        let repeated = stories.iter().flatten().any(|part| part.words.definition.id == finding.id);
+        let Some(words) = findings::words(finding, jvm).filter(|_| !repeated) else { continue };
+        let part = Part { index, severity: finding.severity, words };
+        let linked =
+            |story: &mut Story| story.iter().any(|it| leads_to(it, &part) || leads_to(&part, it));
+        let mut story: Story = stories.extract_if(.., linked).flatten().collect();
+        story.push(part);
+        story.sort_by_key(|part| (part.words.definition.stage, part.index));
+        stories.push(story);
+    }
+    stories.sort_by_key(|story| {
+        let weights =
+            story.iter().map(|part| (part.severity, part.words.urgent, part.words.lost()));
+        (Reverse(weights.max()), story.first().map(|part| part.index))
+    });
+    stories
 }
 
 /// Whether `cause` can be the reason for `effect`, by its kind and by its time.
-fn leads_to(cause: &Words, effect: &Words) -> bool {
+fn leads_to(cause: &Part, effect: &Part) -> bool {
+    let (cause, effect) = (&cause.words, &effect.words);
     let near = |(cause, effect): (Span, Span)| {
         cause.from <= effect.to + INCIDENT_GAP && effect.from <= cause.to + INCIDENT_GAP
     };
@@ -25,96 +101,34 @@ fn leads_to(cause: &Words, effect: &Words) -> bool {
         && cause.span().zip(effect.span()).is_none_or(near)
 }
 
-/// A problem is as severe as what it led to, which puts causes ahead of their symptoms.
-pub(super) fn blame_causes(findings: &mut [Finding], jvm: &JvmReport) {
-    let problems = findings.iter().enumerate().filter(|(_, it)| it.severity > Severity::Note);
-    let mut problems: Vec<_> =
-        problems.filter_map(|(index, it)| Some((index, findings::words(it, jvm)?))).collect();
-    problems.sort_by_key(|(_, words)| std::cmp::Reverse(words.definition.stage));
-    for (effect_index, effect) in &problems {
-        for (index, _) in problems.iter().filter(|(_, cause)| leads_to(cause, effect)) {
-            findings[*index].severity =
-                findings[*index].severity.max(findings[*effect_index].severity);
-        }
-    }
+/// Dates an incident that is only a small part of a long input.
+fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
+    let whole = jvm.span?.length();
+    let parts = story.iter().map(|part| &part.words);
+    let acute = parts.filter(|it| it.definition.stage > Stage::Cause || story.len() == 1);
+    let span = acute.clone().filter_map(Words::span).reduce(Span::union)?;
+    let worst = if acute.clone().any(Words::recurs) { "worst " } else { "" };
+    let stands_out = whole > INCIDENT_GAP && span.length() < whole.scaled(MOST.0);
+    when(jvm.clock, span).filter(|_| stands_out).map(|when| format!(" ({worst}{when})"))
 }
 
-impl<'a> Plot<'a> {
-    pub fn new(findings: &[&Finding], jvm: &'a JvmReport) -> Self {
-        let mut parts: Vec<Words> = Vec::new();
-        // A JVM has each kind once. Holding a link to that bounds the work.
-        for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
-            if parts.iter().all(|part| part.definition.id != finding.id) {
-                parts.extend(findings::words(finding, jvm));
-            }
-        }
-        Self { jvm, parts }
-    }
-
-    pub fn tell(mut self) -> Option<Account> {
-        let mut story = self.take_story()?;
-        let date = self.date(&story);
-        let headline = story.first()?.title.clone();
-        let moral = story.iter().rev().find_map(|part| part.moral);
-        shorten(&mut story);
-        let told = format!("{}{}.", joined(&story), date.unwrap_or_default());
-        let second = match self.parts.as_slice() {
-            [] => moral.map(str::to_owned).or_else(|| self.second_hand()),
-            [other] => Some(format!("Also, {}.", other.clause)),
-            [other, rest @ ..] => {
-                let rest = plural(rest.len() as u64, "more finding");
-                Some(format!("Also, {}, with {rest} below.", other.clause))
-            }
-        };
-        let next_steps = quiet::missing_evidence(self.jvm);
-        Some(Account { headline, sentences: (capitalised(&told), second), next_steps })
-    }
-
-    /// The top finding and all that are linked with it, in the order of cause and effect. An
-    /// OutOfMemoryError is why the user came, so its story goes first.
-    fn take_story(&mut self) -> Option<Vec<Words<'a>>> {
-        let failure = self.parts.iter().position(|part| part.definition.id.starts_with("oom-"));
-        let top = failure.or((!self.parts.is_empty()).then_some(0))?;
-        let mut story = vec![self.parts.remove(top)];
-        let linked = |story: &[Words], other: &Words| {
-            story.iter().any(|part| leads_to(part, other) || leads_to(other, part))
-        };
-        while let Some(next) = self.parts.iter().position(|other| linked(&story, other)) {
-            story.push(self.parts.remove(next));
-        }
-        story.sort_by_key(|part| part.definition.stage);
-        Some(story)
-    }
-
-    /// Dates an incident that is only a small part of a long input.
-    fn date(&self, story: &[Words]) -> Option<String> {
-        let whole = self.jvm.span?.length();
-        let acute =
-            story.iter().filter(|part| part.definition.stage > Stage::Cause || story.len() == 1);
-        let span = acute.clone().filter_map(Words::span).reduce(Span::union)?;
-        let worst = if acute.clone().any(Words::recurs) { "worst " } else { "" };
-        let stands_out = whole >= INCIDENT_GAP.scaled(3.0) && span.length() < whole.scaled(0.5);
-        when(self.jvm.clock, span).filter(|_| stands_out).map(|when| format!(" ({worst}{when})"))
-    }
-
-    fn second_hand(&self) -> Option<String> {
-        (self.jvm.layers.contains(&Layer::SecondHand) && !self.jvm.layers.contains(&Layer::GcLog))
-            .then(|| "This is second-hand, from the application's own monitor.".to_owned())
-    }
+fn second_hand(jvm: &JvmReport) -> Option<&'static str> {
+    (jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog))
+        .then_some("This is second-hand, from the application's own monitor.")
 }
 
 /// Keeps the root and the end of a long story, and drops the steps that say least.
-fn shorten(story: &mut Vec<Words>) {
+fn shorten(story: &mut Story) {
     while story.len() > MOST_CLAUSES {
         let between = &story[1..story.len() - 1];
-        let at = |stage| between.iter().rposition(|part| part.definition.stage == stage);
-        let least = [Stage::Failure, Stage::Symptom, Stage::Fallback].into_iter().find_map(at);
+        let at = |stage| between.iter().rposition(|part| part.words.definition.stage == stage);
+        let least = [Stage::Failure, Stage::Cause, Stage::Symptom].into_iter().find_map(at);
         story.remove(1 + least.unwrap_or(0));
     }
 }
 
-fn joined(story: &[Words]) -> String {
-    let clauses: Vec<&str> = story.iter().map(|part| part.clause.as_str()).collect();
+fn joined(story: &[Part]) -> String {
+    let clauses: Vec<&str> = story.iter().map(|part| part.words.clause.as_str()).collect();
     match clauses.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{}, and {last}", rest.join(", ")),
         _ => clauses.concat(),

@@ -24,11 +24,17 @@ impl Rule for AllocationStall {
     };
 
     fn criteria() -> String {
-        "ZGC reports an allocation stall. Time in which several threads wait counts once.".into()
+        "ZGC reports an allocation stall, or a cycle with that cause. Time in which several threads \
+         wait counts once.".to_owned()
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::of_stalls(case, StallKind::Allocation)?;
+        // A filter or a recording's settings can hide the stalls and leave the cycles they started.
+        let started =
+            case.cycles.iter().filter(|cycle| cycle.cause == Some(Cause::AllocationStall));
+        let started = started.map(|cycle| Hit::instant(cycle.start, cycle.place));
+        let toll =
+            Toll::of_stalls(case, StallKind::Allocation).or_else(|| Toll::of(case, started))?;
         let live = case.sound_live_set().next_back();
         let facts = Self {
             waiting_share: case.is_timed().then(|| toll.peak().share),
@@ -41,7 +47,8 @@ impl Rule for AllocationStall {
     fn tell(&self, words: &mut Words) {
         words.follows = &["live-set-growth", "tight-heap", "default-heap"];
         words.moral = Some("ZGC's pauses stay tiny meanwhile, so pause metrics do not show it.");
-        let (times, length) = (words.times(), words.up_to());
+        let (times, length) = (words.times(), words.extent.longest.map(|_| words.up_to()));
+        let length = length.unwrap_or_else(|| "a time that was not recorded".to_owned());
         words.open_plainly(format!("threads waited {times} for ZGC to free memory, for {length}"));
         if let Some(share) = self.waiting_share.filter(|&share| share >= COSTLY_SHARE) {
             words.say(format!("At worst, some thread was waiting {} of the time.", roughly(share)));

@@ -1,5 +1,6 @@
 use crate::chains::overtaken_cycle;
 use crate::findings::prelude::*;
+use crate::metrics::median;
 
 facts! {
     struct ConcurrentModeFailure {
@@ -37,8 +38,9 @@ impl Rule for ConcurrentModeFailure {
         let forced = case.pauses.iter().filter(|pause| is_forced_full(pause));
         let failures: Vec<_> = forced.filter(|pause| stated(pause) || cut_in(pause)).collect();
         let toll = Toll::of(case, failures.iter().copied())?;
+        let fullness = failures.iter().filter_map(|pause| pause.old()?.fullness_after());
         let facts = Self {
-            old_after: failures.last()?.old().and_then(|old| old.fullness_after()),
+            old_after: median(fullness.map(|full| full.0).collect()).map(Share),
             inferred: !failures.iter().any(|pause| stated(pause)),
         };
         Some(toll.finding(toll.failure(), facts))
@@ -53,7 +55,7 @@ impl Rule for ConcurrentModeFailure {
             words.say("This is inferred from a Full GC inside a cycle: the log does not name it.");
         }
         if let Some(full) = self.old_after.map(roughly) {
-            words.say(format!("The last one left the old generation {full} full."));
+            words.say(format!("A typical one left the old generation {full} full."));
         }
         if self.old_after.is_none_or(|full| full < FULL_HEAP) {
             words.advise(&[EARLIER_CYCLES]);

@@ -58,7 +58,7 @@ impl Rule for LiveSetGrowth {
             over: case.is_timed().then(|| last.at - first.at),
             soonest,
             latest: rates().reduce(f64::min).and_then(left),
-            during_startup: case.is_timed() && case.may_be_starting(last.at),
+            during_startup: room.is_some() && case.may_be_starting(last.at),
         };
         let places: Vec<_> = floors.iter().map(|point| point.place).collect();
         Some(Detection {
@@ -74,6 +74,7 @@ impl Rule for LiveSetGrowth {
 
     fn tell(&self, words: &mut Words) {
         let Self { first, last, .. } = *self;
+        words.urgent = true;
         let over = self.over.map(|over| format!(" in {over}")).unwrap_or_default();
         words.open(format!("the live set grew from {first} to {last}{over}"));
         words.say(format!("The floor kept rising over {}.", words.counted("old collection")));

@@ -61,16 +61,16 @@ impl Rule for PrematurePromotion {
     }
 
     fn tell(&self, words: &mut Words) {
-        let (promoted, died) = (roughly(self.promoted), roughly(self.died));
+        let (promoted, died) = (roughly(Share(self.promoted.0 * self.died.0)), roughly(self.died));
         words.follows = &["counterproductive-flags"];
-        words.open(format!("{promoted} of what was allocated was promoted, mostly just to die"));
+        words.open(format!("{promoted} of allocation was promoted only to die"));
         let young = words.counted("young collection");
         match self.overflowing.map(roughly) {
             Some(share) => words.say(format!("Survivor space overflowed in {share} of {young}.")),
             None => words.say("The log does not show whether survivor space overflowed."),
         }
         let old = plural(self.old_collections, "old collection");
-        words.say(format!("It took {old} to find that {died} of it was garbage."));
+        words.say(format!("It took {old} to find that {died} of the promoted bytes were garbage."));
         words.advise(&[LARGER_SURVIVORS, AGE_LOG, ALLOCATION_PROFILE]);
     }
 }

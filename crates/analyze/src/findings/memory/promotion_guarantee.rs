@@ -57,8 +57,8 @@ impl Rule for PromotionGuarantee {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap", "premature-promotion"];
-        let fulls = words.counted("Full GC");
+        words.follows = &["live-set-growth", "tight-heap", "premature-promotion", "cpu-starvation"];
+        let fulls = format!("{} of {}", words.counted("Full GC"), words.up_to());
         words.open(format!("Parallel ran {fulls} because it expected survivors not to fit"));
         match self.padded_average.zip(self.free_old) {
             Some((expected, free)) => words.say(format!(

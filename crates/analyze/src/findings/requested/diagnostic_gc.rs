@@ -65,7 +65,13 @@ impl Rule for DiagnosticGc {
         let tools: Vec<_> = tools.map(|&(count, tool)| plural(count, tool)).collect();
         let tools = if tools.is_empty() { "a diagnostic tool".to_owned() } else { listed(&tools) };
         let kind = if self.full_gcs == words.extent.count { "Full GC" } else { "collection" };
-        words.open(format!("{tools} forced {}", words.counted(kind)));
+        let length = words
+            .extent
+            .longest
+            .filter(|_| self.full_gcs > 0)
+            .map(|_| format!(" of {}", words.up_to()))
+            .unwrap_or_default();
+        words.open(format!("{tools} forced {}{length}", words.counted(kind)));
         match self.stopped {
             Some(stopped) => {
                 words.say(format!("With the tool's own work, the JVM stood for {stopped}."))

@@ -66,12 +66,12 @@ impl Rule for LongPauses {
         let longest = words.longest();
         words.open_plainly(match words.extent.count {
             ..2 => format!("{kind} stopped the JVM for {longest}"),
-            count => format!(
-                "{} of {} lasted over {NOTICEABLE_STOP}, the longest ({kind}) {longest}",
-                Count(count),
-                plural(self.of_pauses.max(count), "pause"),
-            ),
+            _ => {
+                let pauses = words.counted("ordinary pause");
+                format!("{pauses} lasted from {NOTICEABLE_STOP} up to {longest} ({kind})")
+            }
         });
+        words.say(format!("There were {} in all.", plural(self.of_pauses, "pause")));
         let phase = self.phase.as_ref().zip(self.phase_time);
         if let Some((Term(name), time)) = phase {
             words.say(format!("Its longest phase was {name}, at {time}."));
