@@ -15,7 +15,7 @@ pub fn overview(jvm: &JvmReport, width: f64) -> Figure {
     let scale = TimeScale::new(jvm.span.unwrap_or(jvm.timeline.span), width);
     let mut plot = Plot::new(scale, width, HEIGHT);
     let pauses: Vec<Sample> = jvm.timeline.overview.iter().map(Sample::of_time).collect();
-    plot.figure.text("Whole run".to_owned(), (0.0, HEIGHT / 2.0), Align::Left, Ink::Label);
+    plot.figure.text("Overview".to_owned(), (0.0, HEIGHT / 2.0), Align::Left, Ink::Label);
     plot.baseline();
     plot.fit(pauses.iter());
     for pause in &pauses {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pausetrail_model::{Count, Moment, Nanos};
-use pausetrail_report::{JvmReport, Timeline};
+use pausetrail_report::{JvmReport, MarkerKind, Timeline};
 
 use crate::series::Unit;
 use crate::{Sample, Series, TimeFormat, TimeScale, Track};
@@ -52,15 +52,12 @@ impl Track {
             |series: Series, words: &str| Some(format!("{words} {}", series.highest(timeline)?));
         let clauses = match self {
             Self::Markers => {
-                let kinds: Vec<_> = self.series(timeline).into_iter().map(Series::label).collect();
-                vec![(!kinds.is_empty()).then(|| format!("marked here: {}", kinds.join(", ")))]
+                let kinds: Vec<_> = self.series(timeline).into_iter().map(marked).collect();
+                vec![(!kinds.is_empty()).then(|| format!("shows {}", kinds.join(", ")))]
             }
             Self::Heap => vec![
                 peak(Series::HeapAfter, "use after GC peaks at"),
-                peak(Series::Capacity, "capacity peaks at"),
-                metrics
-                    .live_set
-                    .map(|live| format!("the live set goes from {} to {}", live.first, live.last)),
+                peak(Series::Capacity, "capacity at"),
             ],
             Self::Pauses => vec![metrics.pauses.map(|pauses| match pauses.count {
                 1 => format!("one pause, of {}", pauses.max),
@@ -119,8 +116,18 @@ impl Track {
     }
 }
 
+fn marked(series: Series) -> &'static str {
+    match series {
+        Series::Marker(MarkerKind::Chain) => "chains",
+        Series::Marker(MarkerKind::Oom) => "running out of memory",
+        Series::Marker(MarkerKind::Restart) => "a restart",
+        Series::Marker(MarkerKind::Gap) => "gaps in the log",
+        _ => "slow requests",
+    }
+}
+
 fn sentence(clauses: &[String]) -> String {
-    let text = clauses.join("; ");
+    let text = clauses.join(", and ");
     let mut letters = text.chars();
     match letters.next() {
         Some(first) => format!("{}{}.", first.to_ascii_uppercase(), letters.as_str()),

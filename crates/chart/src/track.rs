@@ -11,7 +11,8 @@ use crate::{Figure, Sample, Series, TimeFormat, TimeScale};
 
 /// Room above the highest value for its symbol and label.
 const HEADROOM: f64 = 7.0;
-const LABEL_SPACING: f64 = 22.0;
+/// Rounding the step up leaves at least one label, and nearly always two.
+const MOST_LABELS: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Track {
@@ -112,8 +113,7 @@ impl Track {
             Self::Markers | Self::Cycles => 18.0,
             Self::Heap => 140.0,
             Self::Pauses => 120.0,
-            Self::Waits | Self::Rates => 72.0,
-            Self::Metaspace => 54.0,
+            Self::Waits | Self::Rates | Self::Metaspace => 68.0,
         }
     }
 }
@@ -164,8 +164,7 @@ impl Plot {
 
     fn value_grid(&mut self, unit: Unit) {
         let TimeScale { left, right, .. } = self.scale;
-        let room = ((self.floor - HEADROOM) / LABEL_SPACING).max(2.5);
-        let least = (self.highest as f64 / room).ceil() as u64;
+        let least = self.highest.div_ceil(MOST_LABELS);
         let step =
             if unit == Unit::Time { clock_step(least.max(1000)) } else { binary_step(least) };
         self.baseline();

@@ -32,7 +32,7 @@ pub(crate) fn CausesChart() -> impl IntoView {
         all.map(|series| view! { <li><Swatch series/>{series.label()}</li> }).collect_view()
     };
     view! {
-        <div class="side-by-side">{CauseMeasure::ALL.map(chart).collect_view()}</div>
+        <div class="side-by-side" hidden=move || bench.jvm(|jvm| jvm.causes.is_empty())>{CauseMeasure::ALL.map(chart).collect_view()}</div>
         <ul class="legend">{legend}</ul>
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn pixels(length: f64) -> String {
 
 /// The symbol of a series in its colour. It goes beside a label that says the same.
 #[component]
-pub(crate) fn Swatch(series: Series) -> impl IntoView {
+pub(super) fn Swatch(series: Series) -> impl IntoView {
     let app = App::get();
     let corner = |&(x, y): &(f64, f64)| format!("{:.0}% {:.0}%", 50.0 + 50.0 * x, 50.0 + 50.0 * y);
     let shape = series.symbol().outline().map_or("circle(42%)".to_owned(), |corners| {

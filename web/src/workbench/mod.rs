@@ -16,7 +16,6 @@ mod timeline;
 
 pub(crate) use bench::Bench;
 pub(crate) use causes::CausesChart;
-pub(crate) use chart::Swatch;
 pub(crate) use compare::Compare;
 pub(crate) use drawer::Drawer;
 pub(crate) use events::Events;

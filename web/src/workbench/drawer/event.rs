@@ -45,7 +45,7 @@ fn phases(event: &EventRow) -> impl IntoView + use<> {
         view! {
             <tr>
                 <th scope="row">{name.clone()}</th>
-                <td class="meter"><span style:width=format!("{:.1}%", share.0 * 100.0)></span></td>
+                <td class="phase-bar"><span style:width=format!("{:.1}%", share.0 * 100.0)></span></td>
                 <td class="number">{time.to_string()}</td>
             </tr>
         }

@@ -96,7 +96,7 @@ fn LineList(
                 role="option"
                 id=line_id(number)
                 data-line=number
-                class:cited=move || cited.get() == Some(number)
+                class:origin=move || cited.get() == Some(number)
                 aria-selected=move || (chosen.get() == number).to_string()
                 on:click=move |_| chosen.set(number)
             >

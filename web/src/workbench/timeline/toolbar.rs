@@ -67,7 +67,12 @@ fn Jump() -> impl IntoView {
         let window = destination(&typed.read(), bench);
         error.set(window.map(|window| bench.zoom(window, Step::New)).err());
     };
-    let example = move || bench.format().moment(range::middle(bench.whole()));
+    let example = move || {
+        let middle = range::middle(bench.whole());
+        let spelled = bench.format().moment(middle);
+        let time_of_day = spelled.split([' ', '.']).find(|part| part.contains(':'));
+        format!("such as {}", time_of_day.map_or(format!("{:.0}", middle.secs()), str::to_owned))
+    };
     view! {
         <form class="jump" on:submit=jump>
             <input
