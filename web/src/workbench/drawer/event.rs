@@ -5,6 +5,7 @@ use pausetrail_chart::TimeFormat;
 use pausetrail_model::Nanos;
 use pausetrail_report::EventRow;
 
+use crate::ui::definitions;
 use crate::workbench::chart::Swatch;
 use crate::workbench::events::series_of;
 
@@ -25,19 +26,11 @@ pub(super) fn figures(event: &EventRow, format: TimeFormat) -> AnyView {
         ("CPU", event.cpu.map(|[user, sys, real]| format!("user {user}, sys {sys}, real {real}"))),
         ("Noted", (!event.notes.is_empty()).then(|| event.notes.join(", "))),
     ];
-    let facts = facts
-        .into_iter()
-        .filter_map(|(name, value)| value.map(|value| view! { <dt>{name}</dt><dd>{value}</dd> }));
-    view! {
-        <div class="pane figures" tabindex="0" role="group" aria-label="Figures and phases">
-            <dl class="facts">{facts.collect_view()}</dl>
-            {(!event.phases.is_empty()).then(|| phases(event))}
-        </div>
-    }
-    .into_any()
+    let facts = facts.into_iter().filter_map(|(name, value)| Some((name, value?.into_any())));
+    definitions("figures", facts.collect())
 }
 
-fn phases(event: &EventRow) -> impl IntoView + use<> {
+pub(super) fn phases(event: &EventRow) -> AnyView {
     let logged: Nanos = event.phases.iter().map(|&(_, time)| time).sum();
     let whole = event.duration.unwrap_or_default().max(logged);
     let row = |(name, time): &(String, Nanos)| {
@@ -51,9 +44,10 @@ fn phases(event: &EventRow) -> impl IntoView + use<> {
         }
     };
     view! {
-        <table class="phases">
+        <table class="phases" hidden=event.phases.is_empty()>
             <caption>"Phases"</caption>
             <tbody>{event.phases.iter().map(row).collect_view()}</tbody>
         </table>
     }
+    .into_any()
 }

@@ -7,6 +7,7 @@ use pausetrail_report::{Explanation, Location};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
+use crate::ui::{button, paragraph};
 use crate::workbench::Bench;
 use crate::workbench::calls::follow;
 use crate::workbench::events::NO_EVIDENCE;
@@ -17,8 +18,9 @@ const CONTEXT: u32 = 40;
 
 type Line = (u32, String);
 
+/// The children go beside the lines, with the explanation.
 #[component]
-pub(super) fn RawLines(location: Memo<Location>) -> impl IntoView {
+pub(super) fn RawLines(location: Memo<Location>, children: Children) -> impl IntoView {
     let slot = Bench::get().app.slot;
     let (context, chosen) = (RwSignal::new(CONTEXT), RwSignal::new(0));
     let cited = Memo::new(move |_| location.read().line);
@@ -135,8 +137,9 @@ fn bring_into_view(list: &HtmlElement, number: u32) {
 
 fn explained(explanation: Option<Explanation>) -> AnyView {
     let Some(Explanation { title, parts }) = explanation else {
-        return view! { <p class="muted">"There is no explanation of this line. Select another."</p> }.into_any();
+        return paragraph("muted", "There is no explanation of this line. Select another.");
     };
-    let part = |(piece, meaning)| view! { <dt><code>{piece}</code></dt><dd>{meaning}</dd> };
+    let part =
+        |(piece, meaning)| view! { <div><dt><code>{piece}</code></dt><dd>{meaning}</dd></div> };
     view! { <h3>{title}</h3><dl>{parts.into_iter().map(part).collect_view()}</dl> }.into_any()
 }

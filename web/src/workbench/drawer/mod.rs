@@ -44,10 +44,8 @@ fn Details() -> impl IntoView {
                 </div>
                 {Command::Close.button("Close")}
             </header>
-            <div class="panes">
-                {move || event.read().as_ref().map(|event| event::figures(event, bench.format()))}
-                <RawLines location/>
-            </div>
+            {move || event.read().as_ref().map(|event| event::figures(event, bench.format()))}
+            <RawLines location>{move || event.read().as_ref().map(event::phases)}</RawLines>
         </section>
     }
 }

@@ -14,7 +14,8 @@ use self::toolbar::{Toolbar, Trail};
 use self::tracks::{Overview, Tracks};
 use super::chart::{Chart, Swatch};
 use super::{Bench, TIMELINE};
-use crate::ui::{Grid, Region, empty_reason};
+use crate::app::App;
+use crate::ui::{Grid, Region, empty_reason, lead};
 
 #[component]
 pub(crate) fn Timeline() -> impl IntoView {
@@ -73,14 +74,15 @@ fn PauseLengths() -> impl IntoView {
                 <figcaption>"Pause lengths " <span class="summary">{label}</span></figcaption>
                 <Chart layout label on_pick/>
             </figure>
-            {bench.app.draw(|_, _, jvm| percentiles(jvm))}
+            {bench.app.draw(|app, _, jvm| percentiles(app, jvm))}
         </div>
     }
 }
 
-fn percentiles(jvm: &JvmReport) -> AnyView {
+fn percentiles(app: App, jvm: &JvmReport) -> AnyView {
     let kinds = jvm.metrics.pauses_by_kind.iter().map(|&KindDistribution { kind, .. }| {
-        view! { <Swatch series=Series::Pause(kind)/>{kind.label()} }.into_any()
+        let list = move || app.list_events(vec![EventKind::Pause(kind)], String::new());
+        view! { <Swatch series=Series::Pause(kind)/>{lead(app, kind.label(), list)} }.into_any()
     });
     Grid::new("Pauses by kind", tables::pauses_by_kind(jvm)).with("Pause", kinds.collect()).draw()
 }
