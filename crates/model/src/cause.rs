@@ -92,6 +92,27 @@ impl Cause {
     pub fn from_name(name: &str) -> Self {
         Self::known(name.as_bytes()).unwrap_or_else(|| Self::Other(name.into()))
     }
+
+    /// The cause that a Shenandoah trigger stands for, given the text after `Trigger: `.
+    pub fn from_trigger(text: &[u8]) -> Self {
+        const OPENINGS: [(&str, Cause); 9] = [
+            ("Learning", Cause::Learning),
+            ("Average GC time", Cause::AllocationRate),
+            ("Time since last", Cause::Timer),
+            ("Allocated since last", Cause::AllocationThreshold),
+            ("Free (", Cause::FreeBelowMinimum),
+            ("Handle Allocation Failure", Cause::AllocationFailure),
+            ("Old has", Cause::OldGenerationGrowth),
+            ("Expedite", Cause::OldGenerationGrowth),
+            ("Metadata GC Threshold", Cause::MetadataThreshold),
+        ];
+        let text = String::from_utf8_lossy(text);
+        if let Some((_, request)) = text.split_once("GC request (") {
+            return Self::from_name(request.strip_suffix(')').unwrap_or(request));
+        }
+        let known = OPENINGS.into_iter().find(|(opening, _)| text.starts_with(opening));
+        known.map_or(Self::ConcurrentGc, |(_, cause)| cause)
+    }
 }
 
 impl fmt::Display for Cause {

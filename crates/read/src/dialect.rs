@@ -22,6 +22,13 @@ pub(crate) enum Claim {
     NotMine,
 }
 
+impl Claim {
+    /// The claim on a line that holds two records. One that could not be read must show.
+    pub fn and(self, other: Self) -> Self {
+        if self == Self::NotMine || other == Self::Unknown { other } else { self }
+    }
+}
+
 /// One kind of text. Each stream has an instance of its own, so it may keep state between lines.
 pub(crate) trait Dialect {
     /// Where a record of this dialect starts in a raw line. What precedes it is the prefix.

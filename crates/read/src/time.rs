@@ -21,6 +21,12 @@ impl Stamp {
         Self { uptime: self.uptime.or(other.uptime), ..dated }
     }
 
+    /// The time from `earlier` to this, if both were read off the same clock.
+    pub fn since(self, earlier: Self) -> Option<Nanos> {
+        let by_uptime = self.uptime.zip(earlier.uptime).map(|(now, then)| now - then);
+        by_uptime.or(self.wall.zip(earlier.wall).map(|(now, then)| now - then))
+    }
+
     /// The start of an event that took `length` and was stamped when it ended.
     pub fn earlier_by(self, length: Nanos) -> Self {
         Self {

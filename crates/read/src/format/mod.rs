@@ -9,6 +9,7 @@ mod monitor;
 mod oom;
 pub(crate) mod requests;
 mod settings;
+mod unified;
 
 use crate::dialect::Dialect;
 
@@ -16,7 +17,7 @@ use crate::dialect::Dialect;
 pub(crate) const DIALECTS: &[Registration] = &[
     // Elasticsearch's `[gc][` would otherwise be taken for a decorator.
     register::<monitor::Monitor>(),
-    // register::<unified::Unified>(),
+    register::<unified::Unified>(),
     register::<legacy::Legacy>(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),

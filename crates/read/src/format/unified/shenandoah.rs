@@ -1,0 +1,148 @@
+//! Shenandoah prints no line for a cycle as a whole, so cycles are pieced together from phases.
+
+use pausetrail_model::{
+    Cause, Collector, CycleOutcome, CycleScope, Layer, Marks, Occupancy, Pause, PauseKind, Stall,
+    StallKind,
+};
+
+use super::{Log, Message, millis};
+use crate::cursor::{Cursor, MILLISECOND, contains};
+use crate::dialect::Claim;
+use crate::record::{Record, Sink, Stamp};
+
+const PHASES: &[&str] = &[
+    "reset",
+    "marking",
+    "cleanup",
+    "evacuation",
+    "update",
+    "weak",
+    "strong",
+    "thread",
+    "class",
+    "roots",
+    "precleaning",
+    "remembered",
+    "Final Roots",
+    "Init Update Refs",
+];
+
+impl Log {
+    pub(super) fn read_shenandoah(
+        &mut self,
+        message: &Message<'_>,
+        sink: &mut dyn Sink,
+    ) -> Option<Claim> {
+        let mut text = message.text;
+        if text.eat("Trigger") {
+            text.skip_spaces().parenthesised();
+            let cause = Cause::from_trigger(text.expect(": ")?.rest());
+            self.cycles.trigger = Some(cause);
+            self.cycles.in_pacing_table = false;
+            self.infer_collector(Collector::Shenandoah);
+        } else if text.eat_any(&["Cannot finish degeneration", "Degenerated GC upgrading"]) {
+            self.mark_pause(message.gc_id, Marks::UPGRADED_TO_FULL);
+        } else if text.eat("Allocation pacing accrued:") {
+            self.cycles.in_pacing_table = true;
+        } else {
+            return self.cycles.in_pacing_table.then(|| self.read_pacing(message, sink))?;
+        }
+        Some(Claim::Understood)
+    }
+
+    /// `33 of 294 ms ( 11.2%): main`
+    fn read_pacing(&mut self, message: &Message<'_>, sink: &mut dyn Sink) -> Option<Claim> {
+        let mut text = message.text;
+        let duration = text.time_in(MILLISECOND)?;
+        let thread = text.expect(" of ")?.skip_past("%): ")?.rest();
+        if thread.starts_with(b"<") || duration.0 == 0 {
+            return Some(Claim::Understood);
+        }
+        let (thread, place) = (Some(self.names.get(thread)), message.place);
+        let stall =
+            Stall { start: Default::default(), duration, kind: StallKind::Pacing, thread, place };
+        self.emit(Layer::GcLog, message.stamp().earlier_by(duration), Record::Stall(stall), sink)
+    }
+
+    /// `text` follows the word `Concurrent`.
+    pub(super) fn read_shenandoah_phase(
+        &mut self,
+        message: &Message<'_>,
+        mut text: Cursor<'_>,
+        sink: &mut dyn Sink,
+    ) -> Option<Claim> {
+        let name = *PHASES.iter().find(|name| text.starts_with(name))?;
+        text.take_while(|byte| byte != b'(' && !byte.is_ascii_digit());
+        let groups = text;
+        while text.skip_spaces().parenthesised().is_some() {}
+        let heap = text.occupancy();
+        let duration = millis(&mut text)?;
+        let start = message.stamp().earlier_by(duration);
+        self.advance_cycle(name, groups, heap, (start, message), sink);
+        self.infer_collector(Collector::Shenandoah);
+        Some(Claim::Understood)
+    }
+
+    pub(super) fn place_in_shenandoah_cycle(
+        &mut self,
+        name: &str,
+        groups: Cursor<'_>,
+        pause: &mut Pause,
+        (start, message): (Stamp, &Message<'_>),
+        sink: &mut dyn Sink,
+    ) {
+        if pause.kind.is_part_of_cycle() {
+            return self.advance_cycle(name, groups, None, (start, message), sink);
+        }
+        pause.cause = pause.cause.take().or(self.cycles.trigger.take());
+        let interrupts =
+            pause.kind == PauseKind::Degenerated && !contains(groups.rest(), "Outside of Cycle");
+        let latest = self.cycles.open.len().saturating_sub(1);
+        for (at, open) in self.cycles.open.iter_mut().enumerate() {
+            if open.cycle.outcome == CycleOutcome::Unfinished
+                || (interrupts && at == latest && !open.marked)
+            {
+                (open.cycle.outcome, open.end) = (CycleOutcome::Aborted, start);
+            }
+        }
+        self.close_cycles(sink);
+    }
+
+    fn advance_cycle(
+        &mut self,
+        phase: &str,
+        groups: Cursor<'_>,
+        heap: Option<Occupancy>,
+        (start, message): (Stamp, &Message<'_>),
+        sink: &mut dyn Sink,
+    ) {
+        let is_young = groups.starts_with("(Young") || groups.starts_with(" (Young");
+        let is_old = contains(groups.rest(), "(Old)");
+        self.generational |= is_young || is_old;
+        if self.cycles.find(message.gc_id).is_none() {
+            self.close_cycle_if(|cycle| cycle.outcome != CycleOutcome::Unfinished, sink);
+        }
+        let open = self.cycle(
+            message,
+            if is_young { CycleScope::Young } else { CycleScope::Whole },
+            start,
+            sink,
+        );
+        open.end = message.stamp();
+        let cycle = &mut open.cycle;
+        match phase {
+            // A cycle that finds enough empty regions ends at its first cleanup.
+            "cleanup" => {
+                let before = cycle.heap.or(heap).map(Occupancy::before);
+                cycle.heap = heap.and_then(|it| Occupancy::new(before?, it.after(), it.capacity()));
+                (cycle.outcome, cycle.place) = (CycleOutcome::Completed, message.place);
+            }
+            "evacuation" | "Init Update Refs" => cycle.outcome = CycleOutcome::Unfinished,
+            "Final Update Refs" | "Final Roots" => {
+                (cycle.outcome, open.marked) = (CycleOutcome::Completed, true)
+            }
+            "Final Mark" if is_old => cycle.outcome = CycleOutcome::Completed,
+            _ => {}
+        }
+    }
+}
