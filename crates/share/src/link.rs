@@ -14,7 +14,7 @@ use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Sh
 use self::privacy::Disclosure;
 use self::shed::{Cut, NO_ROOM, ORDER, Omission, Summary};
 use self::v1::V1;
-use self::wire::{Bit, Reader, Wire, Writer};
+use self::wire::{Reader, Wire, Writer};
 use crate::indexes_hold;
 use crate::words::counted;
 
@@ -97,6 +97,9 @@ pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link,
     let room = length.saturating_sub(address.len() + 1);
     let mut allowed = Disclosure::new(report, options.names);
     let mut summary = Summary::of(report);
+    if options.names != Names::All {
+        summary.omit(Omission::Private);
+    }
     for &cut in ORDER {
         match (cut, options.names) {
             (Cut::Names, Names::Aliases) => continue,
@@ -107,15 +110,13 @@ pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link,
         summary.cut(cut);
         let mut out = Writer::new(allowed.clone());
         V1::put(&summary, &mut out);
-        let withholds = options.names != Names::All;
-        Bit::put(&withholds, &mut out);
         let (payload, disclosed) = out.finish();
         if let Some(fragment) = frame::seal(payload, room) {
             return Ok(Link {
                 url: format!("{address}#{fragment}"),
                 holds: holds(&summary.report),
-                left_out: left_out(&summary.omissions, withholds),
-                aliases: disclosed.aliased,
+                left_out: left_out(&summary.omissions),
+                aliases: disclosed.aliases(),
                 names: disclosed.revealed.into_iter().collect(),
                 cited: privacy::cited_names(report),
             });
@@ -129,12 +130,11 @@ pub fn decode(text: &str) -> Result<Report, Error> {
     let payload = frame::unseal(&frame::find(text).ok_or(Error::NotALink)?)?;
     let mut input = Reader::new(&payload);
     let Summary { mut report, bare, omissions } = V1::take(&mut input)?;
-    let withholds = Bit::take(&mut input)?;
     if !indexes_hold(&report) {
         return Err(Error::Altered);
     }
     report.schema = SCHEMA;
-    report.shared = Some(Shared { left_out: left_out(&omissions, withholds) });
+    report.shared = Some(Shared { left_out: left_out(&omissions) });
     narrate(&mut report);
     for (jvm, bare) in report.jvms.iter_mut().zip(bare) {
         if bare { explain_absence(jvm) } else { restore_overview(jvm) }
@@ -168,12 +168,11 @@ fn restore_overview(jvm: &mut JvmReport) {
     jvm.timeline.overview.sort_by_key(|&TimePoint(at, _)| at);
 }
 
-fn left_out(omissions: &[Omission], withholds: bool) -> Vec<String> {
+fn left_out(omissions: &[Omission]) -> Vec<String> {
     let always =
         ["the log's lines and events", "timeline points other than peaks, which are rounded"];
-    let private = withholds.then_some("private names, flag values, messages and stack traces");
     let shed = omissions.iter().map(|omission| omission.phrase());
-    always.into_iter().chain(private).chain(shed).map(str::to_owned).collect()
+    always.into_iter().chain(shed).map(str::to_owned).collect()
 }
 
 fn holds(report: &Report) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Which text from the input enters a link. These are the only spellings that text has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
 
 use pausetrail_model::Cause;
@@ -22,10 +22,10 @@ pub(super) struct Disclosure {
     cited: Vec<String>,
     /// The report came from a link, so some of its names are aliases already.
     passed_on: bool,
-    /// Each name with its noun. An alias is the name's place among those with the same noun.
-    known: Vec<(&'static str, String)>,
+    /// For each noun, the number of each name.
+    numbers: BTreeMap<&'static str, BTreeMap<String, u64>>,
     /// Each alias written, with the name that it stands for.
-    pub(super) aliased: Vec<(String, String)>,
+    aliased: BTreeMap<(&'static str, u64), String>,
     pub(super) revealed: BTreeSet<String>,
 }
 
@@ -36,16 +36,16 @@ impl Disclosure {
             names,
             cited: cited_names(report),
             passed_on: report.shared.is_some(),
-            known: Vec::new(),
-            aliased: Vec::new(),
+            numbers: BTreeMap::new(),
+            aliased: BTreeMap::new(),
             revealed: BTreeSet::new(),
         };
         let jvms = report.jvms.iter().map(|jvm| (JvmName::NOUN, jvm.label.as_str()));
         let files = report.sources.iter().map(|source| (FileName::NOUN, source.name.as_str()));
         let code = names_in(report.findings.iter()).map(|name| (CodeName::NOUN, name));
-        let mut seen = BTreeSet::new();
-        let distinct = jvms.chain(files).chain(code).filter(|name| seen.insert(*name));
-        disclosure.known = distinct.map(|(noun, name)| (noun, name.to_owned())).collect();
+        for (noun, name) in jvms.chain(files).chain(code) {
+            disclosure.number(noun, name);
+        }
         disclosure
     }
 
@@ -66,18 +66,21 @@ impl Disclosure {
         number.filter(|&number| self.passed_on && number > 0)
     }
 
+    fn number(&mut self, noun: &'static str, name: &str) -> u64 {
+        let numbers = self.numbers.entry(noun).or_default();
+        let next = numbers.len() as u64 + 1;
+        *numbers.entry(name.to_owned()).or_insert(next)
+    }
+
     fn alias(&mut self, noun: &'static str, name: &str) -> u64 {
-        let peers = || self.known.iter().filter(|(other, _)| *other == noun);
-        let place = peers().position(|(_, known)| known == name);
-        let number = place.unwrap_or_else(|| peers().count()) as u64 + 1;
-        if place.is_none() {
-            self.known.push((noun, name.to_owned()));
-        }
-        let entry = (format!("{noun} {number}"), name.to_owned());
-        if !self.aliased.contains(&entry) {
-            self.aliased.push(entry);
-        }
+        let number = self.number(noun, name);
+        self.aliased.insert((noun, number), name.to_owned());
         number
+    }
+
+    pub(super) fn aliases(&self) -> Vec<(String, String)> {
+        let aliased = self.aliased.iter();
+        aliased.map(|((noun, number), name)| (format!("{noun} {number}"), name.clone())).collect()
     }
 }
 

@@ -31,9 +31,11 @@ pub(super) enum Omission {
     Names,
     Findings,
     Changes,
+    Private,
 }
 
-const PHRASES: [(Omission, &str); 13] = [
+const PHRASES: [(Omission, &str); 14] = [
+    (Omission::Private, "private names, flag values, messages and stack traces"),
     (Omission::Rows, "the lesser rows of long tables"),
     (Omission::Tracks, "the allocation, promotion, metaspace and cycle tracks"),
     (Omission::Sources, "part of the list of files, and of their problems"),
@@ -87,13 +89,13 @@ pub(super) enum Cut {
 pub(super) const ORDER: &[Cut] = {
     use Cut::*;
     &[
-        Columns(256), Rows(50), Sources(50), Columns(128), Views(3), Rows(20), Jvms(100), Jvms(50),
-        Columns(64), Sources(10), Jvms(20), Rows(10), Chains(10), Rungs(12), Changes(20), Jvms(10),
-        MinorTracks, Rows(5), Views(2), Columns(32), Chains(5), Sources(5), Rows(3), Views(1),
-        Jvms(5), Evidence(4), Columns(16), Chains(3), Rungs(8), Quotations, Changes(5), Jvms(3),
-        Rows(2), Evidence(2), Chains(2), Jvms(2), Columns(8), Rows(1), Sources(1), Evidence(1),
-        Jvms(1), Chains(1), Rungs(4), Changes(1), Views(0), Names, Findings(12), Findings(6),
-        Findings(2),
+        Jvms(200), Columns(256), Rows(50), Sources(50), Columns(128), Views(3), Rows(20), Jvms(100),
+        Jvms(50), Columns(64), Sources(10), Jvms(20), Rows(10), Chains(10), Rungs(12), Changes(20),
+        Jvms(10), MinorTracks, Rows(5), Views(2), Columns(32), Chains(5), Sources(5), Rows(3),
+        Views(1), Jvms(5), Evidence(4), Columns(16), Chains(3), Rungs(8), Quotations, Changes(5),
+        Jvms(3), Rows(2), Evidence(2), Chains(2), Jvms(2), Columns(8), Rows(1), Sources(1),
+        Evidence(1), Jvms(1), Chains(1), Rungs(4), Changes(1), Views(0), Names, Findings(12),
+        Findings(6), Findings(2),
     ]
 };
 
@@ -143,7 +145,13 @@ impl Summary {
             Cut::Views(jvms) => (Omission::OtherViews, self.keep_views(jvms)),
             Cut::Names => (Omission::Names, true),
         };
-        if lost && !self.omissions.contains(&omission) {
+        if lost {
+            self.omit(omission);
+        }
+    }
+
+    pub(super) fn omit(&mut self, omission: Omission) {
+        if !self.omissions.contains(&omission) {
             self.omissions.push(omission);
         }
     }

@@ -80,7 +80,8 @@ fn table(table: &Table) -> String {
 
 fn figure(Exhibit { title, summary, svg }: &Exhibit) -> String {
     let caption = format!("{} {}", element("b", title), escape(summary));
-    format!("<figure><figcaption>{caption}</figcaption>{svg}</figure>")
+    // The chart escapes its labels, but the file may also be printed to a terminal.
+    format!("<figure><figcaption>{caption}</figcaption>{}</figure>", printable(svg))
 }
 
 fn element(tag: &'static str, text: &str) -> String {

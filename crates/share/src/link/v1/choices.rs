@@ -79,6 +79,6 @@ choices! { V1;
     Basis { Stated = 0, Assumed = 1, Given = 2, Needed = 3 }
     Omission {
         Rows = 0, Tracks = 1, Sources = 2, OtherViews = 3, Jvms = 4, Chains = 5, Rungs = 6,
-        Evidence = 7, Quotations = 8, Views = 9, Names = 10, Findings = 11, Changes = 12,
+        Evidence = 7, Quotations = 8, Views = 9, Names = 10, Findings = 11, Changes = 12, Private = 13,
     }
 }
