@@ -130,7 +130,7 @@ fn value(measure: Measure, jvm: &JvmReport) -> Option<Fact> {
         Measure::MaxTimeToSafepoint => waiting.map(|waiting| Fact::Time(waiting.max)),
         Measure::AllocationRate => metrics.allocation_rate.map(Fact::Bytes),
         Measure::PromotionRate => metrics.promotion_rate.map(Fact::Bytes),
-        Measure::LiveSet => metrics.live_set.map(|live_set| Fact::Bytes(live_set.last)),
+        Measure::LiveSet => metrics.live_set.map(|live_set| Fact::Bytes(live_set.peak)),
     }
 }
 

@@ -94,7 +94,7 @@ impl Measure {
             Self::MaxTimeToSafepoint => "Longest time to safepoint",
             Self::AllocationRate => "Allocation a second",
             Self::PromotionRate => "Promotion a second",
-            Self::LiveSet => "Live set",
+            Self::LiveSet => "Largest live set",
         }
     }
 }

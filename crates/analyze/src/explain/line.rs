@@ -15,21 +15,26 @@ type Field = (usize, &'static str);
 /// `None` when the line holds no word of a GC or safepoint log.
 pub fn explain_line(line: &str) -> Option<Explanation> {
     let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+    if line.contains("OutOfMemoryError") {
+        return super::oom(line);
+    }
     let full = line.contains("Pause Full") || line.contains("Full GC");
     let mut parts = Vec::new();
-    let mut any_word = false;
+    let mut first_word = None;
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
         let words = [phrase(rest), cause(rest, full), operation(rest), collection_id(rest)];
         let word = words.into_iter().flatten().max_by_key(|&(length, _)| length);
-        any_word |= word.is_some();
+        first_word = first_word.or(word.map(|_| parts.len()));
         let field = word.or_else(|| decorator(rest)).or_else(|| figure(rest));
         let skipped = || take(rest, char::is_alphanumeric).max(first.len_utf8());
         let (text, later) = rest.split_at(field.map_or_else(skipped, |(length, _)| length));
         parts.extend(field.map(|(_, meaning)| (text.to_owned(), meaning.to_owned())));
         rest = later;
     }
-    any_word.then(|| Explanation { title: "This line, field by field".to_owned(), parts })
+    // The message says more than the decorations that precede it.
+    parts.rotate_left(first_word?);
+    Some(Explanation { title: "This line, field by field".to_owned(), parts })
 }
 
 fn take(text: &str, wanted: fn(char) -> bool) -> usize {

@@ -3,22 +3,59 @@
 mod glossary;
 mod line;
 
-use pausetrail_model::Cause;
+use pausetrail_model::{Cause, OomKind};
 use pausetrail_report::{CauseClass, Explanation, OperationClass};
 
 pub use self::line::explain_line;
+use crate::advice::Target;
+use crate::findings::finding_kind;
+use crate::triage;
 use crate::vocabulary::{cause_class, enquiry, operation_class};
 
 /// Explains the id of a finding, a cause, an OutOfMemoryError's message, a safepoint operation or
 /// a word of a GC log, in any letter case.
 pub fn explain_term(term: &str) -> Option<Explanation> {
     let term = term.trim();
-    cause(term).or_else(|| word(term)).or_else(|| operation(term))
+    [finding, cause, oom, word, operation].iter().find_map(|explain| explain(term))
 }
 
 fn explanation(title: &str, parts: &[(&str, &str)]) -> Explanation {
-    let parts = parts.iter().map(|&(heading, text)| (heading.to_owned(), text.to_owned()));
+    let parts = parts.iter().filter(|(_, text)| !text.is_empty());
+    let parts = parts.map(|&(heading, text)| (heading.to_owned(), text.to_owned()));
     Explanation { title: title.to_owned(), parts: parts.collect() }
+}
+
+fn finding(term: &str) -> Option<Explanation> {
+    let kind = finding_kind(&term.to_ascii_lowercase().replace([' ', '_'], "-"))?;
+    let definition = &kind.definition;
+    let parts = [
+        ("Meaning", definition.meaning),
+        ("Raised when", &kind.criteria()),
+        ("Does not prove", definition.does_not_prove),
+        ("Refuted by", definition.refuted_by),
+    ];
+    Some(explanation(&format!("{}: {}", kind.id, definition.title), &parts))
+}
+
+/// Takes the message alone, or the whole line that reports it.
+fn oom(term: &str) -> Option<Explanation> {
+    let message = term.split_once("OutOfMemoryError").map(|(_, message)| message);
+    let kind =
+        match OomKind::of_message(message.unwrap_or(term).trim_matches([':', ' ']).as_bytes()) {
+            OomKind::Unknown if term.eq_ignore_ascii_case("OOMKilled") => OomKind::Killed,
+            OomKind::Unknown if message.is_none() => return None,
+            kind => kind,
+        };
+    let known = triage::knowledge(kind);
+    let step = known.first_step.step(Target::default()).unwrap_or_default();
+    let parts = [
+        ("Points at", known.points_at),
+        ("First step", &step.action),
+        ("Command", &step.command.unwrap_or_default()),
+        ("Cost", &step.cost),
+        ("Automatic heap dump", triage::heap_dump(kind)),
+    ];
+    Some(explanation(known.title, &parts))
 }
 
 fn cause(term: &str) -> Option<Explanation> {
