@@ -47,20 +47,22 @@ pub(super) fn RawLines(location: Memo<Location>, children: Children) -> impl Int
         let (_, text) = lines.iter().find(|(number, _)| *number == chosen.get())?;
         Some(explained(explain_line(text)))
     };
-    move || {
-        match obstacle.get() {
-        Some(obstacle) => view! { <p class="pane muted">{obstacle}</p> }.into_any(),
+    let source = move || match obstacle.get() {
+        Some(obstacle) => paragraph("muted", obstacle),
         None => view! {
-            <div class="source">
-                <LineList lines cited chosen/>
-                <button type="button" class="quiet" on:click=move |_| context.update(|lines| *lines += CONTEXT)>
-                    "More lines"
-                </button>
-            </div>
-            <div class="pane explanation" tabindex="0" role="group" aria-label="Explanation">{explanation}</div>
+            <LineList lines cited chosen/>
+            {button("quiet", "More lines", move || context.update(|lines| *lines += CONTEXT))}
         }
         .into_any(),
-    }
+    };
+    view! {
+        <div class="panes">
+            <div class="raw">{source}</div>
+            <div class="reading" tabindex="0" role="group" aria-label="Explanation">
+                <div hidden=move || cited.get().is_some_and(|line| line != chosen.get())>{children()}</div>
+                {explanation}
+            </div>
+        </div>
     }
 }
 
