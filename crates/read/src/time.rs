@@ -27,6 +27,11 @@ impl Stamp {
         by_uptime.or(self.wall.zip(earlier.wall).map(|(now, then)| now - then))
     }
 
+    /// The end of an event that took `length` and was stamped when it began.
+    pub fn later_by(self, length: Nanos) -> Self {
+        self.earlier_by(Nanos::ZERO - length)
+    }
+
     /// The start of an event that took `length` and was stamped when it ended.
     pub fn earlier_by(self, length: Nanos) -> Self {
         Self {

@@ -51,7 +51,7 @@ impl Cycles {
 
     pub fn after_pause(&mut self, event: &Event, sink: &mut dyn Sink) {
         let pause = &event.pause;
-        let ended = event.stamp.earlier_by(Nanos::ZERO - pause.duration);
+        let ended = event.stamp.later_by(pause.duration);
         match pause.kind {
             PauseKind::InitialMark => self.start(event.stamp, pause, sink),
             _ if pause.marks.contains(Marks::STARTS_MARKING) => self.start(ended, pause, sink),
@@ -92,14 +92,8 @@ impl Cycles {
 
     fn end(&mut self, outcome: CycleOutcome, ended: Stamp, sink: &mut dyn Sink) {
         if let Some(Running { cycle, stamp, is_whole }) = self.running.take() {
-            let duration = time_between(stamp, ended).filter(|_| is_whole);
+            let duration = ended.since(stamp).filter(|time| is_whole && *time >= Nanos::ZERO);
             sink.push(Layer::GcLog, stamp, Record::Cycle(Cycle { outcome, duration, ..cycle }));
         }
     }
-}
-
-pub(super) fn time_between(from: Stamp, to: Stamp) -> Option<Nanos> {
-    let by_uptime = from.uptime.zip(to.uptime).map(|(from, to)| to - from);
-    let by_wall = from.wall.zip(to.wall).map(|(from, to)| to - from);
-    by_uptime.or(by_wall).filter(|time| *time >= Nanos::ZERO)
 }

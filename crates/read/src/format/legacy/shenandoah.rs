@@ -5,7 +5,6 @@ use pausetrail_model::{
     StallKind,
 };
 
-use super::cycles::time_between;
 use super::{Origin, note};
 use crate::cursor::{self, Cursor, MILLISECOND};
 use crate::dialect::Line;
@@ -90,7 +89,7 @@ impl Shenandoah {
         let duration = rest.expect(",")?.skip_spaces().time_in(MILLISECOND)?;
         // Without a line of its own for the start, the one line is stamped when the step begins.
         let start = self.pause_start.take().unwrap_or(stamp);
-        self.latest = start.earlier_by(Nanos::ZERO - duration);
+        self.latest = start.later_by(duration);
         if let Some(&(_, kind)) = kind {
             self.pause(Pause { heap, ..Pause::new(kind, duration, place) }, start, sink);
         } else if let Some((cycle, began)) = &mut self.cycle
@@ -100,7 +99,7 @@ impl Shenandoah {
             let is_cleanup = name.starts_with(b"Concurrent cleanup");
             cycle.outcome =
                 if is_cleanup { CycleOutcome::Completed } else { CycleOutcome::Unfinished };
-            cycle.duration = time_between(*began, self.latest).filter(|_| is_cleanup);
+            cycle.duration = self.latest.since(*began).filter(|_| is_cleanup);
             cycle.heap = heap.filter(|_| is_cleanup).or(cycle.heap);
         }
         note(sink, Some(Collector::Shenandoah), JdkRange::exactly(8));
@@ -122,7 +121,7 @@ impl Shenandoah {
         self.is_seen = true;
         if rest.eat("Trigger: ") {
             self.finish(sink);
-            self.trigger = trigger(rest.rest());
+            self.trigger = Some(Cause::from_trigger(rest.rest()));
         } else if rest.eat("Cancelling GC: ") {
             self.is_cancelled = !rest.starts_with("Stopping VM");
         } else if rest.eat("Cannot finish degeneration") {
@@ -158,9 +157,7 @@ impl Shenandoah {
     }
 
     fn pause(&mut self, mut pause: Pause, start: Stamp, sink: &mut dyn Sink) {
-        if pause.kind.is_part_of_cycle() {
-            pause.cause = self.cycle.as_ref().and_then(|(cycle, _)| cycle.cause.clone());
-        } else {
+        if !pause.kind.is_part_of_cycle() {
             pause.cause = self.trigger.take();
             self.is_cancelled |= self.cycle.as_ref().is_some_and(|(it, _)| it.duration.is_none());
             self.finish(sink);
@@ -190,8 +187,4 @@ fn is_table_row(text: &[u8]) -> bool {
     let endings = [" us", " used", " regions"];
     endings.iter().any(|ending| text.ends_with(ending.as_bytes()))
         || cursor::contains(text, " us, ")
-}
-
-fn trigger(text: &[u8]) -> Option<Cause> {
-    Cause::known(text)
 }

@@ -148,7 +148,7 @@ impl Monitor {
             let count = text.skip_past("count=")?.int()?;
             let time = text.skip_past("time=")?.time_in(MILLISECOND)?;
             text.expect("ms")?;
-            self.pool_start = self.pool_start.earlier_by(Nanos::ZERO - time);
+            self.pool_start = self.pool_start.later_by(time);
             let collections = Collections { bean, count, time, heap: None, old: None };
             if collections.push(self.pool_start, line, sink) {
                 self.blame_gc(time);
