@@ -88,5 +88,5 @@ fn whereabouts(app: App, jvm: usize, row: &PanelRow) -> AnyView {
     let span = row.span.filter(|_| app.slot.has_evidence());
     let zoom = span.map(|span| ui::button("lead", "Zoom", move || app.zoom_to(jvm, span)));
     let place = row.location.as_ref().map(|location| ui::place(app, location));
-    ui::block("cited", place.into_iter().chain(zoom).collect())
+    ui::block("places", place.into_iter().chain(zoom).collect())
 }

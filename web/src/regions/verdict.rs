@@ -94,7 +94,7 @@ fn finding(app: App, report: &Report, finding: &Finding, is_first: bool) -> AnyV
             <div class="stack">
                 <h3>{finding.title.clone()}" "<code class="muted">{finding.id.clone()}</code></h3>
                 <p>{finding.seen.clone()}</p>
-                <p class="cited">{ui::places(app, &finding.evidence)}<span>{when}</span></p>
+                <p class="places">{ui::places(app, &finding.evidence)}<span>{when}</span></p>
                 <details class="folded" open=is_first>
                     <summary>"What to do next, and what this does not prove"</summary>
                     <div class="advice">{steps(&finding.next_steps)}{ui::definitions("doubts", doubts)}</div>

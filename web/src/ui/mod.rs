@@ -81,7 +81,7 @@ pub(crate) fn meter(parts: [(&'static str, Option<Share>); 2]) -> AnyView {
         let width = format!("{:.2}%", 100.0 * share.unwrap_or_default().0);
         view! { <span class=class style:width=width></span> }
     };
-    view! { <span class="meter" aria-hidden="true">{parts.into_iter().map(part).collect_view()}</span> }
+    view! { <span class="gauge" aria-hidden="true">{parts.into_iter().map(part).collect_view()}</span> }
         .into_any()
 }
 
