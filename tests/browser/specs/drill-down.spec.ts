@@ -46,7 +46,8 @@ test("a bar of either histogram leads to its events", async ({ app }) => {
   await expect(bench.rows.first()).toContainText(/0\.\d+ ms/);
 });
 
-test("the table sorts, filters and reaches both ends of more rows than a browser could hold", async ({ app }) => {
+test("the table sorts, filters and reaches both ends of a list too long to scroll pixel for pixel", async ({ app }) => {
+  test.slow();
   const bench = new Workbench(app);
   await bench.openText(steadyLog(150_000, { 123_456: 400, 7: 300 }));
   const table = bench.events.getByRole("group", { name: "Event table" });

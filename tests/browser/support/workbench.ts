@@ -42,7 +42,8 @@ export class Workbench {
 
   async openText(text: string): Promise<void> {
     await this.app.openBytes("gc.log", Buffer.from(text));
-    await expect(this.rows.first()).toBeVisible();
+    // A debug build is slow to read the longest of these logs.
+    await expect(this.rows.first()).toBeVisible({ timeout: 180_000 });
   }
 
   async goTo(time: string): Promise<void> {
