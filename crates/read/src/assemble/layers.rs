@@ -80,9 +80,7 @@ fn choices(
     runs: &[Run],
     attached: Option<&Attachment>,
 ) -> Vec<(usize, Fit)> {
-    if let Some(&host) =
-        attached.and_then(|it| hosts.iter().find(|&&host| is_named(&runs[host], &it.jvm_label)))
-    {
+    if let Some(&host) = attached.and_then(|it| hosts.iter().find(|&&host| it.names(&runs[host]))) {
         return vec![(
             host,
             fit::of(&runs[host], guest).unwrap_or_else(|| Fit::forced(&runs[host], guest)),
@@ -94,11 +92,6 @@ fn choices(
     let best = fits.iter().map(rank).max();
     fits.retain(|fit| Some(rank(fit)) == best);
     fits
-}
-
-fn is_named(run: &Run, label: &str) -> bool {
-    let number = u64::from(run.restart) + 1;
-    (run.restart == 0 && *run.label == *label) || format!("{}#{number}", run.label) == label
 }
 
 fn drop_joined(evidence: &mut Evidence, joined: &[bool]) {

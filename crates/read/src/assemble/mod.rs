@@ -1,12 +1,21 @@
 //! Sorts records out by JVM.
+//!
+//! A [`Track`] cuts each stream into pieces. Pieces of one log are chained, sources that name no
+//! JVM join the run that they fit, and counters and recordings join last.
 
+mod chain;
+mod finish;
+mod guests;
 mod layers;
+mod piece;
+mod track;
 
-use pausetrail_model::{Axis, Evidence, Jvm, Layer, Moment, Name, Problem, Run, SourceId};
+use std::collections::BTreeMap;
 
-use crate::record::{Record, Sink, Stamp};
+use pausetrail_model::{Evidence, Name, Run, Source};
 
-pub(crate) type Piece = Run;
+pub(crate) use self::piece::Piece;
+pub(crate) use self::track::Track;
 
 /// The user's answer to an ambiguity.
 #[derive(Clone)]
@@ -15,75 +24,61 @@ pub(crate) struct Attachment {
     pub jvm_label: Name,
 }
 
-/// Collects the records of one stream.
-pub(crate) struct Track {
-    source: SourceId,
-    run: Run,
-    problems: Vec<String>,
-    events: usize,
-}
-
-impl Track {
-    pub fn new(source: SourceId, label: Name) -> Self {
-        let run = Run { label, sources: vec![source], ..Run::default() };
-        Self { source, run, problems: Vec::new(), events: 0 }
-    }
-
-    pub fn events(&self) -> usize {
-        self.events
-    }
-
-    pub fn close(self, evidence: &mut Evidence, pieces: &mut Vec<Piece>) {
-        let source = self.source;
-        evidence
-            .problems
-            .extend(self.problems.into_iter().map(|message| Problem { source, message }));
-        if !self.run.layers.is_empty() {
-            pieces.push(self.run);
-        }
-    }
-}
-
-impl Sink for Track {
-    fn push(&mut self, layer: Layer, stamp: Stamp, record: Record) {
-        self.jvm(layer);
-        self.events += 1;
-        let run = &mut self.run;
-        let at = stamp.uptime.map(|uptime| Moment(uptime.0));
-        if at.is_some() {
-            run.clock.axis = Axis::Uptime;
-        }
-        let start = at.unwrap_or_default();
-        match record {
-            Record::Pause(it) => run.pauses.push(pausetrail_model::Pause { start, ..it }),
-            Record::Cycle(it) => run.cycles.push(pausetrail_model::Cycle { start, ..it }),
-            Record::Safepoint(it) => {
-                run.safepoints.push(pausetrail_model::Safepoint { start, ..it })
-            }
-            Record::Oom(it) => run.ooms.push(it),
-            _ => {}
-        }
-    }
-
-    fn last_oom(&mut self) -> Option<&mut pausetrail_model::Oom> {
-        self.run.ooms.last_mut()
-    }
-
-    fn jvm(&mut self, layer: Layer) -> &mut Jvm {
-        if !self.run.has(layer) {
-            self.run.layers.push(layer);
-        }
-        &mut self.run.jvm
-    }
-
-    fn jvm_started(&mut self) {}
-
-    fn problem(&mut self, message: String) {
-        self.problems.push(message);
+impl Attachment {
+    fn names(&self, run: &Run) -> bool {
+        let number = u64::from(run.restart) + 1;
+        (run.restart == 0 && run.label == self.jvm_label)
+            || format!("{}#{number}", run.label) == *self.jvm_label
     }
 }
 
 pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence: &mut Evidence) {
-    evidence.runs = pieces;
+    let sources = &evidence.sources;
+    let (logs, others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Piece::is_log);
+    let (logs, notes): (Vec<_>, Vec<_>) =
+        logs.into_iter().partition(|it| it.has_events() && !it.is_second_hand());
+    let (collections, stops): (Vec<_>, Vec<_>) =
+        logs.into_iter().partition(|it| it.has_collections() || it.reversed);
+
+    let mut runs = chain::join(collections, sources);
+    runs.sort_by_key(|run| run.place);
+    name(&mut runs, sources);
+    let mut guests = chain::join(stops, sources);
+    guests.extend(notes);
+    evidence.ambiguities = guests::join(&mut runs, guests, sources, attachments);
+    name(&mut runs, sources);
+
+    let mut others = others;
+    name(&mut others, sources);
+    evidence.runs = runs.into_iter().chain(others).map(finish::into_run).collect();
     layers::join(evidence, attachments);
+    separate_namesakes(&mut evidence.runs);
+}
+
+/// Labels each run, and numbers those that share a label in the order in which they ran.
+fn name(runs: &mut [Piece], sources: &[Source]) {
+    let mut order: Vec<usize> = (0..runs.len()).collect();
+    order.sort_by_key(|&at| {
+        let run = &runs[at];
+        (run.run.clock.anchors.is_empty(), run.run.clock.wall_time(run.first_moment()))
+    });
+    let mut counts: BTreeMap<Name, u32> = BTreeMap::new();
+    for at in order {
+        let label: Name = chain::family(&runs[at], sources).into();
+        let count = counts.entry(label.clone()).or_default();
+        (runs[at].run.label, runs[at].run.restart) = (label, *count);
+        *count += 1;
+    }
+}
+
+/// Counters or a recording that joined no run may share a label with one.
+fn separate_namesakes(runs: &mut [Run]) {
+    let mut order: Vec<usize> = (0..runs.len()).collect();
+    order.sort_by_key(|&at| runs[at].restart);
+    let mut counts: BTreeMap<Name, u32> = BTreeMap::new();
+    for at in order {
+        let count = counts.entry(runs[at].label.clone()).or_default();
+        runs[at].restart = *count;
+        *count += 1;
+    }
 }

@@ -17,8 +17,8 @@ use crate::dialect::Dialect;
 pub(crate) const DIALECTS: &[Registration] = &[
     // Elasticsearch's `[gc][` would otherwise be taken for a decorator.
     register::<monitor::Monitor>(),
-    register::<unified::Unified>(),
-    register::<legacy::Legacy>(),
+    register::<unified::Unified>().written_by_jvm(),
+    register::<legacy::Legacy>().written_by_jvm(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),
     register::<jstat::Jstat>(),
@@ -31,8 +31,17 @@ pub(crate) const DIALECTS: &[Registration] = &[
 pub(crate) struct Registration {
     pub locate: fn(&[u8]) -> Option<usize>,
     pub create: fn() -> Box<dyn Dialect>,
+    /// All that precedes its records comes from a log shipper, and so names the source. Before
+    /// other records an application may have put a thread or a class.
+    pub is_jvm_log: bool,
+}
+
+impl Registration {
+    const fn written_by_jvm(self) -> Self {
+        Self { is_jvm_log: true, ..self }
+    }
 }
 
 const fn register<D: Dialect + Default + 'static>() -> Registration {
-    Registration { locate: D::locate, create: || Box::new(D::default()) }
+    Registration { locate: D::locate, create: || Box::new(D::default()), is_jvm_log: false }
 }

@@ -1,89 +1,209 @@
-//! Cuts text into lines, finds the record in each, and hands it to its dialect.
+//! Cuts text into lines, repairs them, finds the record in each, and hands it to its dialect.
 
+mod prefix;
+mod route;
+mod wrap;
+
+use std::mem;
 use std::num::NonZeroU32;
 
-use pausetrail_model::{Bytes, Place, SourceId};
+use pausetrail_model::{Bytes, LineCounts, Place, SourceId, UnknownLine};
 
-use crate::assemble::Track;
-use crate::dialect::{Claim, Dialect, Line};
-use crate::format::DIALECTS;
+use self::route::Router;
+use self::wrap::Wrap;
+use crate::dialect::{Claim, Line};
 use crate::intake::Intake;
 use crate::record::Stamp;
 
+const LONGEST_LINE: usize = 1 << 20;
+/// How much of a source is looked at to tell whether its lines were wrapped.
+const HEAD: usize = 16 << 10;
+const UNKNOWN_LINES_KEPT: u64 = 100;
+const UNKNOWN_LINE_LENGTH: usize = 500;
+const ESCAPE: u8 = 0x1b;
+
 /// Takes the text of one source, in chunks of any size.
-pub struct TextFeed<'a> {
+pub(crate) struct TextFeed<'a> {
     intake: &'a mut Intake,
     source: SourceId,
-    track: Track,
-    dialects: Vec<Box<dyn Dialect>>,
+    router: Router,
+    /// The start of the text, until there is enough to look at.
+    head: Option<Vec<u8>>,
+    wrap: Option<Wrap>,
+    /// The line that the last chunk ended in.
     partial: Vec<u8>,
+    /// The lines so far of a record that was wrapped, and how many they are.
+    unwrapped: (Vec<u8>, u32),
     lines: u32,
+    overlong_lines: u64,
+    counts: LineCounts,
 }
 
 impl<'a> TextFeed<'a> {
-    pub(crate) fn new(intake: &'a mut Intake, source: SourceId) -> Self {
-        let dialects = DIALECTS.iter().map(|dialect| (dialect.create)()).collect();
-        let track = Track::new(source, "".into());
-        Self { intake, source, track, dialects, partial: Vec::new(), lines: 0 }
+    pub fn new(intake: &'a mut Intake, source: SourceId) -> Self {
+        Self {
+            intake,
+            source,
+            router: Router::new(source),
+            head: Some(Vec::new()),
+            wrap: None,
+            partial: Vec::new(),
+            unwrapped: (Vec::new(), 0),
+            lines: 0,
+            overlong_lines: 0,
+            counts: LineCounts::default(),
+        }
     }
 
-    pub fn feed(&mut self, chunk: &[u8]) {
+    pub fn feed(&mut self, mut chunk: &[u8]) {
         self.intake.source_mut(self.source).size += Bytes(chunk.len() as u64);
-        for part in chunk.split_inclusive(|&byte| byte == b'\n') {
-            self.partial.extend_from_slice(part);
-            if part.ends_with(b"\n") {
-                self.end_line();
+        if let Some(head) = &mut self.head {
+            let (start, rest) = chunk.split_at(chunk.len().min(HEAD - head.len()));
+            head.extend_from_slice(start);
+            if head.len() < HEAD {
+                return;
             }
+            self.scan_head();
+            chunk = rest;
         }
+        self.scan(chunk);
     }
 
     /// Takes one message of an export, which stands at `line` of the file and may hold several
     /// lines. `origin` is the pod or container that the export names, or empty.
-    pub(crate) fn message(&mut self, text: &[u8], line: u32, shipped: Stamp, _origin: &str) {
-        let place = Place { source: self.source, line: NonZeroU32::new(line) };
+    pub fn message(&mut self, text: &[u8], line: u32, shipped: Stamp, origin: &str) {
+        self.router.set_origin(origin);
         for text in text.trim_ascii_end().split(|&byte| byte == b'\n') {
-            self.read(Line { text: text.trim_ascii_end(), place, shipped });
+            let place = self.place(line);
+            self.read(Line { text: &without_controls(text), place, shipped }, 1);
         }
     }
 
     /// The records read so far, from this source and the ones before it.
-    pub(crate) fn events(&self) -> usize {
-        self.intake.events + self.track.events()
+    pub fn events(&self) -> usize {
+        self.intake.events + self.router.events()
     }
 
     pub fn finish(mut self) {
+        self.scan_head();
         if !self.partial.is_empty() {
-            self.end_line();
+            self.scan(b"\n");
         }
-        for dialect in &mut self.dialects {
-            dialect.finish(&mut self.track);
+        self.read_unwrapped(self.lines);
+        if self.overlong_lines > 0 {
+            let message = format!("Lines longer than 1 MiB were skipped: {}.", self.overlong_lines);
+            self.intake.problem(self.source, message);
         }
-        self.intake.close(self.track);
+        self.intake.source_mut(self.source).lines += self.counts;
+        for track in self.router.finish() {
+            self.intake.close(track);
+        }
     }
 
-    fn end_line(&mut self) {
-        self.lines += 1;
-        let text = std::mem::take(&mut self.partial);
-        self.message(&text, self.lines, Stamp::default(), "");
+    fn scan_head(&mut self) {
+        if let Some(head) = self.head.take() {
+            self.wrap = Wrap::detect(&without_controls(&head));
+            self.scan(&head);
+        }
     }
 
-    fn read(&mut self, line: Line<'_>) {
-        let located = DIALECTS.iter().enumerate();
-        let located = located.filter_map(|(at, it)| Some(((it.locate)(line.text)?, at))).min();
-        let claim = match located {
-            Some((start, at)) => {
-                self.dialects[at].read(&Line { text: &line.text[start..], ..line }, &mut self.track)
+    fn scan(&mut self, chunk: &[u8]) {
+        let is_clean = memchr::memchr2(0, ESCAPE, chunk).is_none();
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', chunk) {
+            let text = &chunk[start..end];
+            start = end + 1;
+            if is_clean && self.partial.is_empty() {
+                self.end_line(text);
+            } else {
+                self.keep(text);
+                let whole = mem::take(&mut self.partial);
+                self.end_line(&without_controls(&whole));
             }
-            None => (self.dialects.iter_mut())
-                .map(|dialect| dialect.read(&line, &mut self.track))
-                .find(|claim| *claim != Claim::NotMine)
-                .unwrap_or(Claim::NotMine),
+        }
+        self.keep(&chunk[start..]);
+    }
+
+    /// Keeps just enough of an overlong line to know it for one. Rotation by truncation can leave
+    /// any number of NULs before a line, and they do not count.
+    fn keep(&mut self, text: &[u8]) {
+        let room = (2 * LONGEST_LINE).saturating_sub(self.partial.len());
+        self.partial.extend(text.iter().filter(|&&byte| byte != 0).take(room));
+    }
+
+    #[inline]
+    fn end_line(&mut self, text: &[u8]) {
+        self.lines = self.lines.saturating_add(1);
+        let Some(wrap) = self.wrap else {
+            return self
+                .read(Line { text, place: self.place(self.lines), shipped: Stamp::default() }, 1);
         };
-        let counts = &mut self.intake.source_mut(self.source).lines;
-        match claim {
-            Claim::Understood => counts.understood += 1,
-            Claim::Unknown => counts.unknown += 1,
-            Claim::NotMine => counts.foreign += 1,
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        let (joined, count) = &mut self.unwrapped;
+        let last_row = joined.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        match wrap.joint(last_row, text).filter(|_| *count > 0 && joined.len() < HEAD) {
+            Some(joint) => joined.extend([joint, b"\n"].concat()),
+            None => self.read_unwrapped(self.lines - 1),
+        }
+        self.unwrapped.0.extend_from_slice(text);
+        self.unwrapped.1 += 1;
+    }
+
+    fn read_unwrapped(&mut self, last_line: u32) {
+        let (mut text, count) = mem::take(&mut self.unwrapped);
+        if count > 0 {
+            text.retain(|&byte| byte != b'\n');
+            let place = self.place(last_line - (count - 1));
+            self.read(Line { text: &text, place, shipped: Stamp::default() }, count.into());
         }
     }
+
+    fn place(&self, line: u32) -> Place {
+        Place { source: self.source, line: NonZeroU32::new(line) }
+    }
+
+    /// `rows` is how many lines of the source make up this one.
+    #[inline]
+    fn read(&mut self, line: Line<'_>, rows: u64) {
+        if line.text.len() > LONGEST_LINE {
+            self.overlong_lines += 1;
+            self.counts.foreign += rows;
+            return;
+        }
+        let Some((claim, parts)) = self.router.read(&line) else { return };
+        let rows = rows + parts;
+        match claim {
+            Claim::Understood => self.counts.understood += rows,
+            Claim::NotMine => self.counts.foreign += rows,
+            Claim::Unknown => self.note_unknown(&line, rows),
+        }
+    }
+
+    fn note_unknown(&mut self, line: &Line<'_>, rows: u64) {
+        if self.counts.unknown < UNKNOWN_LINES_KEPT {
+            let start = line.text[..line.text.len().min(UNKNOWN_LINE_LENGTH)].trim_ascii_end();
+            let text = String::from_utf8_lossy(start).into_owned();
+            self.intake.evidence.unknown_lines.push(UnknownLine { place: line.place, text });
+        }
+        self.counts.unknown += rows;
+    }
+}
+
+/// The text without NULs and without the escape sequences that colour a terminal.
+fn without_controls(text: &[u8]) -> Vec<u8> {
+    let mut clean = Vec::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = memchr::memchr2(0, ESCAPE, rest) {
+        clean.extend_from_slice(&rest[..at]);
+        rest = match &rest[at..] {
+            [ESCAPE, b'[', sequence @ ..] => {
+                let parameters =
+                    sequence.iter().take_while(|byte| (b' '..=b'?').contains(byte)).count();
+                sequence.get(parameters + 1..).unwrap_or_default()
+            }
+            _ => &rest[at + 1..],
+        };
+    }
+    clean.extend_from_slice(rest);
+    clean
 }

@@ -1,0 +1,155 @@
+//! Joins the pieces of one log end to end: rotated files, overlapping pastes, newest-first lines.
+
+use std::collections::BTreeMap;
+
+use pausetrail_model::{Axis, Nanos, Pause, Source, Span};
+
+use super::piece::Piece;
+
+/// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
+const RECENT: usize = 32;
+
+/// Why a piece is taken to go on with a run, weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Link {
+    SameName,
+    SameBirth,
+    NextId,
+    Overlap,
+}
+
+pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
+    pieces.sort_by_cached_key(|piece| {
+        let first = piece.run.pauses.first().map_or(piece.first_moment(), |pause| pause.start);
+        let date = piece.run.clock.wall_time(first).filter(|_| !piece.reversed);
+        (date, first, !piece.started, piece.place)
+    });
+    let mut runs: Vec<Piece> = Vec::new();
+    let mut by_family: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for piece in pieces {
+        let kin = by_family.entry(family(&piece, sources).to_owned()).or_default();
+        let recent =
+            kin.iter().rev().take(RECENT).copied().chain((0..runs.len()).rev().take(RECENT));
+        match recent.filter_map(|at| Some((link(&runs[at], &piece, sources)?, at))).max() {
+            Some((_, at)) => {
+                let run = &mut runs[at];
+                run.run.gaps.extend(silence(run, &piece));
+                run.place = piece.place;
+                run.absorb(piece);
+            }
+            None => {
+                kin.push(runs.len());
+                runs.push(piece);
+            }
+        }
+    }
+    runs
+}
+
+fn link(run: &Piece, piece: &Piece, sources: &[Source]) -> Option<Link> {
+    let same_family = family(run, sources) == family(piece, sources);
+    let other_origin = !same_family && !run.origin.is_empty() && !piece.origin.is_empty();
+    if other_origin || run.axis() != piece.axis() || run.contradicts(piece) {
+        return None;
+    }
+    if repeats(run, piece) {
+        return Some(Link::Overlap);
+    }
+    let same_pid = run.run.jvm.pid.is_some() && run.run.jvm.pid == piece.run.jvm.pid;
+    if (piece.started && !(same_pid && run.shares_birth(piece) != Some(false)))
+        || !comes_after(run, piece)
+    {
+        return None;
+    }
+    let next_id = run
+        .highest_id
+        .zip(piece.ids)
+        .is_some_and(|(last, (first, _))| first <= last.saturating_add(1));
+    // Within one stream, a step back in time is a restart unless something shows otherwise.
+    let steps_back = run.place.source == piece.place.source
+        && run.origin == piece.origin
+        && piece.place < run.place;
+    match run.shares_birth(piece) {
+        Some(false) => None,
+        _ if next_id => Some(Link::NextId),
+        Some(true) if same_family || piece.ids.is_none() => Some(Link::SameBirth),
+        _ if steps_back && !piece.reversed && piece.axis() != Axis::Elapsed => None,
+        _ => same_family.then_some(Link::SameName),
+    }
+}
+
+/// Whether the piece begins with events that the run already has.
+pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
+    let (ours, theirs) = (&run.run, &piece.run);
+    let has_pause = |pause: &Pause| {
+        let is_same = |it: &Pause| {
+            (it.duration, it.heap, it.gc_id) == (pause.duration, pause.heap, pause.gc_id)
+        };
+        match run.axis() {
+            Axis::Order => pause.gc_id.is_some() && ours.pauses.iter().any(is_same),
+            _ => ours.pauses[ours.pauses.partition_point(|it| it.start < pause.start)..]
+                .iter()
+                .take(2)
+                .any(is_same),
+        }
+    };
+    let may_overlap = run.axis() != Axis::Order || piece.ids.map(|it| it.0) <= run.highest_id;
+    (may_overlap && theirs.pauses.iter().take(3).any(has_pause))
+        || theirs.safepoints.iter().take(3).any(|safepoint| {
+            let at = ours.safepoints.partition_point(|it| it.start < safepoint.start);
+            ours.safepoints.get(at).is_some_and(|it| it.span() == safepoint.span())
+        })
+}
+
+fn comes_after(run: &Piece, piece: &Piece) -> bool {
+    let (ours, theirs) = (&run.run, &piece.run);
+    let by_id = run.ids.zip(piece.ids).is_none_or(|((_, last), (first, _))| {
+        last < first
+            || (last == first && theirs.pauses.first().is_some_and(|it| it.kind.is_part_of_cycle()))
+    });
+    let by_pause = ours
+        .pauses
+        .last()
+        .zip(theirs.pauses.first())
+        .map(|(last, first)| last.start <= first.start);
+    let by_safepoint = ours
+        .safepoints
+        .last()
+        .zip(theirs.safepoints.first())
+        .map(|(last, first)| last.start <= first.start);
+    by_id && (run.axis() == Axis::Order || by_pause.or(by_safepoint).unwrap_or(true))
+}
+
+/// Without ids, only a silence far longer than the usual one shows that a file is missing.
+fn silence(run: &Piece, piece: &Piece) -> Option<Span> {
+    const FAR_LONGER: f64 = 20.0;
+    let usual = |pauses: &[Pause]| {
+        let length = pauses.last()?.start - pauses.first()?.start;
+        (pauses.len() > 2).then(|| length.scaled(1.0 / (pauses.len() - 1) as f64))
+    };
+    let usual = usual(&run.run.pauses).max(usual(&piece.run.pauses))?.max(Nanos::from_millis(100));
+    let (from, to) = (run.run.span?.to, piece.run.span?.from);
+    let has_no_ids = piece.ids.is_none() && run.axis() != Axis::Order;
+    (has_no_ids && to - from > usual.scaled(FAR_LONGER)).then(|| Span::new(from, to))
+}
+
+/// What the files of one rotated set have in common, or else the name in the prefix.
+pub(super) fn family<'a>(piece: &'a Piece, sources: &'a [Source]) -> &'a str {
+    let file = sources.get(piece.place.source.0 as usize).map_or("", |source| &source.name);
+    if piece.origin.contains(' ') {
+        return &piece.origin;
+    }
+    let mut name = if piece.origin.is_empty() { file } else { &piece.origin };
+    while let Some((stem, suffix)) = name.rsplit_once(['.', '-']) {
+        let is_packing = matches!(suffix, "current" | "gz" | "xz" | "zst");
+        let is_number = !suffix.is_empty() && suffix.bytes().all(|byte| byte.is_ascii_digit());
+        let is_rotation = is_number
+            && (stem.contains(".log")
+                || (piece.origin.is_empty() && name[stem.len()..].starts_with('.')));
+        if !is_packing && !is_rotation {
+            break;
+        }
+        name = stem;
+    }
+    name
+}

@@ -1,0 +1,223 @@
+//! Turns a piece that nothing more will join into a run: in order, without repeats, with its gaps.
+
+use std::collections::BTreeSet;
+
+use pausetrail_model::{Axis, CycleOutcome, Marks, Moment, Nanos, Oom, Run, Safepoint, Span};
+
+use super::piece::{Piece, is_rounded};
+use crate::record::Stamp;
+
+pub(super) fn into_run(mut piece: Piece) -> Run {
+    place_notes(&mut piece);
+    let run = &mut piece.run;
+    run.sources.sort_unstable();
+    run.sources.dedup();
+    run.layers.sort_unstable();
+    sort(&mut run.pauses, |it| it.start);
+    sort(&mut run.safepoints, |it| it.start);
+    sort(&mut run.stalls, |it| it.start);
+    sort(&mut run.tlabs, |it| it.at);
+    sort(&mut run.samples, |it| it.at);
+    if piece.is_log() {
+        drop_repeats(&mut piece.run);
+        fold_statistics(&mut piece.run.safepoints);
+        find_gaps(&mut piece.run);
+    }
+    sort(&mut piece.run.cycles, |it| it.start);
+    settle_axis(&mut piece);
+    piece.run
+}
+
+/// Sorting borrows as much memory again, so a list that is in order is left alone.
+fn sort<T>(list: &mut [T], start: fn(&T) -> Moment) {
+    if !list.is_sorted_by_key(start) {
+        list.sort_by_key(start);
+    }
+}
+
+fn place_notes(piece: &mut Piece) {
+    let (ooms, signals) = (std::mem::take(&mut piece.ooms), std::mem::take(&mut piece.signals));
+    let has_own_clock = piece.has_events();
+    let mut place = |stamp: Stamp| {
+        if has_own_clock {
+            return on_log_clock(piece, stamp).inspect(|&at| piece.cover(Span::new(at, at)));
+        }
+        piece.set_clock(stamp).inspect(|&at| piece.cover(Span::new(at, at)))
+    };
+    let mut ooms: Vec<_> =
+        ooms.into_iter().map(|(stamp, oom)| Oom { at: place(stamp), ..oom }).collect();
+    let mut signals: Vec<_> = (signals.into_iter())
+        .map(|(stamp, signal)| pausetrail_model::Signal { at: place(stamp), ..signal })
+        .collect();
+    ooms.sort_by_key(|oom| (oom.at.is_none(), oom.at));
+    ooms.dedup_by(|oom, earlier| {
+        let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
+        is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
+    });
+    signals.sort_by_key(|signal| (signal.at.is_none(), signal.at));
+    signals.dedup_by(|it, earlier| {
+        it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
+    });
+    (piece.run.ooms, piece.run.signals) = (ooms, signals);
+}
+
+/// A date without a zone may be local time or UTC. One that fits the log neither way is dropped.
+fn on_log_clock(piece: &Piece, stamp: Stamp) -> Option<Moment> {
+    const NEAR: Nanos = Nanos::from_secs(30 * 60);
+    let at = piece.moment(stamp)?;
+    if stamp.uptime.is_some() || stamp.utc_offset_secs.is_some() {
+        return Some(at);
+    }
+    let span = piece.run.span.map(|span| Span::new(span.from - NEAR, span.to + NEAR))?;
+    let zone = Nanos::from_secs(piece.run.clock.utc_offset_secs.unwrap_or(0).into());
+    [at - zone, at].into_iter().find(|&at| span.contains(at))
+}
+
+fn drop_repeats(run: &mut Run) {
+    if run.clock.is_timed() {
+        drop_neighbouring_copies(
+            &mut run.pauses,
+            |it| it.start,
+            |kept, copy| {
+                let is_copy = (kept.kind, kept.duration, kept.gc_id, kept.heap)
+                    == (copy.kind, copy.duration, copy.gc_id, copy.heap);
+                if is_copy {
+                    // Either copy may have been cut off from its details.
+                    kept.marks |= copy.marks;
+                    if kept.cpu().is_none() || kept.phases().len() < copy.phases().len() {
+                        kept.detail = copy.detail.take().or(kept.detail.take());
+                    }
+                }
+                is_copy
+            },
+        );
+        drop_neighbouring_copies(
+            &mut run.safepoints,
+            |it| it.start,
+            |kept, copy| {
+                (kept.total, kept.waiting) == (copy.total, copy.waiting) && !is_rounded(copy)
+            },
+        );
+        drop_neighbouring_copies(
+            &mut run.stalls,
+            |it| it.start,
+            |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
+        );
+    } else {
+        let mut seen = BTreeSet::new();
+        run.pauses.retain(|it| it.gc_id.is_none() || seen.insert((it.gc_id, it.kind, it.duration)));
+    }
+    run.tlabs.dedup_by(|copy, kept| {
+        copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
+    });
+    // A cycle that two files share is unfinished in the first and complete in the second.
+    run.cycles.sort_by_key(|it| {
+        (it.gc_id, it.gc_id.is_none().then_some(it.start), it.outcome == CycleOutcome::Unfinished)
+    });
+    run.cycles.dedup_by(|copy, kept| {
+        let is_copy =
+            copy.gc_id == kept.gc_id && (copy.gc_id.is_some() || copy.start == kept.start);
+        if is_copy {
+            kept.cause = kept.cause.take().or(copy.cause.take());
+        }
+        is_copy
+    });
+}
+
+/// Copies start at the same moment, but so may other events when stamps are coarse.
+fn drop_neighbouring_copies<T>(
+    list: &mut Vec<T>,
+    start: fn(&T) -> Moment,
+    absorbs: fn(&mut T, &mut T) -> bool,
+) {
+    const LOOK_BACK: usize = 16;
+    let mut kept = 0;
+    for at in 0..list.len() {
+        let (before, rest) = list.split_at_mut(at);
+        let now = start(&rest[0]);
+        let mut simultaneous =
+            before[..kept].iter_mut().rev().take(LOOK_BACK).take_while(|it| start(it) == now);
+        if !simultaneous.any(|earlier| absorbs(earlier, &mut rest[0])) {
+            list.swap(kept, at);
+            kept += 1;
+        }
+    }
+    list.truncate(kept);
+}
+
+/// Up to JDK 11 a statistics row names the operation of a stop that the log times exactly.
+fn fold_statistics(safepoints: &mut Vec<Safepoint>) {
+    const ROUNDING: Nanos = Nanos::from_millis(4);
+    if !safepoints.iter().any(is_rounded) || safepoints.iter().all(is_rounded) {
+        return;
+    }
+    let (rows, mut exact): (Vec<_>, Vec<_>) = safepoints.drain(..).partition(is_rounded);
+    let covered = Span::new(exact[0].start - ROUNDING, exact[exact.len() - 1].start + ROUNDING);
+    for row in rows {
+        let from = exact.partition_point(|it| it.start < row.start - ROUNDING);
+        let near =
+            exact[from..].iter_mut().take_while(|it| it.start <= row.start + ROUNDING).take(64);
+        match { near }
+            .find(|it| it.running_threads.is_none() && (it.total - row.total).abs() <= ROUNDING)
+        {
+            Some(stop) => {
+                stop.operation = stop.operation.take().or(row.operation);
+                stop.running_threads = row.running_threads;
+            }
+            None if covered.contains(row.start) => {}
+            None => safepoints.push(row),
+        }
+    }
+    safepoints.append(&mut exact);
+    sort(safepoints, |it| it.start);
+}
+
+/// Every collection takes the next id, so a missing id is a collection that the input lacks.
+fn find_gaps(run: &mut Run) {
+    let is_timed = run.clock.is_timed();
+    let of_pauses = run.pauses.iter().flat_map(|pause| {
+        let span = if is_timed { pause.span() } else { Span::new(pause.start, pause.start) };
+        let ids = 0..=u32::from(pause.marks.contains(Marks::HOLDS_YOUNG));
+        ids.filter_map(move |inner| Some((pause.gc_id?.checked_add(inner)?, span.from, span.to)))
+    });
+    let of_cycles = run.cycles.iter().filter_map(|it| Some((it.gc_id?, it.start, it.start)));
+    let mut seen: Vec<(u32, Moment, Moment)> = of_pauses.chain(of_cycles).collect();
+    seen.sort_unstable();
+    for (&(id, _, end), &(next, start, _)) in seen.iter().zip(seen.iter().skip(1)) {
+        if next - id > 1 && end < start {
+            run.gaps.push(Span::new(end, start));
+        }
+    }
+    run.gaps.sort_unstable_by_key(|gap| gap.from);
+}
+
+fn settle_axis(piece: &mut Piece) {
+    match piece.axis() {
+        Axis::Uptime => {}
+        Axis::Elapsed => {
+            let zero = Nanos(piece.first_moment().0);
+            piece.map_moments(&|at| at - zero);
+            let run = &mut piece.run;
+            let notes = run.ooms.iter_mut().flat_map(|it| &mut it.at);
+            notes
+                .chain(run.signals.iter_mut().flat_map(|it| &mut it.at))
+                .for_each(|at| *at = *at - zero);
+        }
+        Axis::Order => {
+            let run = &piece.run;
+            let mut order: Vec<Moment> = (run.pauses.iter().map(|it| it.start))
+                .chain(run.safepoints.iter().map(|it| it.start))
+                .chain(run.stalls.iter().map(|it| it.start))
+                .collect();
+            order.sort_unstable();
+            piece.map_moments(&|at| {
+                Moment(Nanos::from_secs(order.partition_point(|&it| it < at) as i64).0)
+            });
+            let ends = [
+                piece.run.pauses.last().map(|it| it.span()),
+                piece.run.safepoints.last().map(|it| it.span()),
+            ];
+            ends.into_iter().flatten().for_each(|span| piece.cover(span));
+        }
+    }
+}

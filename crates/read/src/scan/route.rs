@@ -1,0 +1,220 @@
+//! Sends each line to the stream that its prefix names, and there to the dialect that reads it.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use pausetrail_model::SourceId;
+
+use super::LONGEST_LINE;
+use super::prefix::{self, Shape};
+use crate::assemble::Track;
+use crate::cursor;
+use crate::dialect::{Claim, Dialect, Line};
+use crate::format::DIALECTS;
+
+/// Past this many, prefixes are taken to name nothing.
+const MOST_STREAMS: usize = 10_000;
+/// A longer line may hold records of several dialects, so it is searched for all of them.
+const LONGEST_SIMPLE_LINE: usize = 400;
+
+/// The lines of one source that share a prefix.
+struct Stream {
+    track: Track,
+    dialects: Vec<Box<dyn Dialect>>,
+    /// The dialect that last claimed a line.
+    current: usize,
+}
+
+impl Stream {
+    fn new(track: Track) -> Self {
+        Self { track, dialects: DIALECTS.iter().map(|it| (it.create)()).collect(), current: 0 }
+    }
+
+    #[inline]
+    fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
+        self.track.shipped = line.shipped;
+        self.dialects[self.current].read_next(line, &mut self.track)
+    }
+
+    fn read(&mut self, dialect: usize, line: &Line<'_>) -> Claim {
+        self.track.shipped = line.shipped;
+        let claim = self.dialects[dialect].read(line, &mut self.track);
+        if claim != Claim::NotMine {
+            self.current = dialect;
+            self.track.lines += 1;
+        }
+        claim
+    }
+
+    /// Offers a line in which no record starts to each dialect, the current one first.
+    fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
+        let current = self.current;
+        let others = (0..self.dialects.len()).filter(|&dialect| dialect != current);
+        let mut claims = [current].into_iter().chain(others).map(|it| self.read(it, line));
+        claims.find(|&claim| claim != Claim::NotMine).unwrap_or(Claim::NotMine)
+    }
+}
+
+pub(super) struct Router {
+    source: SourceId,
+    /// The first has no label.
+    streams: Vec<Stream>,
+    by_label: BTreeMap<Vec<u8>, usize>,
+    /// The stream of the last line that was claimed.
+    current: usize,
+    /// The stream of lines without a prefix: the first, or the one that an export names.
+    origin: usize,
+    /// That of the prefix on the last line of a JVM's log.
+    shape: Option<Shape>,
+    label: Vec<u8>,
+    /// A line that a container runtime split, and the number of its parts so far.
+    parts: (Vec<u8>, u64),
+    /// The records of every stream but the current one.
+    other_events: usize,
+}
+
+impl Router {
+    pub fn new(source: SourceId) -> Self {
+        Self {
+            source,
+            streams: vec![Stream::new(Track::new(source, "".into()))],
+            by_label: BTreeMap::new(),
+            current: 0,
+            origin: 0,
+            shape: None,
+            label: Vec::new(),
+            parts: (Vec::new(), 0),
+            other_events: 0,
+        }
+    }
+
+    pub fn set_origin(&mut self, origin: &str) {
+        self.label.clear();
+        self.label.extend_from_slice(origin.as_bytes());
+        self.origin = 0;
+        self.origin = self.labelled_stream();
+        self.streams[self.origin].track.lines += 1;
+        self.select(self.origin);
+    }
+
+    pub fn events(&self) -> usize {
+        self.other_events + self.streams[self.current].track.events()
+    }
+
+    pub fn finish(self) -> impl Iterator<Item = Track> {
+        self.streams.into_iter().map(|mut stream| {
+            stream.track.shipped = Default::default();
+            stream.dialects.iter_mut().for_each(|dialect| dialect.finish(&mut stream.track));
+            stream.track
+        })
+    }
+
+    /// The claim on a line and the number of earlier parts that it completes, or `None` for a part.
+    #[inline]
+    pub fn read(&mut self, line: &Line<'_>) -> Option<(Claim, u64)> {
+        let runtime = prefix::container_runtime(line.text);
+        let Some((length, is_part)) = runtime.filter(|&(_, is_part)| is_part || self.parts.1 > 0)
+        else {
+            return Some((self.route(&Line { text: line.text.trim_ascii_end(), ..*line }), 0));
+        };
+        let text = line.text.strip_suffix(b"\r").unwrap_or(line.text);
+        let (joined, count) = &mut self.parts;
+        if joined.len() < LONGEST_LINE {
+            joined.extend_from_slice(
+                text.get(if *count == 0 { 0 } else { length }..).unwrap_or_default(),
+            );
+        }
+        if is_part {
+            *count += 1;
+            return None;
+        }
+        let (joined, count) = mem::take(&mut self.parts);
+        Some((self.route(&Line { text: joined.trim_ascii_end(), ..*line }), count))
+    }
+
+    #[inline]
+    fn route(&mut self, line: &Line<'_>) -> Claim {
+        let shortcut = match self.shape {
+            _ if line.text.len() > LONGEST_SIMPLE_LINE => None,
+            None => self.select(self.origin).read_next(line),
+            Some(_) => self.strip_known_prefix(line).and_then(|(stream, line)| {
+                self.streams[stream].track.lines += 1;
+                self.select(stream).read_next(&line)
+            }),
+        };
+        shortcut.unwrap_or_else(|| self.search(line))
+    }
+
+    fn search(&mut self, line: &Line<'_>) -> Claim {
+        let located = DIALECTS.iter().enumerate();
+        let mut located: Vec<_> =
+            located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
+        located.sort_unstable();
+        located.dedup_by_key(|&mut (start, _)| start);
+        let Some(&(start, first)) = located.first() else { return self.read_unlocated(line) };
+
+        let prefix = &line.text[..start];
+        let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
+        let stream = if DIALECTS[first].is_jvm_log {
+            self.shape = Shape::of(prefix);
+            self.labelled_stream()
+        } else if let Some(length) = self.shape.and_then(|shape| shape.measure(prefix)) {
+            // The rest of the prefix is the application's own, and names threads and classes.
+            prefix::read(&prefix[..length], &mut self.label);
+            self.labelled_stream()
+        } else {
+            self.origin
+        };
+        // One JVM log can be cut into by another dialect. Other records may quote anything.
+        located.truncate(if DIALECTS[first].is_jvm_log { 2 } else { 1 });
+        let ends = located.iter().skip(1).map(|&(start, _)| start).chain([line.text.len()]);
+        let stream = self.select(stream);
+        located.iter().zip(ends).fold(Claim::NotMine, |claim, (&(start, dialect), end)| {
+            let text = line.text[start..end].trim_ascii_end();
+            claim.and(stream.read(dialect, &Line { text, shipped, ..*line }))
+        })
+    }
+
+    fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
+        let previous = self.current;
+        match self.strip_known_prefix(line) {
+            Some((stream, stripped)) => match self.select(stream).read_unlocated(&stripped) {
+                Claim::NotMine if stream == self.origin => {
+                    self.select(previous).read_unlocated(line)
+                }
+                claim => claim,
+            },
+            None => self.select(previous).read_unlocated(line),
+        }
+    }
+
+    /// The stream that the line's prefix names, if we have met it, and the line without the prefix.
+    fn strip_known_prefix<'a>(&mut self, line: &Line<'a>) -> Option<(usize, Line<'a>)> {
+        let (prefix, text) = line.text.split_at(self.shape?.measure(line.text)?);
+        let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
+        let stream =
+            if self.label.is_empty() { self.origin } else { *self.by_label.get(&self.label)? };
+        Some((stream, Line { text, shipped, ..*line }))
+    }
+
+    fn labelled_stream(&mut self) -> usize {
+        if let Some(&stream) = self.by_label.get(&self.label) {
+            return stream;
+        }
+        if self.label.is_empty() || self.origin != 0 || self.streams.len() >= MOST_STREAMS {
+            return self.origin;
+        }
+        self.by_label.insert(self.label.clone(), self.streams.len());
+        self.streams.push(Stream::new(Track::new(self.source, cursor::name(&self.label))));
+        self.streams.len() - 1
+    }
+
+    #[inline]
+    fn select(&mut self, stream: usize) -> &mut Stream {
+        if stream != self.current {
+            self.other_events = self.events() - self.streams[stream].track.events();
+            self.current = stream;
+        }
+        &mut self.streams[stream]
+    }
+}
