@@ -124,7 +124,6 @@ impl Piece {
             .chain(run.jstat.iter_mut().flat_map(|it| &mut it.at))
             .chain(run.beans.iter_mut().flat_map(|it| &mut it.at))
             .chain(run.samples.iter_mut().map(|it| &mut it.at))
-            .chain(run.histograms.iter_mut().flat_map(|it| &mut it.at))
             .chain(run.clock.anchors.iter_mut().map(|(at, _)| at))
             .chain(spans)
             .for_each(|moment| *moment = map(*moment));

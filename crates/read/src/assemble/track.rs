@@ -239,10 +239,7 @@ impl Piece {
                 let at = self.reading(timed);
                 self.run.beans.push(BeanSample { at, ..scrape });
             }
-            Record::Histogram(histogram) => {
-                let at = self.reading(timed);
-                self.run.histograms.push(ClassHistogram { at, ..histogram });
-            }
+            Record::Histogram(histogram) => self.run.histograms.push(histogram),
             Record::Oom(_) | Record::Signal(_) | Record::Request(_) => {}
         }
     }

@@ -21,6 +21,8 @@ const HEAD: usize = 16 << 10;
 const UNKNOWN_LINES_KEPT: u64 = 100;
 const UNKNOWN_LINE_LENGTH: usize = 500;
 const ESCAPE: u8 = 0x1b;
+/// What chat tools and wikis turn padding into.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
 /// Takes the text of one source, in chunks of any size.
 pub(crate) struct TextFeed<'a> {
@@ -108,7 +110,7 @@ impl<'a> TextFeed<'a> {
     }
 
     fn scan(&mut self, chunk: &[u8]) {
-        let is_clean = memchr::memchr2(0, ESCAPE, chunk).is_none();
+        let is_clean = memchr::memchr3(0, ESCAPE, NO_BREAK_SPACE[0], chunk).is_none();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', chunk) {
             let text = &chunk[start..end];
@@ -189,11 +191,11 @@ impl<'a> TextFeed<'a> {
     }
 }
 
-/// The text without NULs and without the escape sequences that colour a terminal.
+/// The text with plain spaces, and without NULs or the escape sequences that colour a terminal.
 fn without_controls(text: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(text.len());
     let mut rest = text;
-    while let Some(at) = memchr::memchr2(0, ESCAPE, rest) {
+    while let Some(at) = memchr::memchr3(0, ESCAPE, NO_BREAK_SPACE[0], rest) {
         clean.extend_from_slice(&rest[..at]);
         rest = match &rest[at..] {
             [ESCAPE, b'[', sequence @ ..] => {
@@ -201,7 +203,12 @@ fn without_controls(text: &[u8]) -> Vec<u8> {
                     sequence.iter().take_while(|byte| (b' '..=b'?').contains(byte)).count();
                 sequence.get(parameters + 1..).unwrap_or_default()
             }
-            _ => &rest[at + 1..],
+            [0 | ESCAPE, after @ ..] => after,
+            other => {
+                let after_space = other.strip_prefix(NO_BREAK_SPACE);
+                clean.push(if after_space.is_some() { b' ' } else { other[0] });
+                after_space.unwrap_or(&other[1..])
+            }
         };
     }
     clean.extend_from_slice(rest);
