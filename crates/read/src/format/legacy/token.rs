@@ -132,6 +132,9 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     const SIGNS_OF_GOING_ON: [&str; 4] = ["secs]", "K->", "M->", "(concurrent mode"];
     let is_ours = |&at: &usize| Bracket::is_distinctive(Cursor::new(&raw[at + 1..]));
     let bracket = memchr::memchr_iter(b'[', raw).find(is_ours)?;
+    if Cursor::new(&raw[bracket..]).eat_any(&["[Times", "[Metaspace", "[Perm", "[CMS Perm"]) {
+        return None;
+    }
     let start = legacy_stamp_start(raw, gc_id_start(raw, bracket));
     let before = &raw[..start];
     if is_jumbled_stamp(&raw[..bracket]) {

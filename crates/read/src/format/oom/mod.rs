@@ -93,7 +93,11 @@ impl Dialect for OutOfMemory {
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
         let Open::Stack { .. } = self.open else { return None };
         let text = line.text.trim_ascii();
-        if let Some(frame) = exception::frame(text) {
+        let behind_prefix = || ["\tat ", "  at "].iter().find_map(|it| cursor::find(text, it));
+        let frame = exception::frame(text)
+            .or_else(|| exception::frame(text[behind_prefix()?..].trim_ascii_start()))
+            .filter(|_| exception::locate(text).is_none());
+        if let Some(frame) = frame {
             self.frame(frame, sink);
         } else if !text.starts_with(b"... ") {
             return None;

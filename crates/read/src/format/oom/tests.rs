@@ -168,3 +168,9 @@ fn container_runtimes_report_kills_in_their_own_ways() {
         assert_eq!(only(text).kind, OomKind::Killed);
     }
 }
+
+#[test]
+fn frames_are_found_behind_a_prefix() {
+    let oom = only("web-1 | java.lang.OutOfMemoryError: Metaspace\nweb-1 | \tat a.B.c(B.java:1)");
+    assert_eq!(oom.frames, ["a.B.c(B.java:1)".into()]);
+}

@@ -53,8 +53,7 @@ impl Pod {
         self.next_container();
         let Some(Described { container, killed, finished, .. }) = self.best else { return };
         if let Some(place) = killed {
-            let oom =
-                Oom { limit: container.memory_limit, ..Oom::killed("OOMKilled".into(), place) };
+            let oom = Oom::killed("OOMKilled".into(), place);
             sink.push(Layer::Errors, finished, Record::Oom(oom));
         }
         sink.jvm(Layer::Settings).container = Some(container);
