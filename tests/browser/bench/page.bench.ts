@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { type App, expect, test } from "../support/fixtures.ts";
+import { type App, DIST, expect, test } from "../support/fixtures.ts";
 import { drainTime, FOLDER, LOG, median, peakMemory, record, untilDrawn, watchFreezes } from "./measure.ts";
 import { stretch } from "./stretch.ts";
 
@@ -80,12 +80,13 @@ test("pastes @paste", async ({ app, page, site }) => {
 });
 
 test("the first load @load", async ({ page, site }) => {
-  const bodies: Promise<Buffer>[] = [];
-  page.on("response", (response) => {
-    if (response.url().startsWith(site.url)) bodies.push(response.body());
+  const files: string[] = [];
+  page.on("request", (request) => {
+    const url = request.url();
+    if (url.startsWith(site.url)) files.push(url.slice(site.url.length) || "index.html");
   });
   await page.goto(site.url, { waitUntil: "networkidle" });
-  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+  const sizes = files.map((file) => gzipSync(readFileSync(join(DIST, file))).length);
   const total = sizes.reduce((sum, size) => sum + size) / 1000;
   record("First load, gzipped", total, 700, "KB", `${sizes.length} files`);
 });
