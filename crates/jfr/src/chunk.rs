@@ -77,12 +77,6 @@ impl<'a> Chunk<'a> {
         self.header.complete
     }
 
-    /// When the chunk begins and ends, in nanoseconds since the Unix epoch.
-    pub fn period(&self) -> (i64, i64) {
-        let Header { start_nanos, duration_nanos, .. } = self.header;
-        (start_nanos, start_nanos.saturating_add(duration_nanos.max(0)))
-    }
-
     /// The events of the types for which `select` gives a tag, in the order of the file, which is
     /// not that of time. `select` is asked once for each type.
     pub fn events<T: Copy>(

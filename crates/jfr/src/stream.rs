@@ -17,7 +17,6 @@ pub struct Chunks<R> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Header {
     pub start_nanos: i64,
-    pub duration_nanos: i64,
     pub start_ticks: i64,
     pub nanos_per_tick: f64,
     /// The JVM closed the chunk, and all of it is here.
@@ -79,7 +78,6 @@ fn parse_header(bytes: &[u8]) -> Result<(Header, u64), Error> {
     }
     let header = Header {
         start_nanos: long(32),
-        duration_nanos: long(40),
         start_ticks: long(48),
         nanos_per_tick: 1e9 / ticks_per_second as f64,
         complete: bytes[64] == 0,
