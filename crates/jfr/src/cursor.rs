@@ -16,21 +16,23 @@ pub(crate) enum Text<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub fn byte(&mut self) -> Option<u8> {
         let (&first, rest) = self.0.split_first()?;
         self.0 = rest;
         Some(first)
     }
 
+    #[inline]
     pub fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
         self.0.split_off(..count)
     }
 
     /// Seven bits a byte, low bits first. The ninth byte gives all of its eight.
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self) -> Option<u64> {
         let mut value = 0;
-        for shift in (0..8).map(|index| index * 7) {
+        for shift in [0, 7, 14, 21, 28, 35, 42, 49] {
             let byte = self.byte()?;
             value |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {

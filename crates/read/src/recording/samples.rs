@@ -29,6 +29,13 @@ struct Sample {
     place: Place,
 }
 
+impl Sample {
+    fn of(event: &dyn Event, subject: Option<NameId>, names: &mut Names) -> Self {
+        let (at, stack, place) = (event.start(), event.stack(names), event.place());
+        Self { at, subject, stack, count: 1, weight: Bytes::ZERO, place }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Samples {
     calls: Vec<Sample>,
@@ -43,25 +50,17 @@ pub(super) struct Samples {
 
 impl Samples {
     pub fn take(&mut self, sampled: Sampled, event: &dyn Event, names: &mut Names) {
-        let subject = match sampled {
-            Sampled::SystemGc => event.thread("eventThread", names),
-            Sampled::Execution => event.thread("sampledThread", names),
-            _ => event.class("objectClass", names),
-        };
-        let (at, stack, place) = (event.start(), event.stack(names), event.place());
-        let sample = Sample { at, subject, stack, count: 1, weight: Bytes::ZERO, place };
-        let weighed = |field| Sample { weight: event.size(&[field]).unwrap_or_default(), ..sample };
+        let size = |field| event.size(&[field]).unwrap_or_default();
+        let mut by_thread = |field| Sample::of(event, event.thread(field, names), names);
         match sampled {
-            Sampled::SystemGc => self.calls.push(sample),
-            Sampled::Execution => self.executions.push(sample),
-            Sampled::NewTlab => self.tlab.add(weighed("tlabSize")),
-            Sampled::OutsideTlab => self.tlab.add(weighed("allocationSize")),
+            Sampled::SystemGc => self.calls.push(by_thread("eventThread")),
+            Sampled::Execution => self.executions.push(by_thread("sampledThread")),
+            Sampled::NewTlab => self.tlab.add(size("tlabSize"), event, names),
+            Sampled::OutsideTlab => self.tlab.add(size("allocationSize"), event, names),
             Sampled::Allocation => {
-                let mut sample = weighed("weight");
-                if self.threads_seen.insert(event.thread("eventThread", names)) {
-                    sample.weight = sample.weight.min(MOST_FIRST_WEIGHT);
-                }
-                self.throttled.add(sample);
+                let is_first = self.threads_seen.insert(event.thread("eventThread", names));
+                let most = if is_first { MOST_FIRST_WEIGHT } else { Bytes(u64::MAX) };
+                self.throttled.add(size("weight").min(most), event, names);
             }
         }
     }
@@ -111,11 +110,15 @@ struct Allocations {
     widenings: u32,
     /// How many were left after the last widening.
     left: usize,
+    seen: u64,
+    seen_weight: Bytes,
 }
 
 impl Allocations {
-    fn add(&mut self, sample: Sample) {
-        self.merge(sample);
+    fn add(&mut self, weight: Bytes, event: &dyn Event, names: &mut Names) {
+        let Some((count, weight)) = self.draw(weight) else { return };
+        let sample = Sample::of(event, event.class("objectClass", names), names);
+        self.merge(Sample { count, weight, ..sample });
         if self.merged.len() > BUDGET.max(self.left + self.left / 4) {
             self.widenings += 1;
             for sample in std::mem::take(&mut self.merged).into_values() {
@@ -123,6 +126,22 @@ impl Allocations {
             }
             self.left = self.merged.len();
         }
+    }
+
+    /// Past the budget, a light sample is kept with a chance in proportion to its weight, and then
+    /// stands for those that were not. Sums stay fair, and no heavy sample is lost.
+    fn draw(&mut self, weight: Bytes) -> Option<(u32, Bytes)> {
+        /// Steps of the golden ratio spread evenly, and fall in with no pattern of the program.
+        const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+        self.seen += 1;
+        self.seen_weight += weight;
+        let heavy = Bytes(self.seen_weight.0 / BUDGET as u64);
+        if self.seen <= BUDGET as u64 || weight >= heavy {
+            return Some((1, weight));
+        }
+        let bar = (u128::from(self.seen.wrapping_mul(STEP)) * u128::from(heavy.0)) >> u64::BITS;
+        (u128::from(weight.0) > bar)
+            .then(|| ((heavy.0 as f64 / weight.0 as f64).round() as u32, heavy))
     }
 
     fn merge(&mut self, sample: Sample) {
@@ -133,5 +152,27 @@ impl Allocations {
         merged.at = merged.at.min(sample.at);
         merged.count = merged.count.saturating_add(sample.count);
         merged.weight += sample.weight;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drawing_keeps_few_samples_and_the_share_of_each_site() {
+        let (mut allocations, mut kept, mut sums) = (Allocations::default(), 0, [0.0; 2]);
+        for index in 0..1_000_000 {
+            let site = usize::from(index % 4 == 0);
+            if let Some((_, weight)) = allocations.draw(Bytes([100, 900][site])) {
+                (kept, sums[site]) = (kept + 1, sums[site] + weight.0 as f64);
+            }
+        }
+        assert!(kept < 200_000, "{kept}");
+        assert!(
+            (sums[0] / 75e6 - 1.0).abs() < 0.01 && (sums[1] / 225e6 - 1.0).abs() < 0.01,
+            "{sums:?}"
+        );
+        assert_eq!(allocations.draw(Bytes::from_mib(1)), Some((1, Bytes::from_mib(1))));
     }
 }
