@@ -7,7 +7,8 @@ use pausetrail_report::{Agreement, Counted, CrossCheck, ObserverRow, Panel, Pane
 use super::counters::meaning;
 use super::{or_dash, row, titled};
 
-pub(super) fn agreement(checks: &[CrossCheck]) -> Option<Panel> {
+/// `events` is the layer that the pauses came from.
+pub(super) fn agreement(checks: &[CrossCheck], events: Layer) -> Option<Panel> {
     let any = |test: fn(Agreement) -> bool| checks.iter().any(|check| test(check.agreement));
     let conclusion = if any(Agreement::is_gap) {
         "The sources disagree, so there is a gap in the evidence. One collection updates all of \
@@ -23,9 +24,9 @@ pub(super) fn agreement(checks: &[CrossCheck]) -> Option<Panel> {
         ("Source", Text),
         ("Counter", Text),
         ("Counted", Number),
-        ("Log", Number),
+        (events.label(), Number),
         ("Counted time", Number),
-        ("Log time", Number),
+        ("Its time", Number),
         ("Result", Text),
     ];
     let mut panel = titled("Cross-check", &columns);
