@@ -38,6 +38,7 @@ fn check(scope: &Scope, readings: &Readings, chosen: &[Reading]) -> Vec<CrossChe
     let row = |counter: CounterRow| {
         let (implied, agreement) = match &window {
             Some(window) => window.judge(scope, &counter, has_times),
+            None if counter.counts == Counted::Phases => (Tally::default(), Agreement::Expected),
             None => (Tally::default(), Agreement::NoCommonWindow),
         };
         let implied_time =
@@ -104,6 +105,8 @@ fn by_count(
     first: Option<Reading>,
     last: Reading,
 ) -> Option<Window> {
+    // The pause that a reading is placed after may have been under way, counted but not timed.
+    const WITHIN_REACH: Nanos = Nanos(2);
     let pauses = &scope.run.pauses;
     let place = |reading: Reading| {
         let mut totals = grouped(readings.added(None, reading));
@@ -119,14 +122,14 @@ fn by_count(
         let at = seen.last().map_or(Moment(i64::MIN), |pause| pause.end() + Nanos(1));
         // Without ids, only the summed times can show that the log does go back that far.
         let since_start =
-            Window { span: Span::new(Moment(i64::MIN), at), uncertainty: Nanos::ZERO };
+            Window { span: Span::new(Moment(i64::MIN), at), uncertainty: WITHIN_REACH };
         let agrees =
             |row| since_start.judge(scope, row, reading.has_times()).1 == Agreement::Agrees;
         is_from_start(scope).unwrap_or_else(|| totals.iter().all(agrees)).then_some((at, left))
     };
     let (from, beyond_log) = first.map_or(Some((Moment(i64::MIN), 0)), place)?;
     let span = Span::new(from, place(last)?.0);
-    (beyond_log == 0).then_some(Window { span, uncertainty: Nanos::ZERO })
+    (beyond_log == 0).then_some(Window { span, uncertainty: WITHIN_REACH })
 }
 
 impl Window {
@@ -138,7 +141,7 @@ impl Window {
         // jstat counts a pause as it starts.
         let under_way =
             touching(&scope.run.pauses, Some(Span::new(self.span.to, self.span.to)), Pause::span);
-        most.count += u64::from(self.uncertainty > Nanos::ZERO && !under_way.is_empty());
+        most.count += u64::from(!under_way.is_empty());
 
         // A young collection inside a Full GC has no time of its own in the log.
         let pauses = touching(&scope.run.pauses, Some(self.span), Pause::span);

@@ -22,7 +22,12 @@ fn every_form_gives_the_same_pauses_and_caller() {
         assert!((report.totals.total_pause.millis() - 37.254).abs() < 0.1, "{form}");
         assert_eq!((report.jvms[0].collector, report.lines.unknown), (Some(Collector::G1), 0));
         let callers = answer(&report, StackQuestion::SystemGcCallers).unwrap();
-        assert_eq!(callers.rows[0].frames[0], "Lab.explicitGc:40", "{form}");
+        // The JSON was printed with a stack depth of one, which stops short of the caller.
+        let caller = (!form.ends_with("json")).then_some("Lab.explicitGc:40");
+        assert_eq!(
+            (&*callers.rows[0].subject, callers.rows[0].frames.first().map(String::as_str)),
+            ("app", caller)
+        );
     }
 }
 
@@ -80,7 +85,7 @@ fn stacks_are_of_the_window() {
     let report = analyze(&evidence, &Question { window: Some(after), ..Question::default() });
     assert_eq!(answer(&report, StackQuestion::SystemGcCallers), None);
     let top = &answer(&report, StackQuestion::Allocation).unwrap().rows[0];
-    assert!(top.subject == "byte[]" && top.frames[0].starts_with("Lab."), "{top:?}");
+    assert!(top.subject == "byte[]" && top.frames[0].starts_with("Lab$Service.tick"), "{top:?}");
 }
 
 #[test]
@@ -98,7 +103,7 @@ fn cms_failures_mark_the_full_gc_and_abort_the_cycle() {
         .pauses
         .iter()
         .filter(|it| it.is_full() && it.marks.contains(Marks::CONCURRENT_MODE_FAILURE));
-    assert_eq!(failed.count(), 2);
+    assert_eq!(failed.count(), 1);
     assert!(run.cycles.iter().any(|cycle| cycle.outcome == CycleOutcome::Aborted));
 
     let log = sample("11-cms-concurrent-mode-failure.log");

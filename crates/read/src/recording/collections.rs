@@ -127,13 +127,13 @@ impl Collections {
             else {
                 continue;
             };
-            let handover = match &**name {
+            let end = match &**name {
                 "ConcurrentMarkSweep" => *start + duration.unwrap_or_default(),
                 "SerialOld" => *start,
                 _ => continue,
             };
-            let next = failures.partition_point(|&at| at < handover - HANDOVER);
-            if failures.get(next).is_some_and(|&at| at <= handover + HANDOVER) {
+            let next = failures.partition_point(|&at| at < *start - HANDOVER);
+            if failures.get(next).is_some_and(|&at| at <= end + HANDOVER) {
                 collection.marks |= Marks::CONCURRENT_MODE_FAILURE;
             }
         }

@@ -43,7 +43,10 @@ fn callers(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     let columns = [("Caller", Code), ("Thread", Code), ("Calls", Number), ("Share", Number)];
     let mut panel = titled("Who called System.gc()", &columns);
     panel.paragraphs.extend(top.map(|top| {
-        let caller = top.frames.first().map_or("Code without a recorded stack", String::as_str);
+        let caller = top
+            .frames
+            .first()
+            .map_or("Code beyond the printed stack (raise --stack-depth)", String::as_str);
         match answer.samples {
             1 => format!("{caller} made the one call."),
             calls => format!("{caller} made {} of the {} calls.", Count(top.samples), Count(calls)),

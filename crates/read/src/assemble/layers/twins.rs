@@ -52,6 +52,7 @@ pub(super) fn find(
         (count >= if vouched { 1 } else { FEWEST } && 2 * count > shared).then_some(twins)
     });
     let mut twins = found.max_by_key(|twins| twins.shifts.len())?;
+    pair_stragglers(&mut twins, ours, theirs);
     pair_within_cycles(&mut twins, ours, guest);
     Some(twins)
 }
@@ -130,6 +131,36 @@ fn holder(pauses: &[Pause], at: Moment) -> Option<usize> {
     const ROUNDING: Nanos = Nanos::from_millis(1);
     let index = pauses.partition_point(|it| it.start <= at + ROUNDING).checked_sub(1)?;
     (at <= pauses[index].end() + ROUNDING).then_some(index)
+}
+
+/// On a busy machine a log line may be stamped late, or its pause may include the wait to write it.
+fn pair_stragglers(twins: &mut Twins, ours: &[Pause], theirs: &[Pause]) {
+    const LATEST: Nanos = Nanos::from_secs(1);
+    let mut taken = vec![false; ours.len()];
+    for (host, their) in twins.hosts.iter_mut().zip(theirs) {
+        // Of ZGC's short pauses, two can seem to overlap when they are only close.
+        let is_own = |&index: &usize| {
+            !their.kind.is_part_of_cycle() || (ours[index].kind == their.kind && !taken[index])
+        };
+        *host = host.filter(is_own);
+        host.iter().for_each(|&index| taken[index] = true);
+    }
+    for (index, their) in theirs.iter().enumerate() {
+        if twins.hosts[index].is_some() {
+            continue;
+        }
+        let at = twins.place(their.start);
+        let near = starting_in(ours, Span::new(at - LATEST, at + LATEST));
+        let free = near.filter(|&it| {
+            !taken[it] && ours[it].kind == their.kind && !ids_differ(&ours[it], their)
+        });
+        // Without ids, a pause beyond either end of the log would take its neighbour's twin.
+        let free = free.filter(|&it| {
+            ours[it].gc_id.is_some() || (ours[it].start - at).abs() <= SLACK + ours[it].duration
+        });
+        twins.hosts[index] = free.min_by_key(|&it| (ours[it].start - at).abs());
+        twins.hosts[index].iter().for_each(|&it| taken[it] = true);
+    }
 }
 
 /// Pairs the pauses of a cycle whose times were estimated with the host's pauses of that cycle.
