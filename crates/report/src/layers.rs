@@ -137,6 +137,8 @@ report_types! {
         pub question: StackQuestion,
         /// All samples that bear on the question. `rows` holds the commonest stacks.
         pub samples: u64,
+        /// No sample fell inside a slow safepoint's wait, so these are from the moments before.
+        pub circumstantial: bool,
         pub rows: Vec<StackRow>,
     }
 

@@ -71,9 +71,10 @@ impl Rows<'_, '_> {
             .collect();
         for stop in scope.safepoints {
             let operation = stop.operation.as_deref().unwrap_or("safepoint");
-            // Starting a recording stops the JVM too, but only for a moment and only once.
+            // The recorder stops the JVM too, but only for a moment as a chunk opens or closes.
             let is_recorder = scope.run.has(Layer::Jfr)
-                && (operation.starts_with("JFR") || operation == "RedefineClasses");
+                && (operation.starts_with("JFR")
+                    || matches!(operation, "RedefineClasses" | "ClassLoaderStatsOperation"));
             let is_tool =
                 stop.operation.is_some() && scope.class_of(stop) == OperationClass::Diagnostic;
             if (is_tool && !is_recorder) || around.binary_search(&stop.start).is_ok() {

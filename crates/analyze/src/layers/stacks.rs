@@ -9,6 +9,8 @@ use crate::scope::{Scope, touching};
 use crate::views::largest;
 
 const MOST_ROWS: usize = 8;
+/// A site with less of the allocation than this is noise.
+const LEAST_ALLOCATION: Share = Share(0.005);
 /// A wait for threads from this length on is worth an explanation.
 pub(super) const SLOW_WAIT: Nanos = Nanos::from_millis(50);
 /// How far back to look, where no sample was taken during the wait itself.
@@ -44,16 +46,21 @@ fn before_slow_safepoints(scope: &Scope) -> Option<StackAnswer> {
     let sampled = Span::new(all.first()?.at, all.last()?.at + JUST_BEFORE);
     let waits =
         scope.safepoints.iter().filter_map(|stop| Some(Span::starting(stop.start, stop.waiting?)));
-    let mut slow =
-        waits.filter(|wait| wait.length() >= SLOW_WAIT && sampled.contains(wait.from)).peekable();
-    slow.peek()?;
-    let running = |span| within(all, Some(span)).iter().filter(is_execution).collect::<Vec<_>>();
+    let slow: Vec<Span> =
+        waits.filter(|it| it.length() >= SLOW_WAIT && sampled.contains(it.from)).collect();
+    slow.first()?;
+    let running = |span: fn(Span) -> Span| -> Vec<_> {
+        slow.iter().flat_map(|&wait| within(all, Some(span(wait)))).filter(is_execution).collect()
+    };
     // During the wait, the only threads still running are the late ones.
-    let samples = slow.flat_map(|wait| match running(wait) {
-        during if during.is_empty() => running(Span::new(wait.from - JUST_BEFORE, wait.from)),
-        during => during,
-    });
-    Some(answer(StackQuestion::BeforeSlowSafepoints, samples.collect()))
+    let during = running(|wait| wait);
+    let circumstantial = during.is_empty();
+    let samples = if circumstantial {
+        running(|wait| Span::new(wait.from - JUST_BEFORE, wait.from))
+    } else {
+        during
+    };
+    Some(StackAnswer { circumstantial, ..answer(StackQuestion::BeforeSlowSafepoints, samples) })
 }
 
 fn answer(question: StackQuestion, samples: Vec<&StackSample>) -> StackAnswer {
@@ -79,7 +86,8 @@ fn answer(question: StackQuestion, samples: Vec<&StackSample>) -> StackAnswer {
         weight: weighed.then_some(sum.weight),
         share: Share::of(size(sum) as f64, size(total) as f64).unwrap_or_default(),
     });
-    StackAnswer { question, samples: total.samples, rows: rows.collect() }
+    let rows = rows.filter(|row| !weighed || row.share >= LEAST_ALLOCATION).collect();
+    StackAnswer { question, samples: total.samples, circumstantial: false, rows }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -89,10 +89,10 @@ fn stacks_are_of_the_window() {
 }
 
 #[test]
-fn a_slow_safepoint_is_measured_and_its_code_is_asked_for() {
+fn code_sampled_only_before_a_slow_safepoint_is_not_blamed() {
     let report = report(&[sample("21-parallel-counted-loop.jfr.gz")]);
     assert!(report.totals.max_time_to_safepoint.unwrap().millis() > 200.0);
-    assert!(answer(&report, StackQuestion::BeforeSlowSafepoints).is_some());
+    assert!(answer(&report, StackQuestion::BeforeSlowSafepoints).unwrap().circumstantial);
 }
 
 #[test]

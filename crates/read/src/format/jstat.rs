@@ -267,12 +267,12 @@ impl Row<'_> {
         } else {
             (cause == "Ergonomics").then_some(Collector::Parallel)
         };
-        // Only the version of the tool shows, but it can hardly read a JVM newer than itself.
+        // JDK 9 and 10 lack the column too, but advice for them would fail on the likelier 8.
         let lacks_cgc = self.cell("FGC").is_some() && self.cell("CGC").is_none();
         Jvm {
             collector,
             generational: dash("FGC") && !dash("YGC"),
-            jdk: if lacks_cgc { JdkRange::until(10) } else { JdkRange::default() },
+            jdk: if lacks_cgc { JdkRange::until(8) } else { JdkRange::default() },
             ..Jvm::default()
         }
     }

@@ -154,8 +154,8 @@ fn counter_row(counter: &CounterRow, window: &CounterWindow) -> PanelRow {
 
 pub(super) fn meaning(counts: Counted) -> &'static str {
     match counts {
-        Counted::YoungPauses => "young pauses, mixed ones included",
-        Counted::FullPauses => "Full GCs, whoever asked for them",
+        Counted::YoungPauses => "young pauses",
+        Counted::FullPauses => "Full GCs",
         Counted::CyclePauses => "pauses inside concurrent cycles, not cycles",
         Counted::FullAndCyclePauses => "Full GCs, and two pauses for each ordinary CMS cycle",
         Counted::FullPausesAndCycles => "Full GCs and ordinary CMS cycles together",
@@ -170,7 +170,16 @@ fn limits(window: &CounterWindow, collector: Option<Collector>) -> Vec<String> {
     let lacks_cgc = is_jstat && !window.counters.iter().any(|row| row.name == "CGC");
     let full_rose =
         window.sum(|counts| counts == Counted::FullPauses).is_some_and(|(count, _)| count > 0);
+    let has_cms_bean = window.sum(|counts| counts == Counted::FullPausesAndCycles).is_some();
     let notes = [
+        (
+            collector == Some(Collector::G1),
+            "G1's mixed pauses count as young, and a tool's Full GC counts like any other.",
+        ),
+        (
+            has_cms_bean,
+            "The CMS bean does not tell Full GCs from cycles, so the pauses above leave it out.",
+        ),
         (
             true,
             "Counters hold no single pause, so the longest is unknown, and none holds the time to safepoint.",

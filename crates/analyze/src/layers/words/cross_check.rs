@@ -43,19 +43,25 @@ pub(super) fn agreement(checks: &[CrossCheck], events: Layer) -> Option<Panel> {
 fn check_row(check: &CrossCheck) -> PanelRow {
     let CrossCheck { layer, counter, implied_count, implied_time, agreement } = check;
     let counts = meaning(counter.counts);
+    let is_plain = matches!(counter.counts, Counted::YoungPauses | Counted::FullPauses)
+        || *layer == Layer::Jfr;
+    let name = if *layer == Layer::Jfr {
+        counts.split(',').next().unwrap_or(counts)
+    } else {
+        &counter.name
+    };
     let result = match agreement {
-        Agreement::Agrees => format!("agrees: {counts}"),
-        Agreement::AgreesButForEdges => {
-            format!("agrees, but for collections at the very ends: {counts}")
-        }
+        Agreement::Agrees if is_plain => "agrees".to_owned(),
+        Agreement::Agrees => format!("agrees, as it counts {counts}"),
+        Agreement::AgreesButForEdges => "agrees, but for collections at the very ends".to_owned(),
         Agreement::Expected if counter.counts == Counted::Phases => {
             format!("expected: it counts {counts}")
         }
         Agreement::Expected => {
             "expected: a cycle that was cut short may or may not count".to_owned()
         }
-        Agreement::MissingFromLog => format!("gap: the log lacks some {counts}"),
-        Agreement::MissingFromLayer => format!("gap: {} lacks some {counts}", layer.label()),
+        Agreement::MissingFromLog => "gap: the log lacks some".to_owned(),
+        Agreement::MissingFromLayer => format!("gap: {} lacks some", layer.label()),
         Agreement::TimesDiffer => "gap: the counts agree, but not the times".to_owned(),
         Agreement::NoCommonWindow => "no common window".to_owned(),
     };
@@ -64,7 +70,7 @@ fn check_row(check: &CrossCheck) -> PanelRow {
     let time = or_dash(implied_time.map(|_| counter.time));
     let cells = row(&[
         &layer.label(),
-        &counter.name,
+        &name,
         &Count(counter.count),
         &implied,
         &time,

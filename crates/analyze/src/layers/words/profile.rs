@@ -85,21 +85,26 @@ fn allocation(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
 fn late(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     let columns = [("Code", Code), ("Thread", Code), ("Samples", Number), ("Share", Number)];
     let mut panel = titled("What ran just before a slow safepoint", &columns);
-    panel.paragraphs.push(match top.and_then(|top| Some((top, top.frames.last()?))) {
-        Some((top, frame)) => format!(
-            "{frame} is in {} of the {}.",
-            Count(top.samples),
-            plural(answer.samples, "sample")
-        ),
-        None => "No thread was sampled then. JFR often fails to walk the stack of a thread inside \
-                 a compiled loop, which is also the usual reason for a long wait."
+    if answer.circumstantial {
+        panel.paragraphs.push(format!(
+            "The recording does not show the late code: no sample fell inside a wait of {SLOW_WAIT} \
+             or more. JFR often cannot sample a thread inside a compiled loop, which is also the \
+             usual reason for such a wait."
+        ));
+    }
+    panel.paragraphs.extend(top.and_then(|top| {
+        let (frame, samples) = (top.frames.last()?, plural(answer.samples, "sample"));
+        let when = match answer.circumstantial {
+            true => format!("from the {JUST_BEFORE} before them, and may well be innocent"),
+            false => "taken while the JVM waited for threads to stop".to_owned(),
+        };
+        Some(format!("{frame} is in {} of the {samples} {when}.", Count(top.samples)))
+    }));
+    panel.notes.push(
+        "Samples suggest the late thread and do not prove it: threads in native code or the kernel \
+         are not sampled, and a sample can land on a neighbouring line."
             .to_owned(),
-    });
-    panel.notes.push(format!(
-        "Samples are from each wait of {SLOW_WAIT} or more or, where it has none, from the \
-         {JUST_BEFORE} before it. They suggest the late thread and do not prove it: threads in \
-         native code or the kernel are not sampled, and a sample can land on a neighbouring line."
-    ));
+    );
     panel
 }
 

@@ -49,7 +49,7 @@ records! { V1;
         agreement: V1,
     }
     ObserverRow { layer: V1, shown_as: Term, count: Int, time: Time, location: V1, }
-    StackAnswer { question: V1, samples: Int, rows: List<V1>, }
+    StackAnswer { question: V1, samples: Int, circumstantial: Bit, rows: List<V1>, }
     StackRow {
         subject: CodeName,
         frames: List<CodeName>,
