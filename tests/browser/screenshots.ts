@@ -4,11 +4,11 @@ import { join, resolve } from "node:path";
 
 import type { Locator } from "@playwright/test";
 
-import { type App, DIST, expect, test } from "./support/fixtures.ts";
+import { type App, DIST, example, expect, test } from "./support/fixtures.ts";
 import { Workbench } from "./support/workbench.ts";
 
 const ROOT = join(DIST, "..");
-const LOGS = resolve(ROOT, process.env.LAB_LOGS ?? "practice");
+const LOGS = resolve(ROOT, process.env.LAB_LOGS ?? "target/practice");
 
 const logs = (run: string, ...files: string[]): string[] => files.map((file) => join(LOGS, run, file));
 
@@ -24,6 +24,12 @@ async function save(app: App, name: string, first: Locator, last: Locator = firs
   await app.page.screenshot({ path: join(ROOT, "docs/images", `${name}.png`), clip, fullPage: true });
 }
 
+test("the README's report", async ({ app }) => {
+  await app.open(example("leak/gc.log"));
+  const axis = app.region("Timeline").getByRole("img", { name: "Time axis" });
+  await save(app, "report", app.page.getByRole("banner"), axis);
+});
+
 test("humongous arrays", async ({ app }) => {
   const bench = new Workbench(app);
   await app.open(...logs("humongous", "gc.log", "stdout.txt"));
@@ -36,9 +42,9 @@ test("humongous arrays", async ({ app }) => {
 });
 
 test("a counted loop", async ({ app }) => {
-  const [timeline, compare] = [app.region("Timeline"), app.region("Compare")];
+  const compare = app.region("Compare");
   await app.open(...logs("counted-loop", "gc.log"));
-  await save(app, "report", app.page.getByRole("banner"), timeline.getByRole("img", { name: "Time axis" }));
+  await save(app, "loop-safepoints", app.region("Safepoints"));
   const after = compare.getByRole("group", { name: "After" });
   await after.getByLabel("Choose a log").setInputFiles(logs("counted-loop-with-polls", "gc.log"));
   await expect(compare).toContainText("Longest time to safepoint");

@@ -49,9 +49,7 @@ impl Bench {
         EventListener::new(&window(), "popstate", move |event| {
             let entry = event.unchecked_ref::<PopStateEvent>().state();
             let view = bench.history.write_value().arrive(&entry, app.view.get_untracked());
-            if let Some(view) = view {
-                app.view.set(view);
-            }
+            app.view.set(view);
         })
         .forget();
         bench

@@ -30,10 +30,6 @@ pub(super) struct History {
 impl History {
     pub fn new() -> Self {
         let origin = js_sys::Date::now() * 1000.0;
-        if let Ok(history) = window().history() {
-            // A browser that refuses only loses Back.
-            let _ = history.replace_state(&origin.into(), "");
-        }
         Self { origin, views: vec![View::default()], current: 0, last_gradual: 0.0 }
     }
 
@@ -49,16 +45,18 @@ impl History {
         self.views.extend([view, View::default()]);
         self.current += 1;
         if let Ok(history) = window().history() {
+            // A browser that refuses only loses Back.
             let _ = history.push_state(&(self.origin + self.current as f64).into(), "");
         }
     }
 
-    /// Swaps the view on show for that of the entry which the browser has moved to, if it is ours.
-    pub fn arrive(&mut self, entry: &JsValue, on_show: View) -> Option<View> {
-        let index = entry.as_f64()? - self.origin;
-        let index = (0.0..self.views.len() as f64).contains(&index).then_some(index as usize)?;
+    /// Swaps the view on show for that of the entry which the browser has moved to. An entry from
+    /// before this input stands for its first view.
+    pub fn arrive(&mut self, entry: &JsValue, on_show: View) -> View {
+        let index = entry.as_f64().map(|number| (number - self.origin) as usize);
         self.views[self.current] = on_show;
-        (self.current, self.last_gradual) = (index, 0.0);
-        Some(self.views[index].clone())
+        self.current = index.filter(|&index| index < self.views.len()).unwrap_or(0);
+        self.last_gradual = 0.0;
+        self.views[self.current].clone()
     }
 }

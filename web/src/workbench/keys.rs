@@ -80,6 +80,7 @@ impl Command {
             Self::ZoomOut | Self::StepBack | Self::WholeRun => bench.range() == bench.whole(),
             Self::PanLeft => bench.range().from <= bench.whole().from,
             Self::PanRight => bench.range().to >= bench.whole().to,
+            Self::Close => bench.selected.read().is_none(),
             _ => false,
         }
     }
@@ -136,7 +137,8 @@ fn act_on(event: &KeyboardEvent, bench: Bench) -> Option<()> {
         return click(&format!("nav a:nth-of-type({digit})"));
     }
     let has_key = |keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(&key));
-    COMMANDS.into_iter().find(|(_, _, keys)| has_key(keys)).map(|(command, ..)| command.run(bench))
+    let (command, ..) = COMMANDS.into_iter().find(|(_, _, keys)| has_key(keys))?;
+    (!command.is_useless(bench)).then(|| command.run(bench))
 }
 
 fn click(selector: &str) -> Option<()> {

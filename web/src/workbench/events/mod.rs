@@ -73,6 +73,10 @@ fn EventTable() -> impl IntoView {
         }
     };
     let shown = Memo::new(move |_| on_show(&page.read(), first.get()));
+    let status = move || match reply.read().as_ref()? {
+        Ok(_) => Some(position(&shown.read())),
+        Err(failure) => Some(failure.to_string()),
+    };
     view! {
         <div
             class="event-frame"
@@ -90,7 +94,7 @@ fn EventTable() -> impl IntoView {
             </table>
             <div style:height=move || pixels(scroll.get().length())></div>
         </div>
-        <p class="muted small" role="status">{move || reply.read().is_some().then(|| position(&shown.read()))}</p>
+        <p class="muted small" role="status">{status}</p>
     }
 }
 
