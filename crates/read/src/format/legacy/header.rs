@@ -7,6 +7,7 @@ use crate::format::settings::state_version;
 use crate::record::Sink;
 
 const MAKERS: [&str; 2] = ["OpenJDK ", "Java HotSpot(TM) "];
+pub(super) const MEMORY: &str = "Memory: ";
 const ROTATION: &str = "GC log file ";
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 /// Answers whether the line belongs to a header.
 pub(super) fn read(text: &[u8], sink: &mut dyn Sink) -> bool {
     let mut line = Cursor::new(text);
-    if line.eat("Memory: ") {
+    if line.eat(MEMORY) {
         let memory = line.skip_past(" page, physical ").and_then(Cursor::size);
         return memory.map(|memory| sink.jvm(Layer::GcLog).machine_memory = Some(memory)).is_some();
     }

@@ -31,6 +31,7 @@ use crate::cursor::{self, Cursor, SECOND};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
 
+const TENURING: &str = "Desired survivor size ";
 const INTRUDERS: [&str; 2] = ["OutOfMemory", "Total time for"];
 
 /// When and where something was printed.
@@ -55,7 +56,9 @@ pub(super) struct Legacy {
 
 impl Dialect for Legacy {
     fn locate(raw: &[u8]) -> Option<usize> {
-        token::locate(raw).or_else(|| header::locate(raw))
+        // These follow a line that ends in mid-air, and must not be taken for its wrapped half.
+        let starts_afresh = Cursor::new(raw).eat_any(&[TENURING, header::MEMORY]);
+        token::locate(raw).or_else(|| header::locate(raw)).or(starts_afresh.then_some(0))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
@@ -238,7 +241,7 @@ impl Legacy {
             }
             return Some(());
         }
-        let desired_survivor = line.expect("Desired survivor size ")?.size()?;
+        let desired_survivor = line.expect(TENURING)?.size()?;
         let threshold = line.skip_past("threshold ")?.int()?;
         let max_threshold = line.skip_past("(max ")?.int()?;
         if let Some(pause) = pause {

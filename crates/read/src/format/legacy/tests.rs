@@ -289,3 +289,16 @@ fn other_text_on_standard_output_may_cut_into_a_pause() {
 3.000: [CMS: 20K->19K(20K), 0.004 secs] 29K->28K(29K), 0.005 secs]");
     assert_eq!((pause_micros(&run), run.ooms.len()), (vec![1_000, 3_000, 5_000], 1));
 }
+
+#[test]
+fn lines_of_equal_length_that_await_an_age_table_are_not_wrapped_ones() {
+    let pause = |at| {
+        format!(
+            "2026-03-11T09:14:0{at}.000+0000: {at}.000: [GC (Allocation Failure) {at}.000: [ParNew
+Desired survivor size 4096 bytes, new threshold 2 (max 6)
+: 80K->8K(90K), 0.005 secs] 180K->110K(290K), 0.006 secs]\n"
+        )
+    };
+    let run = run([1, 2, 3].map(pause).concat());
+    assert_eq!(run.pauses.iter().filter_map(|pause| pause.tenuring()).count(), 3);
+}
