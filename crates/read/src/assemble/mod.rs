@@ -34,7 +34,7 @@ impl Attachment {
 
 pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence: &mut Evidence) {
     let sources = &evidence.sources;
-    let (logs, others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Piece::is_log);
+    let (logs, mut others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Piece::is_log);
     let (logs, notes): (Vec<_>, Vec<_>) =
         logs.into_iter().partition(|it| it.has_events() && !it.is_second_hand());
     let (collections, stops): (Vec<_>, Vec<_>) =
@@ -48,7 +48,6 @@ pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence
     evidence.ambiguities = guests::join(&mut runs, guests, sources, attachments);
     name(&mut runs, sources);
 
-    let mut others = others;
     name(&mut others, sources);
     evidence.runs = runs.into_iter().chain(others).map(finish::into_run).collect();
     layers::join(evidence, attachments);

@@ -251,9 +251,7 @@ impl Piece {
     /// Lets the first stamp choose the axis, and later ones correct the date of it.
     pub(super) fn set_clock(&mut self, stamp: Stamp) -> Option<Moment> {
         let by_wall = stamp.wall.map(|wall| Moment(wall.0));
-        let Some(own) = stamp.uptime.map(|uptime| Moment(uptime.0)).or(by_wall) else {
-            return None;
-        };
+        let own = stamp.uptime.map(|uptime| Moment(uptime.0)).or(by_wall)?;
         if self.axis() == Axis::Order {
             self.map_moments(&|_| own);
             self.run.clock.axis = if stamp.uptime.is_some() { Axis::Uptime } else { Axis::Elapsed };

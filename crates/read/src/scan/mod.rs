@@ -32,6 +32,8 @@ pub(crate) struct TextFeed<'a> {
     /// The start of the text, until there is enough to look at.
     head: Option<Vec<u8>>,
     wrap: Option<Wrap>,
+    /// A carriage return in text that has no line feeds.
+    line_end: u8,
     /// The line that the last chunk ended in.
     partial: Vec<u8>,
     /// The lines so far of a record that was wrapped, and how many they are.
@@ -49,6 +51,7 @@ impl<'a> TextFeed<'a> {
             router: Router::new(source),
             head: Some(Vec::new()),
             wrap: None,
+            line_end: b'\n',
             partial: Vec::new(),
             unwrapped: (Vec::new(), 0),
             lines: 0,
@@ -89,7 +92,7 @@ impl<'a> TextFeed<'a> {
     pub fn finish(mut self) {
         self.scan_head();
         if !self.partial.is_empty() {
-            self.scan(b"\n");
+            self.scan(&[self.line_end]);
         }
         self.read_unwrapped(self.lines);
         if self.overlong_lines > 0 {
@@ -104,6 +107,9 @@ impl<'a> TextFeed<'a> {
 
     fn scan_head(&mut self) {
         if let Some(head) = self.head.take() {
+            if head.contains(&b'\r') && !head.trim_ascii_end().contains(&b'\n') {
+                self.line_end = b'\r';
+            }
             self.wrap = Wrap::detect(&without_controls(&head));
             self.scan(&head);
         }
@@ -112,7 +118,7 @@ impl<'a> TextFeed<'a> {
     fn scan(&mut self, chunk: &[u8]) {
         let is_clean = memchr::memchr3(0, ESCAPE, NO_BREAK_SPACE[0], chunk).is_none();
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', chunk) {
+        for end in memchr::memchr_iter(self.line_end, chunk) {
             let text = &chunk[start..end];
             start = end + 1;
             if is_clean && self.partial.is_empty() {

@@ -42,9 +42,7 @@ impl Log {
             let size = text.size()?;
             self.start(message, sink);
             self.region_size = Some(size);
-        } else if message.decorators.tags.is_none_or(|tags| tags == b"gc,init") && self.starting {
-            self.read_setting(text, sink)?;
-        } else if message.decorators.tags == Some(b"gc,init") {
+        } else if message.decorators.tags.map_or(self.starting, |tags| tags == b"gc,init") {
             self.read_setting(text, sink)?;
         } else {
             return None;

@@ -5,8 +5,8 @@ use super::Message;
 /// Second tags of `gc` and `safepoint` under which no JVM reports a pause, a cycle or a stall.
 const SIDE_TOPICS: &str = "age alloc barrier bot breakpoint card cds classhisto cleanup compaction coops \
     cpu cset director ergo exit free freelist heap humongous ihop init jni liveness load marking \
-    metaspace mmu nmethod numa oom periodic plab promotion ref refine region reloc remset scavenge \
-    state stats stringdedup stringtable survivor sweep symboltable task thread timer tlab verify \
+    metaspace mmu nmethod numa oom page periodic plab promotion ptrqueue ref refine region reloc remset scavenge \
+    state stats stringdedup stringtable survivor sweep symboltable task thread timer tlab unmap verify \
     workgang";
 
 /// How the other messages begin, one to a line. They also serve when the tags were left out.
