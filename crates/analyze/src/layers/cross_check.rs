@@ -179,7 +179,9 @@ fn times_agree(time: Nanos, least: Tally, most: Tally) -> bool {
 fn has_aborted_cycles(scope: &Scope, span: Span) -> bool {
     let cycles = touching(&scope.run.cycles, Some(span), Cycle::span);
     let pauses = touching(&scope.run.pauses, Some(span), Pause::span);
-    cycles.iter().any(|cycle| cycle.outcome != CycleOutcome::Completed)
+    // Generational Shenandoah marks its old generation in stints, and counts each.
+    (scope.run.jvm.generational && scope.collector() == Some(Collector::Shenandoah))
+        || cycles.iter().any(|cycle| cycle.outcome != CycleOutcome::Completed)
         || pauses.iter().any(|pause| matches!(pause.kind, PauseKind::Degenerated | PauseKind::Full))
 }
 

@@ -37,6 +37,7 @@ fn rows_give_the_same_totals_however_they_were_pasted() {
         clean.replace('\n', " "),
         clean.lines().map(|line| format!("| {} |\n", line.replace(' ', " | "))).collect(),
         clean.lines().map(wrapped).collect(),
+        clean.lines().map(|line| format!("> [pod/shop-1] {line}\n")).collect(),
         format!("{HEADER}\n{FIRST}\n\n{HEADER}\n{LAST}"),
         format!("{HEADER}\n2026-03-14 12:00:00 {FIRST}\n2026-03-14 12:00:10 {LAST}"),
         format!("{FIRST}\n{LAST}"),

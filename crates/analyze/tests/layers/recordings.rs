@@ -1,4 +1,4 @@
-use pausetrail_model::{Collector, CycleOutcome, Marks, Span};
+use pausetrail_model::{Collector, CycleOutcome, Marks, PauseKind, Span};
 use pausetrail_report::{Agreement, StackAnswer, StackQuestion};
 
 use super::*;
@@ -148,4 +148,12 @@ fn what_precedes_damage_is_used_and_the_damage_is_named() {
         assert_eq!(report.totals.pauses, 6);
         assert!(report.problems[0].message.contains("cut short"), "{:?}", report.problems);
     }
+}
+
+#[test]
+fn quoted_events_of_jdk_8_are_read() {
+    let paste = "jdk.GCPhasePause {\n  duration = 8.74 ms\n  gcId = 10\n  name = \"GC remark\"\n}";
+    let quoted: String = paste.lines().map(|line| format!("> {line}\n")).collect();
+    let pause = &read(&[text("paste", &quoted)]).runs[0].pauses[0];
+    assert_eq!((pause.kind, pause.duration.millis()), (PauseKind::Remark, 8.74));
 }

@@ -32,7 +32,8 @@ impl Dialect for JfrPrint {
             _ => Claim::NotMine,
         };
         loop {
-            text.take_while(|byte| byte.is_ascii_whitespace() || byte == b',' || byte == b';');
+            // Besides separators, a line may start with the marks of a quotation.
+            text.take_while(|byte| byte.is_ascii_whitespace() || b",;>".contains(&byte));
             if let Some(name) = event_name(&mut text) {
                 self.close(sink);
                 self.open = Some(Printed::new(name, line.place));

@@ -53,6 +53,7 @@ impl Dialect for Jstat {
         }
         let mut text = Cursor::new(line.text);
         let is_header = self.take_header(&mut text);
+        self.skip_label(&mut text);
         // People put the time of day before each row, with `ts` or `awk`.
         let dated = text.skip_spaces().date_time().or_else(|| undated(&mut text));
         let stamp = dated.unwrap_or(line.shipped);
@@ -109,6 +110,25 @@ impl Jstat {
             text.skip_past(&String::from_utf8_lossy(name));
         }
         true
+    }
+
+    /// Moves past what a quotation, `grep` or `kubectl` put before a whole row.
+    fn skip_label(&self, text: &mut Cursor<'_>) {
+        const MOST_WORDS: usize = 3;
+        let mut rest = *text;
+        for _ in 0..MOST_WORDS {
+            let word = rest.word();
+            if self.columns.is_empty()
+                || cell(word).is_some()
+                || !matches!(word.last(), Some(b'>' | b']' | b':' | b'|'))
+            {
+                return;
+            }
+            let cells = words(rest.rest(), false).filter(|word| cell(word).is_some());
+            if cells.count() >= self.columns.len() {
+                *text = rest;
+            }
+        }
     }
 
     fn has(&self, column: &str) -> bool {

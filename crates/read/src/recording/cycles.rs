@@ -28,16 +28,18 @@ pub(super) fn is_cycle(collection: &Collection) -> bool {
 }
 
 fn kind_of(pause: &Interval) -> PauseKind {
-    let says = |words: &[&str]| words.iter().any(|word| pause.name.contains(word));
-    if says(&["Degenerated"]) {
+    // JDK 8 has `GC remark` where later ones have `Pause Remark`.
+    let name = pause.name.to_lowercase();
+    let says = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    if says(&["degenerated"]) {
         PauseKind::Degenerated
-    } else if says(&["Full", "GC Pause"]) {
+    } else if says(&["full", "gc pause"]) {
         PauseKind::Full
-    } else if says(&["Initial Mark", "Init Mark", "Mark Start"]) {
+    } else if says(&["initial mark", "init mark", "mark start"]) {
         PauseKind::InitialMark
-    } else if says(&["Remark", "Final Mark", "Mark End"]) {
+    } else if says(&["remark", "final mark", "mark end"]) {
         PauseKind::Remark
-    } else if says(&["Cleanup"]) {
+    } else if says(&["cleanup"]) {
         PauseKind::Cleanup
     } else {
         PauseKind::CyclePhase

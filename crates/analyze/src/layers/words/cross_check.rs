@@ -58,7 +58,7 @@ fn check_row(check: &CrossCheck) -> PanelRow {
             format!("expected: it counts {counts}")
         }
         Agreement::Expected => {
-            "expected: a cycle that was cut short may or may not count".to_owned()
+            "expected: a cycle that was interrupted may or may not count".to_owned()
         }
         Agreement::MissingFromLog => "gap: the log lacks some".to_owned(),
         Agreement::MissingFromLayer => format!("gap: {} lacks some", layer.label()),

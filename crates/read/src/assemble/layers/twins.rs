@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Moment, Nanos, Pause, Run, Span};
+use pausetrail_model::{Moment, Nanos, Pause, PauseKind, Run, Span};
 
 /// How far apart two sources may stamp one pause, once the previous twin has set the shift.
 const SLACK: Nanos = Nanos::from_millis(20);
@@ -69,9 +69,9 @@ fn ids_differ(a: &Pause, b: &Pause) -> bool {
 /// The two timers start and stop at slightly different points.
 fn are_alike(a: &Pause, b: &Pause) -> bool {
     let slack = a.duration.max(b.duration).scaled(0.25) + Nanos::from_millis(1);
-    a.kind.is_part_of_cycle() == b.kind.is_part_of_cycle()
-        && a.is_full() == b.is_full()
-        && (a.duration - b.duration).abs() <= slack
+    // A recording without its G1 events cannot tell a mixed pause from a young one.
+    let is_young = |it: &Pause| matches!(it.kind, PauseKind::Young | PauseKind::Mixed);
+    (a.kind == b.kind || (is_young(a) && is_young(b))) && (a.duration - b.duration).abs() <= slack
 }
 
 /// Shifts that put one of a few of the guest's pauses on a like one, and whether ids vouch for it.
@@ -140,7 +140,10 @@ fn pair_stragglers(twins: &mut Twins, ours: &[Pause], theirs: &[Pause]) {
     for (host, their) in twins.hosts.iter_mut().zip(theirs) {
         // Of ZGC's short pauses, two can seem to overlap when they are only close.
         let is_own = |&index: &usize| {
-            !their.kind.is_part_of_cycle() || (ours[index].kind == their.kind && !taken[index])
+            !their.kind.is_part_of_cycle()
+                || (ours[index].kind == their.kind
+                    && !ids_differ(&ours[index], their)
+                    && !taken[index])
         };
         *host = host.filter(is_own);
         host.iter().for_each(|&index| taken[index] = true);
