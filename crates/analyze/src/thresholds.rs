@@ -26,6 +26,10 @@ pub(crate) const BUSY_WINDOW: Nanos = minutes(1);
 pub(crate) const SHORTEST_WINDOW: Nanos = Nanos::from_secs(1);
 /// One cause alone takes about as much as G1 budgets for all its work.
 pub(crate) const COSTLY_SHARE: Share = Share(0.08);
+/// Needless Full GCs are worth a fix from this share of the time.
+pub(crate) const NEEDLESS_SHARE: Share = Share(0.01);
+/// Threads that waited less than this in all lost nothing that a user could notice.
+pub(crate) const NEGLIGIBLE_WAIT: Nanos = Nanos::from_millis(5);
 /// The application has lost so much of its time that queues no longer drain.
 pub(crate) const CRIPPLING_SHARE: Share = Share(0.4);
 /// A short failure that comes less often than this is a blemish, not a fault.
@@ -55,6 +59,9 @@ pub(crate) const CONSTANT_MARKING_SHARE: Share = Share(0.8);
 /// Cycles enough to show a habit.
 pub(crate) const CONSTANT_MARKING_CYCLES: u64 = 20;
 
+/// A phase with less of a pause than this does not explain it.
+pub(crate) const MAIN_PHASE: Share = Share(0.25);
+
 // A full heap.
 
 /// A Full GC that frees less of what was in use has bought no time.
@@ -80,8 +87,14 @@ pub(crate) const LEAK_POINTS: usize = 3;
 pub(crate) const LEAK_STRETCHES: usize = 4;
 /// A smaller rise, as a share of the heap, is within the swing of load and floating garbage.
 pub(crate) const LEAK_RISE: Share = Share(0.1);
+/// Watched for this long, a floor is past warm-up, and a smaller rise is a slow leak:
+pub(crate) const SLOW_LEAK_TIME: Nanos = minutes(12 * 60);
+/// one of this share of the heap, provided that the live set itself has grown by half.
+pub(crate) const SLOW_LEAK_RISE: Share = Share(0.03);
 /// A stretch that grows at less than this share of the overall rate is levelling off.
 pub(crate) const LEAK_STEADINESS: Share = Share(0.35);
+/// A rise seen at only a few collections must last this share of the log, or it is one job's.
+pub(crate) const LEAK_PERSISTENCE: Share = Share(0.3);
 /// A full heap this close leaves no time for a fix, once half of the heap is gone.
 pub(crate) const LEAK_URGENT: Nanos = minutes(60);
 /// From here on, the size of the heap is part of the problem.
@@ -103,6 +116,8 @@ pub(crate) const METADATA_DOMINANCE: Share = Share(0.66);
 pub(crate) const RMI_INTERVAL: Nanos = minutes(60);
 /// How far a timer's spacing may stray, given the collection itself and a busy host.
 pub(crate) const TIMER_TOLERANCE: Share = Share(0.05);
+/// A timer keeps to its interval this often. Other calls may fall between its own.
+pub(crate) const TIMER_REGULARITY: Share = Share(0.75);
 /// Requests this close together come from work, not from a housekeeping timer.
 pub(crate) const BURST_INTERVAL: Nanos = Nanos::from_secs(30);
 

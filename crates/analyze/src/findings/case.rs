@@ -105,6 +105,25 @@ impl<'s, 'a> Case<'s, 'a> {
             .any(|it| it.contains(at))
     }
 
+    /// A Full GC that Parallel chose over a young collection. From JDK 24 it has no cause of its own.
+    pub fn is_ergonomic_full(&self, pause: &Pause) -> bool {
+        let renamed = self.uses(Collector::Parallel) && self.jvm.jdk.surely_at_least(24);
+        let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };
+        pause.is_full() && pause.cause == Some(cause)
+    }
+
+    /// Whether a pause belongs to an exhausted heap, which is a finding of its own.
+    pub fn is_part_of_exhaustion(&self, pause: &Pause) -> bool {
+        let left_full = || pause.is_full() && self.is_heap_full_after(pause) == Some(true);
+        self.is_during("heap-exhaustion", pause.start)
+            || (self.has_problem("heap-exhaustion") && left_full())
+    }
+
+    pub fn is_heap_full_after(&self, pause: &Pause) -> Option<bool> {
+        let heap = pause.heap?;
+        Some(heap.after().share_of(self.ceiling(heap.capacity())?)? >= FULL_HEAP)
+    }
+
     /// Whether someone is known to have set a flag.
     pub fn was_chosen(&self, flag: &str) -> bool {
         self.jvm.flags.get(flag).is_some_and(|flag| flag.set_by_user == Some(true))

@@ -83,7 +83,3 @@ pub(super) fn heaviest<K: Ord>(weights: impl Iterator<Item = (K, i64)>) -> Optio
     }
     sums.into_iter().max_by_key(|&(_, sum)| sum)
 }
-
-pub(super) fn is_ergonomic_full(pause: &Pause) -> bool {
-    pause.is_full() && pause.cause == Some(Cause::Ergonomics)
-}

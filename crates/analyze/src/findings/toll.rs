@@ -115,6 +115,11 @@ impl<'a> Toll<'a> {
         self.harm_or_warning_if(!self.is_rare() || self.longest >= NOTICEABLE_STOP)
     }
 
+    /// The severity of collections that someone asked for, of which `full_gcs` were Full GCs.
+    pub fn needless(&self, full_gcs: u64) -> Severity {
+        self.harm_or_warning_if(full_gcs >= RECURRING && self.peak().share >= NEEDLESS_SHARE)
+    }
+
     pub fn harm_or_warning_if(&self, warn: bool) -> Severity {
         self.harm().max(warning_if(warn))
     }

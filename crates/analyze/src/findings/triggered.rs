@@ -12,7 +12,7 @@ pub(super) struct Triggered {
     /// One for each time that the trigger fired, with all the stopped time that it caused.
     pub hits: Vec<Hit>,
     pub full_gcs: u64,
-    /// The collections that it started, which can be two for one hit, and all collections.
+    /// The collections that it started, which can be two for one hit, and all that were needed.
     pub collections: usize,
     pub all: usize,
 }
@@ -55,7 +55,13 @@ impl Triggered {
     /// A cycle costs only its pauses.
     fn add_cycles(&mut self, case: &Case, by_cause: ByCause) {
         let wanted = |cycle: &&Cycle| cycle.cause.as_ref().is_some_and(by_cause);
-        self.all += case.cycles.len();
+        let by_the_clock = |cycle: &&Cycle| {
+            matches!(
+                cycle.cause,
+                Some(Cause::Warmup | Cause::Learning | Cause::Proactive | Cause::Timer)
+            )
+        };
+        self.all += case.cycles.iter().filter(|cycle| !by_the_clock(cycle)).count();
         for cycle in case.cycles.iter().filter(wanted) {
             let pauses = case.pauses_in(cycle.span()).iter();
             let own = pauses.filter(|pause| !is_collection(pause) && pause.gc_id == cycle.gc_id);

@@ -64,11 +64,13 @@ impl<'a> Words<'a> {
 
     /// Sets the clause, and opens what was seen with it and with what the events cost.
     pub(super) fn open(&mut self, clause: String) {
-        let cost = match (self.extent.count, self.extent.lost, self.extent.longest) {
+        let longest = self.extent.longest.filter(|longest| !clause.contains(&longest.to_string()));
+        let cost = match (self.extent.count, self.extent.lost, longest) {
             (2.., Some(lost), Some(longest)) => {
                 format!(" That cost {lost} in all, and {longest} at worst.")
             }
-            (_, Some(lost), _) => format!(" That cost {lost}."),
+            (2.., Some(lost), None) => format!(" That cost {lost} in all."),
+            (_, Some(lost), Some(_)) => format!(" That cost {lost}."),
             _ => String::new(),
         };
         self.say(format!("{}.{cost}", capitalised(&clause)));
@@ -130,8 +132,12 @@ impl<'a> Words<'a> {
 
     /// The sentence that dates the finding, where events have times.
     pub(super) fn date(&self) -> Option<String> {
-        let when = when(self.jvm.clock, self.extent.span()?)?;
+        let span = self.extent.span()?;
+        let alone = self.extent.count_in_span.unwrap_or(self.extent.count) == 1;
+        let when =
+            when(self.jvm.clock, if alone { Span::new(span.from, span.from) } else { span })?;
         Some(match self.extent.count_in_span {
+            Some(_) if alone => format!("They are spread out, and the worst was {when}."),
             Some(count) => format!("The worst stretch, with {} of them, was {when}.", Count(count)),
             None => format!("This was {when}."),
         })

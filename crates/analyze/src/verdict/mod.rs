@@ -9,6 +9,7 @@ use pausetrail_model::{Layer, Marks};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
 use crate::findings::{self, capitalised, plural};
+use crate::metrics::paused_share;
 use crate::scope::Scope;
 use crate::thresholds::*;
 
@@ -25,7 +26,15 @@ fn baseline(scope: &Scope) -> Status {
     let from_start = scope.run.jvm.collector_stated && scope.run.gaps.is_empty();
     let needed = if from_start { HEALTHY_EVENTS_FROM_START } else { HEALTHY_EVENTS };
     let logged = scope.run.has(Layer::GcLog) || scope.run.has(Layer::Jfr);
-    if logged && events >= needed { Status::Healthy } else { Status::Inconclusive }
+    let glimpse =
+        scope.is_timed() && scope.span.is_some_and(|span| span.length() < SHORTEST_WINDOW);
+    // Too few pauses to report overhead are also too few to rule it out.
+    let busy = paused_share(scope) >= Some(OVERHEAD_SHARE);
+    if logged && events >= needed && !glimpse && !busy {
+        Status::Healthy
+    } else {
+        Status::Inconclusive
+    }
 }
 
 /// Adds what slow requests show, ranks the findings and sums up the JVMs.
@@ -145,7 +154,7 @@ pub fn severity_criteria() -> [String; 4] {
         format!(
             "A JVM is healthy when it has nothing above a note, and a log or recording shows \
              {HEALTHY_EVENTS} ordinary pauses or cycles ({HEALTHY_EVENTS_FROM_START} if it begins \
-             with the JVM). With less it is inconclusive."
+             with the JVM) over {SHORTEST_WINDOW} or more. With less it is inconclusive."
         ),
     ]
 }

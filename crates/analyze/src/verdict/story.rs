@@ -50,12 +50,16 @@ pub(super) fn account(findings: &[&Finding], jvm: &JvmReport) -> Option<Account>
     let mut story = stories.next()?;
     let date = date(&story, jvm).unwrap_or_default();
     let headline = story.first()?.words.title.clone();
-    let moral = story.iter().rev().find_map(|part| part.words.moral).or_else(|| second_hand(jvm));
+    let outcome = story.last().filter(|part| part.words.definition.stage == Stage::Outcome);
+    let moral = outcome.into_iter().chain(&story).find_map(|part| part.words.moral);
+    let moral = moral.or_else(|| second_hand(jvm));
     shorten(&mut story);
     let others: Vec<_> = stories.flatten().collect();
     let also = others.split_first().map(|(other, rest)| match rest.len() as u64 {
         0 => format!("also, {}.", other.words.clause),
-        more => format!("also, {} (and {}).", other.words.clause, plural(more, "more finding")),
+        more => {
+            format!("also, {}, with {} below.", other.words.clause, plural(more, "more finding"))
+        }
     });
     let second = match (moral, also) {
         (Some(moral), Some(also)) => Some(format!("{}; {also}", moral.trim_end_matches('.'))),
@@ -107,9 +111,9 @@ fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
     let parts = story.iter().map(|part| &part.words);
     let acute = parts.filter(|it| it.definition.stage > Stage::Cause || story.len() == 1);
     let span = acute.clone().filter_map(Words::span).reduce(Span::union)?;
-    let worst = if acute.clone().any(Words::recurs) { "worst " } else { "" };
+    let worst = if acute.clone().any(Words::recurs) { "it was worst" } else { "this was" };
     let stands_out = whole > INCIDENT_GAP && span.length() < whole.scaled(MOST.0);
-    when(jvm.clock, span).filter(|_| stands_out).map(|when| format!(" ({worst}{when})"))
+    when(jvm.clock, span).filter(|_| stands_out).map(|when| format!("; {worst} {when}"))
 }
 
 fn second_hand(jvm: &JvmReport) -> Option<&'static str> {

@@ -17,6 +17,7 @@ impl<'a> MachineLoss<'a> {
         let of_paused_time = toll.lost.share_of(case.report.totals.total_pause)?;
         let decides = toll.count >= RECURRING && of_paused_time >= MACHINE_SHARE;
         let severity = toll.harm_or_warning_if(decides && !toll.is_rare());
-        Some(Self { toll, worst, of_paused_time, severity })
+        let notable = severity > Severity::Note || of_paused_time >= NOTABLE_CAUSE;
+        notable.then_some(Self { toll, worst, of_paused_time, severity })
     }
 }

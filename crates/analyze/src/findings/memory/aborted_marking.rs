@@ -25,7 +25,7 @@ impl Rule for AbortedMarking {
 
     fn check(case: &Case) -> Option<Detection<Self>> {
         let fulls = case.pauses.iter().filter(|it| is_forced_full(it) && case.uses(Collector::G1));
-        let fulls = fulls.filter(|pause| !case.is_during("heap-exhaustion", pause.start));
+        let fulls = fulls.filter(|pause| !case.is_part_of_exhaustion(pause));
         let cycles = fulls.filter_map(|pause| Some((overtaken_cycle(case, pause)?, pause)));
         let aborts = cycles.map(|(cycle, pause)| Hit::instant(pause.start, cycle.place));
         let toll = Toll::of(case, aborts)?;

@@ -41,7 +41,8 @@ impl Rule for AllocationStall {
             live: live.map(|point| point.size),
             ceiling: case.ceiling(live.and_then(|point| point.capacity)),
         };
-        Some(toll.finding(toll.failure(), facts))
+        let negligible = toll.lost > Nanos::ZERO && toll.lost < NEGLIGIBLE_WAIT;
+        Some(toll.finding(if negligible { Severity::Note } else { toll.failure() }, facts))
     }
 
     fn tell(&self, words: &mut Words) {

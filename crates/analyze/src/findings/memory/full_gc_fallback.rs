@@ -68,7 +68,7 @@ fn logged(case: &Case) -> Option<Detection<FullGcFallback>> {
         failed_promotion(pause)
             || pause.marks.contains(Marks::CONCURRENT_MODE_FAILURE)
             || (case.uses(Collector::Cms) && case.is_during("concurrent-mode-failure", pause.start))
-            || case.is_during("heap-exhaustion", pause.start)
+            || case.is_part_of_exhaustion(pause)
     };
     let fulls = || case.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
     let toll = Toll::of(case, fulls())?;

@@ -76,6 +76,9 @@ impl Rule for HeapExhaustion {
                  allocation, or the space was lost to the ends of regions.",
             );
         }
+        if self.old_fullness.is_some() && fullness.is_some_and(|full| full < HALF_FULL) {
+            words.say("Most of the heap is young generation, so check the flags that size it.");
+        }
         if self.from_counters {
             words.say("This is from counters, in which young collections had stopped.");
         }
@@ -103,7 +106,7 @@ fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
     let toll = Toll::of(case, futile.iter().copied())?;
     let last = futile.iter().rfind(|pause| pause.start <= toll.incident_span().to)?;
     let heap = last.heap?;
-    let whole_heap_full = freed_nothing(last) && is_heap_full(case, last) != Some(false);
+    let whole_heap_full = freed_nothing(last) && case.is_heap_full_after(last) != Some(false);
     let freed = futile.iter().filter_map(|pause| Some(pause.heap?.freed())).max();
     let facts = HeapExhaustion {
         after: Some(heap.after()),
@@ -118,7 +121,7 @@ fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
 
 fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> bool {
     let futile = |pause: &Pause| {
-        (freed_nothing(pause) && is_heap_full(case, pause) != Some(false))
+        (freed_nothing(pause) && case.is_heap_full_after(pause) != Some(false))
             || (distance == 1 && stuck_old(case, pause).is_some())
     };
     // The collector's two last tries for one allocation, which may be larger than the free space.
@@ -135,11 +138,6 @@ fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> 
 fn freed_nothing(pause: &Pause) -> bool {
     let freed = pause.heap.and_then(|heap| heap.freed().share_of(heap.before()));
     freed.is_some_and(|freed| freed < FUTILE_FREED)
-}
-
-fn is_heap_full(case: &Case, pause: &Pause) -> Option<bool> {
-    let heap = pause.heap?;
-    Some(heap.after().share_of(case.ceiling(heap.capacity())?)? >= FULL_HEAP)
 }
 
 /// With a full old generation every collection is a Full GC, though each still empties eden.

@@ -1,6 +1,9 @@
 use crate::findings::prelude::*;
 use crate::metrics::{Basis, LivePoint};
 
+/// Enough for two in each stretch.
+const MANY_POINTS: usize = LEAK_STRETCHES * 2;
+
 facts! {
     struct LiveSetGrowth {
         first: Bytes,
@@ -30,9 +33,10 @@ impl Rule for LiveSetGrowth {
     fn criteria() -> String {
         format!(
             "Over {LEAK_POINTS} or more old collections, the floor rises by {LEAK_RISE} of the \
-             heap, and in each of up to {LEAK_STRETCHES} stretches at no less than \
-             {LEAK_STEADINESS} of the overall rate. Critical when the heap is {TIGHT_HEAP} full, \
-             or {HALF_FULL} full and due to fill within {LEAK_URGENT}."
+             heap ({SLOW_LEAK_RISE} if it grows by half over {SLOW_LEAK_TIME} or more), and in \
+             each of up to {LEAK_STRETCHES} stretches at no less than {LEAK_STEADINESS} of the \
+             overall rate. Critical when the heap is {TIGHT_HEAP} full, or {HALF_FULL} full and \
+             due to fill within {LEAK_URGENT}."
         )
     }
 
@@ -42,10 +46,18 @@ impl Rule for LiveSetGrowth {
         let (first, last) = (floors.first()?, floors.last()?);
         let newest = points.last()?;
         let (ceiling, fullness) = (case.ceiling(newest.capacity), case.fullness(last));
-        if fullness < Some(FULL_HEAP) && has_levelled_off(case, points, &floors) {
+        let brief = points.len() < MANY_POINTS
+            && (newest.at - first.at).share_of(case.span?.length()) < Some(LEAK_PERSISTENCE);
+        if fullness < Some(FULL_HEAP) && (brief || has_levelled_off(case, points, &floors)) {
             return None;
         }
-        let room = ceiling.filter(|_| case.is_timed() && fullness < Some(TIGHT_HEAP));
+        // A heap that is still being enlarged has an unknown way to go.
+        let bounded = case.jvm.max_heap.is_some()
+            || first
+                .capacity
+                .zip(ceiling)
+                .is_some_and(|(then, now)| then >= now.scaled(GROWN_HEAP.0));
+        let room = ceiling.filter(|_| bounded && case.is_timed() && fullness < Some(TIGHT_HEAP));
         let left = |rate: f64| Some(Nanos::from_secs_f64((room? - last.size).0 as f64 / rate));
         let rates = || floors.windows(2).map(|pair| rate(&pair[0], &pair[1]));
         let soonest = rates().reduce(f64::max).and_then(left);
@@ -58,7 +70,9 @@ impl Rule for LiveSetGrowth {
             over: case.is_timed().then(|| last.at - first.at),
             soonest,
             latest: rates().reduce(f64::min).and_then(left),
-            during_startup: room.is_some() && case.may_be_starting(last.at),
+            during_startup: case.is_timed()
+                && fullness < Some(TIGHT_HEAP)
+                && case.may_be_starting(last.at),
         };
         let places: Vec<_> = floors.iter().map(|point| point.place).collect();
         Some(Detection {
@@ -130,7 +144,7 @@ fn until_collapse(case: &Case, mut points: Vec<LivePoint>) -> Vec<LivePoint> {
 /// The whole series if it rises, or else its longest tail that rises above all that came before.
 fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint], Vec<LivePoint>)> {
     let newest = all.last()?;
-    let least_rise = case.ceiling(newest.capacity).unwrap_or(newest.size).scaled(LEAK_RISE.0);
+    let heap = case.ceiling(newest.capacity).unwrap_or(newest.size);
     let lengths = std::iter::successors(Some(all.len()), |length| Some(length * 2 / 3));
     lengths.take_while(|&length| length >= LEAK_POINTS).find_map(|length| {
         let (earlier, points) = all.split_at(all.len() - length);
@@ -138,14 +152,22 @@ fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint]
         let (first, last) = (floors.first()?, floors.last()?);
         let before = earlier.iter().map(|point| point.size).max().unwrap_or_default();
         let overall = rate(first, last);
-        let steady = |pair: &[LivePoint]| rate(&pair[0], &pair[1]) >= overall * LEAK_STEADINESS.0;
+        // Near a full heap the application hardly runs, so even a leak slows down.
+        let filled = case.fullness(last) >= Some(TIGHT_HEAP);
+        let slowest = if filled { 0.0 } else { overall * LEAK_STEADINESS.0 };
+        let steady = |pair: &[LivePoint]| rate(&pair[0], &pair[1]) > slowest;
         // A tail was picked from many, so it needs more points to be more than chance.
-        let enough = earlier.is_empty() || length >= LEAK_STRETCHES * 2;
+        let enough = earlier.is_empty() || length >= MANY_POINTS;
         let rises = floors.len() >= LEAK_POINTS
-            && last.size >= first.size.max(before) + least_rise
+            && is_real_rise(first.size.max(before), last.size, last.at - first.at, heap)
             && floors.windows(2).all(steady);
         (enough && rises).then_some((points, floors))
     })
+}
+
+fn is_real_rise(from: Bytes, to: Bytes, over: Nanos, heap: Bytes) -> bool {
+    let slow = over >= SLOW_LEAK_TIME && to >= from.scaled(1.5);
+    to >= from + heap.scaled(if slow { SLOW_LEAK_RISE.0 } else { LEAK_RISE.0 })
 }
 
 /// The lowest point of each stretch of time, so that floating garbage and peaks of load drop out.

@@ -25,7 +25,8 @@ impl Rule for PromotionGuarantee {
 
     fn criteria() -> String {
         format!(
-            "Parallel runs a Full GC with the cause Ergonomics and no failed promotion before it. \
+            "Parallel runs a Full GC with the cause Ergonomics (from JDK 24, Allocation Failure) \
+             and no failed promotion before it. \
              A warning when {RECURRING} or more come one every {FREQUENT_INTERVAL} or sooner, and \
              otherwise by their harm."
         )
@@ -38,8 +39,8 @@ impl Rule for PromotionGuarantee {
             let next = failed.partition_point(|span| span.to < pause.end());
             failed.get(next).is_some_and(|span| span.contains(pause.start))
         };
-        let ergonomic = case.pauses.iter().filter(|pause| is_ergonomic_full(pause));
-        let ergonomic = ergonomic.filter(|pause| !case.is_during("heap-exhaustion", pause.start));
+        let ergonomic = case.pauses.iter().filter(|pause| case.is_ergonomic_full(pause));
+        let ergonomic = ergonomic.filter(|pause| !case.is_part_of_exhaustion(pause));
         let toll = Toll::of(case, ergonomic.filter(|pause| !after_failure(pause)))?;
         let check = case.signals.iter().rev().find_map(|signal| match signal.kind {
             SignalKind::PromotionCheck { padded_average, free_old, chose_full: true } => {
@@ -50,7 +51,8 @@ impl Rule for PromotionGuarantee {
         let facts = Self {
             padded_average: check.map(|(padded_average, ..)| padded_average),
             free_old: check.map(|(_, free_old, _)| free_old),
-            failure_ruled_out: case.climbs_from(Trigger::PromotionGuarantee).next().is_some(),
+            failure_ruled_out: case.jvm.jdk.surely_at_most(8)
+                || case.pauses.iter().any(|pause| pause.detail.is_some()),
         };
         let checked = case.locate(check.map(|(.., place)| place).as_slice());
         Some(toll.finding(toll.harm_or_warning_if(toll.is_frequent()), facts).citing(checked))

@@ -26,7 +26,10 @@ impl Rule for DiagnosticGc {
     };
 
     fn criteria() -> String {
-        "A collection has the cause of a tool or an agent. Its severity follows the harm.".into()
+        format!(
+            "A collection has the cause of a tool or an agent. Its severity follows the \
+             harm, and {RECURRING} Full GCs that take {NEEDLESS_SHARE} of the time are a warning."
+        )
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
@@ -48,9 +51,9 @@ impl Rule for DiagnosticGc {
             full_gcs,
             stopped: stops.as_ref().map(|stops| stops.lost).filter(|&lost| lost > toll.lost),
         };
-        let keeps_stopping = full_gcs >= RECURRING && toll.is_frequent();
+
         let whole_stops = stops.map(|stops| stops.harm()).unwrap_or_default();
-        Some(toll.finding(toll.harm_or_warning_if(keeps_stopping).max(whole_stops), facts))
+        Some(toll.finding(toll.needless(full_gcs).max(whole_stops), facts))
     }
 
     fn tell(&self, words: &mut Words) {

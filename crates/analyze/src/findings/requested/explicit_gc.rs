@@ -31,7 +31,10 @@ impl Rule for ExplicitGc {
     };
 
     fn criteria() -> String {
-        "A collection has the cause System.gc(). Its severity follows the harm.".to_owned()
+        format!(
+            "A collection has the cause System.gc(). Its severity follows the \
+             harm, and {RECURRING} Full GCs that take {NEEDLESS_SHARE} of the time are a warning."
+        )
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
@@ -44,7 +47,8 @@ impl Rule for ExplicitGc {
             usual.is_some_and(|usual| (**interval - usual).abs() <= usual * TIMER_TOLERANCE.0)
         };
         let on_time = Share::of_counts(intervals.iter().filter(on_time).count(), intervals.len());
-        let regular = intervals.len() >= 2 && on_time > Some(MOST);
+        let regular = intervals.len() >= 2 && on_time >= Some(TIMER_REGULARITY);
+        let quick = intervals.iter().filter(|&&interval| interval <= BURST_INTERVAL.secs()).count();
         let usual_interval = usual.map(Nanos::from_secs_f64);
         let heaps = case.pauses.iter().filter(|pause| by_pause(pause)).filter_map(|it| it.heap);
         let fullness =
@@ -55,7 +59,7 @@ impl Rule for ExplicitGc {
             regular,
             bursts_on_empty_heap: !regular
                 && intervals.len() >= 2
-                && usual_interval <= Some(BURST_INTERVAL)
+                && Share::of_counts(quick, intervals.len()) > Some(MOST)
                 && median(fullness.collect()).is_some_and(|full| full < HALF_FULL.0),
             direct_buffer_error: case.threw(&[OomKind::DirectBuffer]),
             caller: caller(case),
@@ -63,8 +67,8 @@ impl Rule for ExplicitGc {
         let Some(toll) = Toll::new(case, hits) else {
             return case.named_by_counters(is_explicit, facts);
         };
-        let keeps_stopping = full_gcs >= RECURRING && toll.is_frequent();
-        Some(toll.finding(toll.harm_or_warning_if(keeps_stopping), facts))
+
+        Some(toll.finding(toll.needless(full_gcs), facts))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -90,8 +94,8 @@ impl Rule for ExplicitGc {
             words.advise(&[RARER_RMI_GC]);
         } else if direct {
             words.say(
-                "They come in bursts while most of the heap is free, which suggests direct \
-                 buffers at their limit: the JDK then calls it to free dead ones.",
+                "They come in bursts while most of the heap is free. That fits direct buffers at \
+                 their limit, for which the JDK calls it, or code that calls it after each job.",
             );
         } else if let Some(interval) = self.usual_interval.filter(|_| self.regular) {
             words.say(format!("They come every {interval}, which suggests a timer."));

@@ -52,29 +52,36 @@ impl Rule for GcOverhead {
             Some(cause) if crate::vocabulary::is_metaspace(cause) => &["metaspace-pressure"],
             _ => {
                 self.tell_of_heap(words);
-                HEAP_TROUBLE
+                if self.main_kind == Some(PauseKind::Young) { YOUNG_TROUBLE } else { OLD_TROUBLE }
             }
         };
         words.advise(&[ALIGN_REQUESTS]);
     }
 }
 
-const HEAP_TROUBLE: &[&str] = &[
+const YOUNG_TROUBLE: &[&str] = &[
     "heap-exhaustion",
     "live-set-growth",
     "tight-heap",
-    "full-gc-fallback",
-    "concurrent-mode-failure",
-    "promotion-guarantee",
-    "promotion-failure",
-    "evacuation-failure",
-    "degenerated-gc",
+    "long-pauses",
     "premature-promotion",
     "humongous-pressure",
     "tlab-waste",
     "cpu-starvation",
     "high-sys-time",
-    "counterproductive-flags",
+];
+
+const OLD_TROUBLE: &[&str] = &[
+    "heap-exhaustion",
+    "live-set-growth",
+    "tight-heap",
+    "long-pauses",
+    "full-gc-fallback",
+    "concurrent-mode-failure",
+    "promotion-guarantee",
+    "promotion-failure",
+    "degenerated-gc",
+    "cpu-starvation",
 ];
 
 impl GcOverhead {

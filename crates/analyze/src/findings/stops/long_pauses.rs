@@ -37,6 +37,7 @@ impl Rule for LongPauses {
         let toll = Toll::of(case, long.iter().copied())?;
         let worst = long.iter().rev().max_by_key(|pause| pause.duration)?;
         let phase = worst.phases().iter().max_by_key(|phase| phase.duration);
+        let phase = phase.filter(|phase| phase.duration >= worst.duration.scaled(MAIN_PHASE.0));
         let one_thread = worst.cpu().is_some_and(|cpu| cpu.user + cpu.sys < cpu.real.scaled(1.2));
         let facts = Self {
             kind: Some(worst.kind),
@@ -50,13 +51,10 @@ impl Rule for LongPauses {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &[
-            "live-set-growth",
-            "tight-heap",
-            "premature-promotion",
-            "accidental-serial",
-            "counterproductive-flags",
-        ];
+        words.follows = match self.kind {
+            Some(PauseKind::Full) => &["live-set-growth", "tight-heap", "premature-promotion"],
+            _ => &[],
+        };
         let kind = match self.kind {
             Some(PauseKind::Full) => "a Full GC".to_owned(),
             Some(PauseKind::InitialMark) => "an initial mark".to_owned(),
@@ -71,10 +69,10 @@ impl Rule for LongPauses {
                 format!("{pauses} lasted from {NOTICEABLE_STOP} up to {longest} ({kind})")
             }
         });
-        words.say(format!("There were {} in all.", plural(self.of_pauses, "pause")));
+        words.say(format!("The input has {} in all.", plural(self.of_pauses, "pause")));
         let phase = self.phase.as_ref().zip(self.phase_time);
         if let Some((Term(name), time)) = phase {
-            words.say(format!("Its longest phase was {name}, at {time}."));
+            words.say(format!("The main phase of the longest was {name}, at {time}."));
         }
         if self.one_thread {
             words.say("It used about one CPU.");
@@ -108,7 +106,12 @@ impl LongPauses {
                 words.say("Such a pause mostly grows with what survives it, not with the garbage.");
                 words.advise(&[LOWER_PAUSE_GOAL, AGE_LOG]);
             }
-            Some(PauseKind::Remark) => words.advise(&[SCAVENGE_BEFORE_REMARK]),
+            Some(PauseKind::InitialMark | PauseKind::Remark) if words.uses(Collector::Cms) => {
+                words.say(
+                    "CMS scans the whole young generation in this pause, so a full eden slows it.",
+                );
+                words.advise(&[SCAVENGE_BEFORE_REMARK, USE_G1]);
+            }
             _ => {}
         }
     }
@@ -120,10 +123,10 @@ fn has_own_finding(case: &Case, pause: &Pause) -> bool {
     fell_back
         || is_requested(pause)
         || is_for_metadata(pause)
-        || is_ergonomic_full(pause)
+        || case.is_ergonomic_full(pause)
         || is_degenerated(pause)
         || failed_evacuation(pause)
         || failed_promotion(pause)
         || time_off_cpu(pause).or(time_in_kernel(pause)).is_some()
-        || (pause.is_full() && case.is_during("heap-exhaustion", pause.start))
+        || case.is_part_of_exhaustion(pause)
 }

@@ -51,7 +51,9 @@ impl Rule for LongVmOperation {
 
 fn unexplained(case: &Case, stop: &Safepoint) -> Option<Nanos> {
     let class = case.known_class(stop).filter(|&class| class != OperationClass::Diagnostic)?;
-    let around = Span::new(stop.start - LONG_OPERATION, stop.span().to + LONG_OPERATION);
+    // The oldest logs give a stop neither its wait nor a stamp, so its place in time is rough.
+    let slack = if stop.waiting.is_some() { LONG_OPERATION } else { stop.total };
+    let around = Span::new(stop.start - slack, stop.span().to + slack);
     let pauses = if case.is_timed() { case.pauses_in(around) } else { &[] };
     let missing_collection = class == OperationClass::Gc && pauses.is_empty();
     if missing_collection || pauses.iter().any(is_requested) {

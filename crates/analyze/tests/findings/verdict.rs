@@ -1,0 +1,122 @@
+use pausetrail_analyze::narrate;
+use pausetrail_report::{Severity, Status};
+
+use crate::log::*;
+
+const HUMONGOUS: &str = "Young (Normal) (G1 Humongous Allocation)";
+
+fn exhausted(log: Log) -> Log {
+    log.wait(1.0).pause(HUMONGOUS, (1010, 1010), 5.0).pause(COMPACTION, (1010, 1005), 400.0).pause(
+        COMPACTION,
+        (1005, 1005),
+        400.0,
+    )
+}
+
+#[test]
+fn an_incident_is_one_story_from_cause_to_outcome() {
+    let report = report(exhausted(Log::g1().routine(5, 60.0)).raw(HEAP_ERROR));
+    assert_eq!(problems(&report), ["humongous-pressure", "heap-exhaustion", "oom-heap"]);
+    assert_eq!(report.verdict.status, Status::Critical);
+    assert_eq!(
+        report.verdict.summary,
+        "Humongous allocations started 1 collection, 2 Full GCs left the heap 98% full, and the \
+         JVM threw OutOfMemoryError (Java heap space)."
+    );
+}
+
+#[test]
+fn ten_bad_minutes_in_a_healthy_week_are_found_and_dated() {
+    let half_week = |log: Log| log.routine(5_040, 60.0);
+    let incident =
+        |log: Log| log.times(1_000, |log, _| log.wait(0.3).pause(YOUNG, (400, 100), 300.0));
+    let report = report(half_week(incident(half_week(Log::g1()))));
+    assert_eq!(problems(&report), ["gc-overhead"]);
+    let span = report.findings[0].span.unwrap();
+    assert!((302_380.0..302_460.0).contains(&span.from.secs()), "{span:?}");
+    assert!((600.0..730.0).contains(&span.length().secs()), "{span:?}");
+    assert!(report.verdict.summary.contains("this was from uptime"), "{}", report.verdict.summary);
+}
+
+#[test]
+fn severity_follows_the_harm() {
+    let severity = |count, interval, millis| {
+        let call =
+            |log: Log, _| log.routine(10, interval).pause("Full (System.gc())", (300, 100), millis);
+        find(&report(Log::g1().times(count, call)), "explicit-gc").unwrap().severity
+    };
+    assert_eq!(severity(1, 60_000.0, 200.0), Severity::Note);
+    assert_eq!(severity(24, 360.0, 700.0), Severity::Warning);
+    assert_eq!(severity(1, 60_000.0, 30_000.0), Severity::Critical);
+}
+
+#[test]
+fn hourly_calls_suggest_rmi_and_bursts_direct_buffers() {
+    let calls = |waits: &[f64]| {
+        let call = |log: Log, &wait| log.wait(wait).pause("Full (System.gc())", (200, 100), 100.0);
+        find(&report(waits.iter().fold(Log::of("Parallel"), call)), "explicit-gc").unwrap().clone()
+    };
+    let hourly = calls(&[3600.0; 4]);
+    assert!(hourly.seen.contains("RMI") && commands(&hourly).contains("gcInterval"));
+    assert!(commands(&hourly).contains("+DisableExplicitGC"));
+    assert!(!commands(&hourly).contains("ExplicitGCInvokesConcurrent"));
+    let bursts = calls(&[100.0, 1.0, 4.0, 0.5, 9.0]);
+    assert!(bursts.seen.contains("direct buffers"));
+    assert!(!commands(&bursts).contains("DisableExplicitGC"));
+}
+
+#[test]
+fn a_slow_safepoint_is_put_down_to_loops_only_where_they_lack_a_poll() {
+    let slow = |collector| report(Log::of(collector).wait(9.0).safepoint("Cleanup", 900.0, 1.0));
+    let (parallel, g1) = (slow("Parallel"), slow("G1"));
+    assert!(g1.verdict.summary.contains("GC tuning will not help"));
+    assert!(commands(&parallel.findings[0]).contains("-XX:LoopStripMiningIter=1000"));
+    assert!(commands(&g1.findings[0]).starts_with("cat /sys/fs/cgroup/cpu.stat"));
+    assert!(!commands(&g1.findings[0]).contains("LoopStripMiningIter"));
+}
+
+#[test]
+fn a_leak_that_starts_late_is_found_but_a_daily_swing_is_not() {
+    let late: Vec<u32> = (0..200u32).map(|step| 200 + step.saturating_sub(170) * 10).collect();
+    assert_eq!(problems(&report(Log::of("Serial").floors(&late))), ["live-set-growth"]);
+    let swing: Vec<u32> =
+        (0..125).map(|step: u32| 200 + (step % 50).min(50 - step % 50) * 12).collect();
+    assert_eq!(report(Log::of("Serial").floors(&swing)).verdict.status, Status::Healthy);
+}
+
+#[test]
+fn healthy_needs_evidence_and_says_where_else_to_look() {
+    let little = report(Log::g1().routine(2, 1.0));
+    assert_eq!(little.verdict.status, Status::Inconclusive);
+    assert!(little.verdict.summary.contains("Add the whole log"));
+    let with_stops = |log: Log, _| log.routine(1, 1.0).safepoint("Cleanup", 0.1, 0.1);
+    let enough = report(Log::g1().times(20, with_stops));
+    assert_eq!(enough.verdict.status, Status::Healthy);
+    assert!(enough.verdict.summary.contains("look at locks"));
+    assert!(!enough.verdict.summary.contains("not recorded"));
+}
+
+#[test]
+fn no_share_of_time_is_taken_without_times() {
+    let lines = (0..50).map(|id| format!("GC({id}) Pause {YOUNG} 400M->100M(1024M) 450.000ms\n"));
+    assert_eq!(problems(&report(lines.collect::<String>())), [""; 0]);
+}
+
+#[test]
+fn a_fleet_reads_the_same_when_only_the_jvm_in_focus_is_kept() {
+    let prefixed = |pod: &str, log: Log| -> String {
+        String::from(log).lines().map(|line| format!("[pod/{pod}/app] {line}\n")).collect()
+    };
+    let healthy = Log::g1().routine(10, 60.0);
+    let whole = report(prefixed("a", healthy.clone()) + &prefixed("b", exhausted(healthy)));
+    assert!(whole.verdict.summary.starts_with("1 of 2 JVMs is in trouble"));
+
+    let mut link = whole.clone();
+    link.jvms = vec![whole.focused().unwrap().clone()];
+    link.findings.retain(|finding| finding.jvm == whole.focus);
+    link.findings.iter_mut().for_each(|finding| finding.jvm = 0);
+    link.focus = 0;
+    link.verdict.summary.clear();
+    narrate(&mut link);
+    assert_eq!(link.verdict, whole.verdict);
+}
