@@ -1,7 +1,5 @@
 //! Turns a piece that nothing more will join into a run: in order, without repeats, with its gaps.
 
-use std::collections::BTreeSet;
-
 use pausetrail_model::{Axis, CycleOutcome, Marks, Moment, Nanos, Oom, Run, Safepoint, Span};
 
 use super::piece::{Piece, is_rounded};
@@ -103,9 +101,6 @@ fn drop_repeats(run: &mut Run) {
             |it| it.start,
             |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
         );
-    } else {
-        let mut seen = BTreeSet::new();
-        run.pauses.retain(|it| it.gc_id.is_none() || seen.insert((it.gc_id, it.kind, it.duration)));
     }
     run.tlabs.dedup_by(|copy, kept| {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)

@@ -1,5 +1,7 @@
 //! A stretch of one JVM's life in which time only moves forward.
 
+use std::collections::BTreeSet;
+
 use pausetrail_model::{
     Axis, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint, Signal, Span,
     WallTime,
@@ -85,7 +87,10 @@ impl Piece {
 
     /// Takes over the records of `other`, which is on the same axis.
     pub fn absorb(&mut self, other: Self) {
-        let (run, more) = (&mut self.run, other.run);
+        let (run, mut more) = (&mut self.run, other.run);
+        if run.clock.axis == Axis::Order {
+            drop_known_pauses(&run.pauses, &mut more.pauses);
+        }
         merge(&mut run.pauses, more.pauses, |pause| pause.start);
         merge(&mut run.safepoints, more.safepoints, |safepoint| safepoint.start);
         merge(&mut run.clock.anchors, more.clock.anchors, |&(at, _)| at);
@@ -145,6 +150,18 @@ pub(super) fn opening_id(pause: &Pause) -> Option<u32> {
 /// A row of the statistics table up to JDK 11, which has whole milliseconds and may be printed late.
 pub(super) fn is_rounded(safepoint: &Safepoint) -> bool {
     safepoint.running_threads.is_some() && safepoint.total.0 % Nanos::from_millis(1).0 == 0
+}
+
+/// Without times, copies can be told only here, while it is known that they are from two pieces.
+fn drop_known_pauses(known: &[Pause], more: &mut Vec<Pause>) {
+    let key = |pause: &Pause| Some((pause.gc_id?, pause.kind, pause.duration));
+    let lowest = more.iter().filter_map(|pause| pause.gc_id).min();
+    let recent = known
+        .iter()
+        .rev()
+        .take_while(|pause| opening_id(pause).is_none_or(|id| Some(id) >= lowest));
+    let recent: BTreeSet<_> = recent.filter_map(key).collect();
+    more.retain(|pause| key(pause).is_none_or(|key| !recent.contains(&key)));
 }
 
 fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {

@@ -57,6 +57,8 @@ impl Track {
             layers.extend(&piece.run.layers);
             (piece.run.sources, piece.place.source, piece.reversed) =
                 (vec![source], source, reversed);
+            // With the newest line first, the header comes last, and nothing follows it.
+            piece.started &= !reversed || piece.has_events();
             if self.lines > 1 {
                 piece.origin = self.origin.clone();
             }
