@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::export::Export;
 use super::{Content, Contents, unpack};
 use crate::limits::Budget;
+use crate::scan;
 
 /// More of one line would not be read by anyone.
 const LONGEST_SHOWN: u64 = 16 << 10;
@@ -39,7 +40,7 @@ impl Contents for Search<'_> {
         {
             self.found = Some(match super::export_in(head) {
                 Some(export) => messages(&export, text, &self.range),
-                None => lines(text, &self.range),
+                None => lines(text, scan::line_end(head), &self.range),
             });
         }
     }
@@ -52,26 +53,26 @@ impl Contents for Search<'_> {
     }
 }
 
-fn lines(text: &mut dyn BufRead, range: &RangeInclusive<u32>) -> Vec<(u32, String)> {
+fn lines(text: &mut dyn BufRead, end: u8, range: &RangeInclusive<u32>) -> Vec<(u32, String)> {
     let first = (*range.start()).max(1);
-    skip_lines(text, first as usize - 1);
+    skip_lines(text, end, first as usize - 1);
     let read = (first..=*range.end()).map_while(|number| {
         let mut line = Vec::new();
-        text.take(LONGEST_SHOWN).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
-        if !line.ends_with(b"\n") {
-            skip_lines(text, 1);
+        text.take(LONGEST_SHOWN).read_until(end, &mut line).ok().filter(|&length| length > 0)?;
+        if !line.ends_with(&[end]) {
+            skip_lines(text, end, 1);
         }
         Some((number, shown(&line)))
     });
     read.collect()
 }
 
-fn skip_lines(text: &mut dyn BufRead, mut count: usize) {
+fn skip_lines(text: &mut dyn BufRead, end: u8, mut count: usize) {
     while let (1.., Ok(chunk @ [_, ..])) = (count, text.fill_buf()) {
-        let ends = || memchr::memchr_iter(b'\n', chunk);
+        let ends = || memchr::memchr_iter(end, chunk);
         let in_chunk = ends().count();
         let last_end = (in_chunk >= count).then(|| ends().nth(count - 1)).flatten();
-        let length = last_end.map_or(chunk.len(), |end| end + 1);
+        let length = last_end.map_or(chunk.len(), |at| at + 1);
         count = count.saturating_sub(in_chunk);
         text.consume(length);
     }

@@ -170,6 +170,7 @@ fn lines_are_fetched_by_number_from_any_source() {
     assert_eq!(fetch_lines("a", Cursor::new(&archive), "a/gc.log", 29_999..=30_005), expected);
     assert_eq!(fetch_lines("a", Cursor::new(&text), "a", 0..=1), [(1, "line 1".to_owned())]);
     assert_eq!(fetch_lines("a", Cursor::new(&archive), "a/missing", 1..=2), []);
+    assert_eq!(fetch_lines("a", Cursor::new("a\rb\rc"), "a", 2..=2), [(2, "b".to_owned())]);
     let export = "{\"log\":\"a\"}\n{\"log\":\"b -\\u003e c\\n\"}\n{\"log\":\"d\"}\n";
     assert_eq!(fetch_lines("a", Cursor::new(export), "a", 2..=2), [(2, "b -> c".to_owned())]);
 }

@@ -107,9 +107,7 @@ impl<'a> TextFeed<'a> {
 
     fn scan_head(&mut self) {
         if let Some(head) = self.head.take() {
-            if head.contains(&b'\r') && !head.trim_ascii_end().contains(&b'\n') {
-                self.line_end = b'\r';
-            }
+            self.line_end = line_end(&head);
             self.wrap = Wrap::detect(&without_controls(&head));
             self.scan(&head);
         }
@@ -195,6 +193,12 @@ impl<'a> TextFeed<'a> {
         }
         self.counts.unknown += rows;
     }
+}
+
+/// What ends the lines of a text that starts with `head`. Old Mac editors save with CR alone.
+pub(crate) fn line_end(head: &[u8]) -> u8 {
+    let head = &head[..head.len().min(HEAD)];
+    if head.contains(&b'\r') && !head.trim_ascii_end().contains(&b'\n') { b'\r' } else { b'\n' }
 }
 
 /// The text with plain spaces, and without NULs or the escape sequences that colour a terminal.
