@@ -87,9 +87,9 @@ pub(crate) const LEAK_POINTS: usize = 3;
 pub(crate) const LEAK_STRETCHES: usize = 4;
 /// A smaller rise, as a share of the heap, is within the swing of load and floating garbage.
 pub(crate) const LEAK_RISE: Share = Share(0.1);
-/// Watched for this long, a floor is past warm-up, and a smaller rise is a slow leak:
+/// Watched for this long, a floor is past any warm-up.
 pub(crate) const SLOW_LEAK_TIME: Nanos = minutes(12 * 60);
-/// one of this share of the heap, provided that the live set itself has grown by half.
+/// Enough of a rise where the live set has grown by half in that time, or has filled the heap.
 pub(crate) const SLOW_LEAK_RISE: Share = Share(0.03);
 /// A stretch that grows at less than this share of the overall rate is levelling off.
 pub(crate) const LEAK_STEADINESS: Share = Share(0.35);

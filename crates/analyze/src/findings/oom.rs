@@ -1,6 +1,6 @@
 //! The findings for running out of memory. They differ only in what [`crate::triage`] knows.
 
-use pausetrail_model::OomKind;
+use pausetrail_model::{Layer, OomKind};
 use pausetrail_report::{Fact, NamedFact};
 
 use super::FactKind;
@@ -20,6 +20,8 @@ facts! {
         heap_dumped: bool,
         /// The most that the heap or, for class metadata, metaspace was seen to hold.
         peak_used: Option<Bytes>,
+/// An allocation gave up waiting for JNI critical sections while the heap had room.
+locked_out: bool,
     }
 }
 
@@ -86,6 +88,7 @@ impl Failure {
         let (first, last) = (ooms.first()?, ooms.last()?);
         let metrics = &case.report.metrics;
         let dumped = |kind: &SignalKind| matches!(kind, SignalKind::HeapDumped { .. });
+        let gave_up = |kind: &SignalKind| matches!(kind, SignalKind::GcLockerGaveUp { .. });
         let facts = Self {
             by_library: kinds.get(1) == Some(&first.kind),
             mapping: first.kind == OomKind::MapFailed,
@@ -94,6 +97,10 @@ impl Failure {
             limit: first.limit,
             requested: first.requested,
             heap_dumped: !case.signalled(dumped).is_empty(),
+            locked_out: first.kind == OomKind::Heap
+                && !case.signalled(gave_up).is_empty()
+                && case.pauses.last().and_then(|pause| case.is_heap_full_after(pause))
+                    == Some(false),
             peak_used: match first.kind {
                 OomKind::Metaspace | OomKind::ClassSpace => metrics.metaspace.map(|it| it.peak),
                 _ => case.pauses.iter().filter_map(heap_after).max(),
@@ -124,6 +131,12 @@ impl Failure {
         }
         if let Some(requested) = self.requested {
             words.say(format!("The request was for {requested}."));
+        }
+        if self.locked_out {
+            words.say(
+                "The heap had room: the allocation gave up waiting for JNI critical sections.",
+            );
+            return words.advise(&[MORE_LOCKER_RETRIES, VERIFY_FIX]);
         }
         words.say(known.points_at);
         self.tell_sizes(kind, words);
@@ -158,7 +171,7 @@ impl Failure {
 
     fn advise(&self, kind: OomKind, words: &mut Words) {
         let known = triage::knowledge(kind);
-        let doubled = |size: Option<Bytes>| size.map(|size| round_up(size.scaled(2.0)));
+        let doubled = self.limit.map(|limit| round_up(limit.scaled(2.0)));
         let in_heap = matches!(kind, OomKind::Heap | OomKind::GcOverhead);
         if in_heap {
             words.advise(&[PROTECT_REPLICAS]);
@@ -167,9 +180,9 @@ impl Failure {
             words.advise(&[known.first_step]);
         }
         match kind {
-            OomKind::Metaspace => words.advise_size(MORE_METASPACE, doubled(self.peak_used)),
+            OomKind::Metaspace => words.advise_more_metaspace(self.peak_used),
             OomKind::ClassSpace => words.advise(&[MORE_CLASS_SPACE]),
-            OomKind::DirectBuffer => words.advise_size(MORE_DIRECT_MEMORY, doubled(self.limit)),
+            OomKind::DirectBuffer => words.advise_size(MORE_DIRECT_MEMORY, doubled),
             OomKind::NativeThread => words.advise(&[THREAD_DUMP]),
             OomKind::NativeCrash => words.advise(&[NATIVE_MEMORY_TRACKING]),
             OomKind::Killed if words.jvm.setup.memory_limit.is_none() => {
@@ -177,7 +190,7 @@ impl Failure {
             }
             _ => {}
         }
-        if in_heap && !words.jvm.layers.contains(&pausetrail_model::Layer::GcLog) {
+        if in_heap && !words.jvm.layers.contains(&Layer::GcLog) {
             words.advise(&[GC_LOG]);
         }
         if known.dumps && !self.heap_dumped {

@@ -106,6 +106,12 @@ impl<'a> Words<'a> {
         self.advise_size(crate::advice::LARGER_HEAP, heap.map(|heap| round_up(heap.scaled(1.5))));
     }
 
+    /// A limit must cover committed space, which small class loaders make several times the use.
+    pub(super) fn advise_more_metaspace(&mut self, used: Option<Bytes>) {
+        let roomy = used.map(|used| round_up(used.scaled(4.0).max(Bytes::from_mib(256))));
+        self.advise_size(crate::advice::MORE_METASPACE, roomy);
+    }
+
     pub(super) fn uses(&self, collector: Collector) -> bool {
         self.jvm.collector == Some(collector)
     }

@@ -15,7 +15,7 @@ pub(super) fn no_jvm() -> String {
 /// `notes` are the JVM's findings, none of which is a problem.
 pub(super) fn account(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     match jvm.status {
-        Status::Healthy => healthy(jvm),
+        Status::Healthy => healthy(jvm, notes),
         Status::Inconclusive => inconclusive(jvm, notes),
         // A link may hold a JVM's status without its findings.
         status => Account {
@@ -38,7 +38,7 @@ pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
     steps(jvm, advice)
 }
 
-fn healthy(jvm: &JvmReport) -> Account {
+fn healthy(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     let totals = jvm.totals;
     let over = jvm.metrics.observed.map(|time| format!(" in {time}")).unwrap_or_default();
     let numbers = match (totals.max_pause, jvm.metrics.paused_share) {
@@ -68,11 +68,16 @@ fn healthy(jvm: &JvmReport) -> Account {
     let record =
         SAFEPOINTS_NOW.program(Target::of(jvm)).filter(|_| totals.max_time_to_safepoint.is_none());
     let record = record.map(|command| format!("record it with {command} (no restart), and "));
+    // A Full GC in a healthy log is what its owner will ask about first.
+    let full_gcs =
+        notes.iter().find(|note| ["explicit-gc", "diagnostic-gc"].contains(&note.id.as_str()));
+    let noted = full_gcs.and_then(|note| findings::words(note, jvm));
+    let noted = noted.map(|note| format!("{}, at little cost; ", note.clause)).unwrap_or_default();
     let second = format!(
-        "If the application is slow, {}look at locks, I/O, its dependencies and the host.",
+        "{noted}if the application is slow, {}look at locks, I/O, its dependencies and the host.",
         record.unwrap_or_default()
     );
-    let sentences = (first, Some(second));
+    let sentences = (first, Some(findings::capitalised(&second)));
     Account { headline: headline.to_owned(), sentences, next_steps }
 }
 

@@ -85,6 +85,49 @@ fn a_leak_that_starts_late_is_found_but_a_daily_swing_is_not() {
 }
 
 #[test]
+fn two_old_collections_make_a_note_and_days_of_slow_growth_a_warning() {
+    let severity = |floors: &[u32]| {
+        let report = report(Log::of("Serial").floors(floors));
+        find(&report, "live-set-growth").map(|finding| finding.severity)
+    };
+    assert_eq!(severity(&[100, 300]), Some(Severity::Note));
+    assert_eq!(
+        severity(&Vec::from_iter((0..300).map(|step| 60 + step / 5))),
+        Some(Severity::Warning)
+    );
+    assert_eq!(severity(&[60, 75, 90, 105, 120]), None);
+}
+
+#[test]
+fn a_healthy_verdict_accounts_for_a_tools_full_gc() {
+    let report = report(Log::g1().routine(9, 60.0).pause(
+        "Full (Heap Inspection Initiated GC)",
+        (300, 100),
+        20.0,
+    ));
+    assert_eq!(report.verdict.status, Status::Healthy);
+    assert!(
+        report
+            .verdict
+            .summary
+            .contains("1 class histogram forced 1 Full GC of 20 ms, at little cost")
+    );
+}
+
+#[test]
+fn an_error_with_heap_to_spare_is_not_put_down_to_live_data() {
+    let gave_up = "scan-4: Retried waiting for GCLocker too often allocating 1048578 words";
+    let report = report(Log::g1().routine(5, 1.0).line("gc,alloc", gave_up).raw(HEAP_ERROR));
+    assert_eq!(problems(&report), ["gc-locker", "oom-heap"]);
+    assert!(report.findings[1].seen.contains("The heap had room"));
+}
+
+#[test]
+fn a_glimpse_is_not_healthy() {
+    assert_eq!(report(Log::g1().routine(6, 0.1)).verdict.status, Status::Inconclusive);
+}
+
+#[test]
 fn healthy_needs_evidence_and_says_where_else_to_look() {
     let little = report(Log::g1().routine(2, 1.0));
     assert_eq!(little.verdict.status, Status::Inconclusive);

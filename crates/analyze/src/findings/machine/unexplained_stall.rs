@@ -1,4 +1,4 @@
-use pausetrail_model::{Stall, StallKind};
+use pausetrail_model::{Layer, Stall, StallKind};
 
 use crate::findings::prelude::*;
 use crate::scope::touching;
@@ -53,7 +53,7 @@ fn explained(case: &Case, stall: &Stall) -> Option<Nanos> {
     let StallKind::Process { gc_time } = stall.kind else { return None };
     // A monitor stamps its line when it wakes, up to one sleep after the stall.
     let around = Span::new(stall.start - LONG_STOP, stall.span().to);
-    let logged = case.is_timed() && case.run.has(pausetrail_model::Layer::GcLog);
+    let logged = case.is_timed() && case.run.has(Layer::GcLog);
     let paused = case.pauses_in(around).iter().map(|pause| pause.duration).sum();
     let stops = touching(case.safepoints, Some(around), |stop| stop.span());
     let stopped: Nanos = stops.iter().map(|stop| stop.total).sum();

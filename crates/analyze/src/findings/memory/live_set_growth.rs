@@ -33,10 +33,11 @@ impl Rule for LiveSetGrowth {
     fn criteria() -> String {
         format!(
             "Over {LEAK_POINTS} or more old collections, the floor rises by {LEAK_RISE} of the \
-             heap ({SLOW_LEAK_RISE} if it grows by half over {SLOW_LEAK_TIME} or more), and in \
-             each of up to {LEAK_STRETCHES} stretches at no less than {LEAK_STEADINESS} of the \
-             overall rate. Critical when the heap is {TIGHT_HEAP} full, or {HALF_FULL} full and \
-             due to fill within {LEAK_URGENT}."
+             heap, in each of up to {LEAK_STRETCHES} stretches at no less than {LEAK_STEADINESS} \
+             of the overall rate. {SLOW_LEAK_RISE} is enough if it grows by half over \
+             {SLOW_LEAK_TIME} or more, or fills the heap. Critical when the heap is {TIGHT_HEAP} \
+             full, or {HALF_FULL} full and due to fill within {LEAK_URGENT}. With only two \
+             collections, a note."
         )
     }
 
@@ -57,7 +58,9 @@ impl Rule for LiveSetGrowth {
                 .capacity
                 .zip(ceiling)
                 .is_some_and(|(then, now)| then >= now.scaled(GROWN_HEAP.0));
-        let room = ceiling.filter(|_| bounded && case.is_timed() && fullness < Some(TIGHT_HEAP));
+        let room = ceiling.filter(|_| {
+            bounded && points.len() >= LEAK_POINTS && case.is_timed() && fullness < Some(TIGHT_HEAP)
+        });
         let left = |rate: f64| Some(Nanos::from_secs_f64((room? - last.size).0 as f64 / rate));
         let rates = || floors.windows(2).map(|pair| rate(&pair[0], &pair[1]));
         let soonest = rates().reduce(f64::max).and_then(left);
@@ -76,7 +79,11 @@ impl Rule for LiveSetGrowth {
         };
         let places: Vec<_> = floors.iter().map(|point| point.place).collect();
         Some(Detection {
-            severity: if critical { Severity::Critical } else { Severity::Warning },
+            severity: match (points.len() >= LEAK_POINTS, critical) {
+                (false, _) => Severity::Note,
+                (true, false) => Severity::Warning,
+                (true, true) => Severity::Critical,
+            },
             facts,
             extent: Extent {
                 count: points.len() as u64,
@@ -91,6 +98,11 @@ impl Rule for LiveSetGrowth {
         words.urgent = true;
         let over = self.over.map(|over| format!(" in {over}")).unwrap_or_default();
         words.open(format!("the live set grew from {first} to {last}{over}"));
+        if words.extent.count < LEAK_POINTS as u64 {
+            words.title = "The live set may be growing".to_owned();
+            words.say("Two old collections make no trend: a longer log would tell.");
+            return words.advise(&[WATCH_COUNTERS]);
+        }
         words.say(format!("The floor kept rising over {}.", words.counted("old collection")));
         if let Some(rate) = self.over.and_then(|over| pace(last - first, over)) {
             words.say(format!("That is about {rate}."));
@@ -131,7 +143,7 @@ fn settled_points(case: &Case) -> Vec<LivePoint> {
 /// A leak that filled the heap ends there: what follows is the unwinding of the failure.
 fn until_collapse(case: &Case, mut points: Vec<LivePoint>) -> Vec<LivePoint> {
     let peak = points.iter().map(|point| point.size).max().unwrap_or_default();
-    let near_peak = |point: &LivePoint| point.size >= peak.scaled(1.0 - FUTILE_FREED.0);
+    let near_peak = |point: &LivePoint| point.size >= peak.scaled(FULL_SPACE.0);
     if let Some(at) = points.iter().position(near_peak)
         && case.fullness(&points[at]) >= Some(TIGHT_HEAP)
         && points.iter().skip(at).filter(|point| near_peak(point)).count() >= 2
@@ -146,7 +158,7 @@ fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint]
     let newest = all.last()?;
     let heap = case.ceiling(newest.capacity).unwrap_or(newest.size);
     let lengths = std::iter::successors(Some(all.len()), |length| Some(length * 2 / 3));
-    lengths.take_while(|&length| length >= LEAK_POINTS).find_map(|length| {
+    lengths.take_while(|&length| length >= 2).find_map(|length| {
         let (earlier, points) = all.split_at(all.len() - length);
         let floors = floors(points);
         let (first, last) = (floors.first()?, floors.last()?);
@@ -158,16 +170,16 @@ fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint]
         let steady = |pair: &[LivePoint]| rate(&pair[0], &pair[1]) > slowest;
         // A tail was picked from many, so it needs more points to be more than chance.
         let enough = earlier.is_empty() || length >= MANY_POINTS;
-        let rises = floors.len() >= LEAK_POINTS
-            && is_real_rise(first.size.max(before), last.size, last.at - first.at, heap)
+        let rises = floors.len() >= LEAK_POINTS.min(length)
+            && is_real_rise(first.size.max(before), last.size, last.at - first.at, heap, filled)
             && floors.windows(2).all(steady);
         (enough && rises).then_some((points, floors))
     })
 }
 
-fn is_real_rise(from: Bytes, to: Bytes, over: Nanos, heap: Bytes) -> bool {
+fn is_real_rise(from: Bytes, to: Bytes, over: Nanos, heap: Bytes, filled: bool) -> bool {
     let slow = over >= SLOW_LEAK_TIME && to >= from.scaled(1.5);
-    to >= from + heap.scaled(if slow { SLOW_LEAK_RISE.0 } else { LEAK_RISE.0 })
+    to >= from + heap.scaled(if slow || filled { SLOW_LEAK_RISE.0 } else { LEAK_RISE.0 })
 }
 
 /// The lowest point of each stretch of time, so that floating garbage and peaks of load drop out.

@@ -85,7 +85,7 @@ impl Rule for MetaspacePressure {
         }
         if self.exhausted {
             words.say("Unloading classes did not free enough: the space had reached its limit.");
-            words.advise_size(MORE_METASPACE, roomy);
+            words.advise_more_metaspace(self.peak_used);
         } else {
             words.advise_size(HIGHER_METASPACE_MARK, roomy.or(Some(Bytes::from_mib(256))));
         }

@@ -35,7 +35,8 @@ impl Rule for PrematurePromotion {
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
-        let floor = case.live_set().last()?;
+        // A full heap squeezes the survivor space, so overflow is then only a side effect.
+        let floor = case.live_set().last().filter(|_| !case.has_problem("heap-exhaustion"))?;
         let young = case.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
         let young = young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause));
         let flow = Flow::of(young, floor.at)?;

@@ -1,4 +1,4 @@
-use pausetrail_model::Safepoint;
+use pausetrail_model::{Layer, Safepoint};
 
 use crate::findings::prelude::*;
 
@@ -33,8 +33,10 @@ impl Rule for DiagnosticStops {
         }
         let by_tool = |stop: &&Safepoint| {
             // A recording's own housekeeping is the price of the evidence that we asked for.
-            stop.operation.as_deref().is_some_and(|name| !name.starts_with("JFR"))
-                && case.known_class(stop) == Some(OperationClass::Diagnostic)
+            stop.operation.as_deref().is_some_and(|name| {
+                !(name.starts_with("JFR")
+                    || (name == "RedefineClasses" && case.run.has(Layer::Jfr)))
+            }) && case.known_class(stop) == Some(OperationClass::Diagnostic)
                 && stop.working() > Nanos::ZERO
                 && !case.holds_pause(stop)
         };

@@ -83,7 +83,9 @@ impl Rule for ExplicitGc {
         let hourly = self.usual_interval.is_some_and(|interval| {
             (interval - RMI_INTERVAL).abs() <= RMI_INTERVAL.scaled(TIMER_TOLERANCE.0)
         });
-        let direct = self.direct_buffer_error || self.bursts_on_empty_heap;
+        let by_buffers = |PrivateName(caller): &PrivateName| caller.starts_with("java.nio.Bits");
+        let direct = self.direct_buffer_error
+            || self.caller.as_ref().map_or(self.bursts_on_empty_heap, by_buffers);
         if let Some(PrivateName(caller)) = &self.caller {
             words.say(format!("The recording shows the calls coming from {caller}."));
         } else if self.direct_buffer_error {
