@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use pausetrail_report::{Chain, Rung, Trigger};
 
-pub(crate) use self::climb::{Climb, Reached, freed_next_to_nothing, left_full};
+pub(crate) use self::climb::{Climb, Reached};
 pub(crate) use self::stop_the_world::overtaken_cycle;
 pub(crate) use self::words::narrate;
 use crate::scope::Scope;
