@@ -166,6 +166,14 @@ proptest! {
     }
 
     #[test]
+    fn terminal_wrapping_changes_nothing(name in select(&LOGS[2..4]), width in select(&[80, 100, 120])) {
+        let log = sample(name);
+        let rows = log.lines().flat_map(|line| line.as_bytes().chunks(width));
+        let wrapped = rows.collect::<Vec<_>>().join(&b'\n');
+        prop_assert_eq!(digest(&read(&[wrapped])), digest(&read(&[log])));
+    }
+
+    #[test]
     fn file_order_and_overlap_change_nothing(name in select(&LOGS), at in 0.2..0.7, overlap in 60..200usize, order in 0..3) {
         let log = sample(name);
         let [older, newer] = cut(&log, at, overlap);

@@ -67,7 +67,8 @@ fn fit(run: &Piece, guest: &Piece, sources: &[Source]) -> Option<Fit> {
         && !guest.origin.is_empty()
         && run.origin.split(' ').next() != guest.origin.split(' ').next()
         && chain::family(run, sources) != chain::family(guest, sources);
-    let is_restart = same_source && guest.started && run.origin == guest.origin;
+    let is_restart =
+        same_source && guest.started && run.origin == guest.origin && run.place <= guest.place;
     if is_elsewhere
         || is_restart
         || run.contradicts(guest)

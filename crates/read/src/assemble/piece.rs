@@ -89,7 +89,7 @@ impl Piece {
     pub fn absorb(&mut self, other: Self) {
         let (run, mut more) = (&mut self.run, other.run);
         if run.clock.axis == Axis::Order {
-            drop_known_pauses(&run.pauses, &mut more.pauses);
+            drop_known(run, &mut more);
         }
         merge(&mut run.pauses, more.pauses, |pause| pause.start);
         merge(&mut run.safepoints, more.safepoints, |safepoint| safepoint.start);
@@ -153,15 +153,18 @@ pub(super) fn is_rounded(safepoint: &Safepoint) -> bool {
 }
 
 /// Without times, copies can be told only here, while it is known that they are from two pieces.
-fn drop_known_pauses(known: &[Pause], more: &mut Vec<Pause>) {
+fn drop_known(known: &Run, more: &mut Run) {
     let key = |pause: &Pause| Some((pause.gc_id?, pause.kind, pause.duration));
-    let lowest = more.iter().filter_map(|pause| pause.gc_id).min();
-    let recent = known
-        .iter()
-        .rev()
-        .take_while(|pause| opening_id(pause).is_none_or(|id| Some(id) >= lowest));
-    let recent: BTreeSet<_> = recent.filter_map(key).collect();
-    more.retain(|pause| key(pause).is_none_or(|key| !recent.contains(&key)));
+    let lowest = more.pauses.iter().filter_map(|pause| pause.gc_id).min();
+    let is_recent =
+        |pause: &&Pause| lowest.is_some() && opening_id(pause).is_none_or(|id| Some(id) >= lowest);
+    let recent: BTreeSet<_> =
+        known.pauses.iter().rev().take_while(is_recent).filter_map(key).collect();
+    more.pauses.retain(|pause| key(pause).is_none_or(|key| !recent.contains(&key)));
+    if !recent.is_empty() {
+        let stops: BTreeSet<_> = known.safepoints.iter().map(|it| (it.total, it.waiting)).collect();
+        more.safepoints.retain(|it| !stops.contains(&(it.total, it.waiting)));
+    }
 }
 
 fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {

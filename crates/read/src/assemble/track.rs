@@ -53,7 +53,11 @@ impl Track {
         let pauses: usize = self.closed.iter().map(|piece| piece.run.pauses.len()).sum();
         let reversed = self.closed.len() > 2 && pauses <= 2 * self.closed.len();
         let layers = &mut evidence.sources[source.0 as usize].layers;
+        let mut line = None;
         for mut piece in self.closed {
+            // A piece that is only a header stands after the one before it.
+            line = piece.place.line.or(line);
+            piece.place.line = line;
             layers.extend(&piece.run.layers);
             (piece.run.sources, piece.place.source, piece.reversed) =
                 (vec![source], source, reversed);

@@ -29,7 +29,7 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
             let word = cursor.take_while(is_in_word);
             // A number is a count of something, unless it is a pid or Tanuki's number for the JVM.
             let is_name = match word.iter().any(u8::is_ascii_alphabetic) {
-                true => !is_volatile(word) && !(after_stream && word.len() == 1),
+                true => !(is_volatile(word) || (after_stream && word.len() == 1)),
                 false => !label.is_empty() && (separator == b"[" || label.ends_with(b"jvm")),
             };
             after_stream = word.starts_with(b"std");

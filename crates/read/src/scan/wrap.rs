@@ -3,6 +3,7 @@
 use crate::format::DIALECTS;
 
 const WIDTHS: std::ops::RangeInclusive<usize> = 60..=250;
+const LONG_WORD: usize = 12;
 /// How the lines of a GC log end when nothing has cut them.
 const NATURAL_ENDS: [&str; 7] = ["]", "ms", "secs", "seconds", " ns", " total", "0s"];
 
@@ -19,28 +20,21 @@ impl Wrap {
             head.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
         let rows: Vec<(&[u8], bool)> = rows.map(|row| (row, starts_record(row))).collect();
         let width = rows.iter().filter(|(_, starts)| *starts).map(|(row, _)| row.len()).max()?;
-        let is_cut = |(row, starts): (&[u8], bool), (next, next_starts): (&[u8], bool)| {
-            let ends_naturally =
-                NATURAL_ENDS.iter().any(|end| row.trim_ascii_end().ends_with(end.as_bytes()));
-            starts && !ends_naturally && !next_starts && next.len() <= width + 16
-        };
-        let cuts: Vec<_> = rows
-            .windows(2)
-            .filter(|it| is_cut(it[0], it[1]))
-            .map(|it| (it[0].0, it[1].0))
-            .collect();
-        let mends =
-            |wrap: Self| cuts.iter().filter(|(row, next)| wrap.joint(row, next).is_some()).count();
+        if !WIDTHS.contains(&width) {
+            return None;
+        }
+        let cuts = rows.windows(2).filter(|pair| pair[0].1).map(|pair| (pair[0].0, pair[1].0));
+        let cuts: Vec<_> = cuts.filter(|&(row, next)| looks_cut(row, next, width)).collect();
+        let reaching =
+            |column: usize| rows.iter().filter(|it| it.1 && it.0.len() >= column).count();
         let at_last_column = cuts.iter().filter(|(row, _)| row.len() == width).count();
-        let by_column = Self { width, at_words: false };
-        let wrap = match at_last_column * 2 > cuts.len() || mends(by_column) == cuts.len() {
-            true => by_column,
-            false => Self { width, at_words: true },
-        };
-        let mended = if wrap.at_words { mends(wrap) } else { at_last_column };
-        let full_rows =
-            rows.iter().filter(|(row, starts)| *starts && row.len() + 12 > width).count();
-        (WIDTHS.contains(&width) && mended > 0 && mended * 2 >= full_rows).then_some(wrap)
+        if at_last_column * 2 > cuts.len() {
+            return (at_last_column * 3 >= reaching(width))
+                .then_some(Self { width, at_words: false });
+        }
+        let wrap = Self { width, at_words: true };
+        let mended = cuts.iter().filter(|(row, next)| wrap.joint(row, next).is_some()).count();
+        (mended * 2 > cuts.len() && mended * 4 >= reaching(width - LONG_WORD)).then_some(wrap)
     }
 
     /// What stood between two rows, if `next` goes on where `row` was broken off.
@@ -54,12 +48,25 @@ impl Wrap {
             Some(1) if !self.at_words && !row.ends_with(b"]") => b" ",
             _ => return None,
         };
-        let starts_line = DIALECTS.iter().any(|it| (it.locate)(next) == Some(0));
-        let is_whole_record =
-            starts_record(next) && (next.starts_with(b"[") || next.get(..4) == row.get(..4));
-        let is_second_half = next.starts_with(b"Stopping") || next.starts_with(b"[Times");
-        (is_second_half || !(starts_line || is_whole_record)).then_some(joint)
+        (!begins_anew(row, next)).then_some(joint)
     }
+}
+
+fn looks_cut(row: &[u8], next: &[u8], width: usize) -> bool {
+    let ends_naturally =
+        NATURAL_ENDS.iter().any(|end| row.trim_ascii_end().ends_with(end.as_bytes()));
+    !ends_naturally
+        && !next.is_empty()
+        && next.len() <= width + LONG_WORD
+        && !begins_anew(row, next)
+}
+
+/// Whether `next` starts with a record, or with a prefix as `row` does.
+fn begins_anew(row: &[u8], next: &[u8]) -> bool {
+    let is_second_half = next.starts_with(b"Stopping") || next.starts_with(b"[Times");
+    let has_prefix =
+        next.get(..4) == row.get(..4) || (next.starts_with(b"[") && starts_record(next));
+    !is_second_half && (has_prefix || DIALECTS.iter().any(|it| (it.locate)(next) == Some(0)))
 }
 
 fn starts_record(row: &[u8]) -> bool {
