@@ -134,7 +134,8 @@ advice! {
         &[flags("-XX:MaxMetaspaceSize={size}").since(8), flags("-XX:MaxPermSize={size}").until(7)]
     }
     MORE_CLASS_SPACE {
-        "If the number of classes levels off, enlarge the class space. A larger heap does not help.",
+        "If the number of classes levels off, enlarge the class space. A larger heap does \
+         not help.",
         "A restart. It only postpones a leak of classes.",
         &[flags("-XX:CompressedClassSpaceSize=2g").since(8)]
     }

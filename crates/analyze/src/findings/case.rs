@@ -105,7 +105,8 @@ impl<'s, 'a> Case<'s, 'a> {
             .any(|it| it.contains(at))
     }
 
-    /// A Full GC that Parallel chose over a young collection. From JDK 24 it has no cause of its own.
+    /// A Full GC that Parallel chose over a young collection. From JDK 24 it has no
+    /// cause of its own.
     pub fn is_ergonomic_full(&self, pause: &Pause) -> bool {
         let renamed = self.uses(Collector::Parallel) && self.jvm.jdk.surely_at_least(24);
         let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };

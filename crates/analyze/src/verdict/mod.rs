@@ -76,7 +76,8 @@ fn status_from(finding: &Finding) -> Status {
 #[derive(Default)]
 struct Account {
     headline: String,
-    /// The first says what happened, with no capital of its own. The second, if any, what to make of it.
+    /// The first says what happened, with no capital of its own. The second, if any,
+    /// what to make of it.
     sentences: (String, Option<String>),
     next_steps: Vec<Step>,
 }

@@ -15,7 +15,8 @@ impl Rule for CpuStarvation {
         id: "cpu-starvation",
         title: "The JVM is kept off the CPU during pauses",
         meaning: "Pauses last far longer than the CPU time that they use, so the collector was \
-            waiting, not working: for a CPU quota, a busy host, swap or a blocked write to the log.",
+            waiting, not working: for a CPU quota, a busy host, swap or a blocked write \
+            to the log.",
         does_not_prove: "Which of those it was. The application is probably held up between \
             pauses too, where no GC log looks.",
         refuted_by: "Pauses that stay as long while their CPU time matches them.",

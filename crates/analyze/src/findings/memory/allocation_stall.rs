@@ -24,8 +24,9 @@ impl Rule for AllocationStall {
     };
 
     fn criteria() -> String {
-        "ZGC reports an allocation stall, or a cycle with that cause. Time in which several threads \
-         wait counts once.".to_owned()
+        "ZGC reports an allocation stall, or a cycle with that cause. Time in which \
+         several threads wait counts once."
+            .to_owned()
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {

@@ -17,7 +17,8 @@ impl Rule for ContainerHeadroom {
             buffers and the collector's own tables. When the sum passes the limit, the kernel \
             kills it with no exception and no dump.",
         does_not_prove: "That the heap ever grows that large.",
-        refuted_by: "Resident memory that stays well under the limit with the heap fully committed.",
+        refuted_by: "Resident memory that stays well under the limit with the heap fully \
+            committed.",
         stage: Stage::Setting,
     };
 

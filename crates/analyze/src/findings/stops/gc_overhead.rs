@@ -38,6 +38,9 @@ impl Rule for GcOverhead {
     fn tell(&self, words: &mut Words) {
         let Self { over, .. } = *self;
         words.open_plainly(format!("GC pauses took {} of {over}", roughly(self.paused)));
+        if self.main_kind == Some(PauseKind::Young) {
+            words.clause.push_str(" (mostly young collections)");
+        }
         if let Some(overall) = self.overall {
             words.say(format!("Over the whole input they took {overall}."));
         }
