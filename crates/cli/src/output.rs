@@ -38,7 +38,11 @@ pub(crate) fn print(report: &Report, format: Format, sharing: &Sharing) -> Resul
         Format::Json => share::to_json(report),
         Format::Markdown => share::to_markdown(report),
         Format::Html => share::to_html(report),
-        Format::Chat => share::to_chat(report, url.as_deref()),
+        Format::Chat => match &url {
+            // Written from the link, the message names nothing that the link keeps back.
+            Some(url) => share::to_chat(&link::decode(url)?, Some(url)),
+            None => share::to_chat(report, None),
+        },
         Format::Link => url.unwrap_or_default() + "\n",
         Format::Record => {
             let single_replica = sharing.single_replica;

@@ -3,6 +3,7 @@
 //! Text from the input stays text in every one of them. This crate knows nothing of raw logs.
 
 mod chat;
+mod columns;
 mod csv;
 mod document;
 mod json;

@@ -1,8 +1,8 @@
 //! A report as a link. It carries numbers and aliases, and whoever opens it writes the words.
 
-mod columns;
 mod frame;
 mod privacy;
+mod reduce;
 mod shed;
 mod v1;
 mod wire;

@@ -11,7 +11,7 @@ const LOGGING: [(&str, &str); 3] = [
         "'-Xlog:gc*,safepoint:file=gc-%p-%t.log:time,uptime,level,tags:filecount=10,filesize=20m'",
     ),
     (
-        "The same, with no restart",
+        "With no restart",
         "jcmd PID VM.log output=gc.log what='gc*,safepoint' decorators=time,uptime,level,tags",
     ),
     (
@@ -39,8 +39,10 @@ pub(super) fn guidance() -> AnyView {
     view! {
         <div class="guidance stack">
             <p class="muted small">
-                "GC and safepoint logs of every HotSpot collector, JDK 6 to 25, as kubectl, journald or a log platform left them; "
-                "archives; jstat, JMX, JFR and class histograms; request logs; a saved report. "
+                "It reads GC and safepoint logs of every HotSpot collector, JDK 6 to 25, as kubectl, journald or a log platform left them; "
+                "archives; jstat, JMX, JFR and class histograms; request logs; a saved report."
+            </p>
+            <p class="muted small">
                 "Followed a link and landed on this empty page? A login can drop the part after #, so paste the whole link into the box."
             </p>
             <h3>"Try a real JVM's output"</h3>

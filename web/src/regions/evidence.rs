@@ -8,13 +8,16 @@ use super::assumption::field;
 use crate::app::App;
 use crate::ui::{self, Grid, Region};
 
+/// The region's title, which one of its panels shares.
+const EVIDENCE: &str = "Evidence";
+
 /// The fields in which one slow request is typed. They are always on offer.
 const TYPED_REQUEST: [Assumption; 2] = [Assumption::RequestTime, Assumption::RequestDuration];
 
 #[component]
 pub(crate) fn Evidence() -> impl IntoView {
     view! {
-        <Region id="evidence" title="Evidence" about="What each source can prove, and whether they agree">
+        <Region id="evidence" title=EVIDENCE about="What each source can prove, and whether they agree">
             {App::get().draw(panels)}
         </Region>
     }
@@ -37,8 +40,10 @@ pub(crate) fn Requests() -> impl IntoView {
 }
 
 fn panels(app: App, report: &Report, jvm: &JvmReport) -> AnyView {
-    let titled =
-        |it: &Panel| ui::block("panel stack", vec![ui::heading(&it.title), panel(app, report, it)]);
+    let titled = |it: &Panel| {
+        let heading = (it.title != EVIDENCE).then(|| ui::heading(&it.title));
+        ui::block("panel stack", vec![heading.into_any(), panel(app, report, it)])
+    };
     ui::block("panels", jvm.evidence.panels.iter().map(titled).collect())
 }
 

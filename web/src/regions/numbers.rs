@@ -1,7 +1,7 @@
 //! The figures behind the verdict. What the input lacks is left out, never shown as zero.
 
 use leptos::prelude::*;
-use pausetrail_report::{EventKind, JvmReport, KindDistribution, Report};
+use pausetrail_report::{JvmReport, Report};
 use pausetrail_share::tables;
 use pausetrail_share::words::counted;
 
@@ -17,20 +17,14 @@ pub(crate) fn Numbers() -> impl IntoView {
     }
 }
 
-fn numbers(app: App, _: &Report, jvm: &JvmReport) -> AnyView {
-    let kind = |&KindDistribution { kind, .. }: &KindDistribution| {
-        let list = move || app.list_events(vec![EventKind::Pause(kind)], String::new());
-        ui::lead(app, kind.label(), list)
+fn numbers(_: App, _: &Report, jvm: &JvmReport) -> AnyView {
+    let figures = tables::figures(jvm);
+    let phases = Grid::new("Phases of pauses", tables::phases(jvm)).draw();
+    let figures = match figures.iter().any(|(_, value)| value.is_some()) {
+        true => ui::known("terms", figures),
+        false => ui::paragraph("muted", "The input records no sizes or rates."),
     };
-    let kinds = jvm.metrics.pauses_by_kind.iter().map(kind).collect();
-    let pauses = Grid::new("Pauses by kind", tables::pauses_by_kind(jvm)).with("Pause", kinds);
-    let phases = Grid::new("Phases of pauses", tables::phases(jvm));
-    let figures = ui::known("terms", tables::figures(jvm));
-    let columns = vec![
-        ui::block("stack", vec![figures, flags(jvm)]),
-        ui::block("stack", vec![pauses.draw(), phases.draw()]),
-    ];
-    ui::block("columns", columns)
+    ui::block("columns", vec![ui::block("stack", vec![figures, flags(jvm)]), phases])
 }
 
 fn flags(jvm: &JvmReport) -> AnyView {

@@ -6,7 +6,7 @@ use std::mem::{replace, take};
 
 use pausetrail_report::{JvmReport, LayersView, Metrics, Report, Timeline, TlabRow};
 
-use super::columns::reduce;
+use super::reduce::reduce;
 
 /// What is left of a report, and an account of the rest.
 pub(super) struct Summary {

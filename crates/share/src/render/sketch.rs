@@ -1,8 +1,9 @@
 //! The timeline in block characters, for formats that have no pictures.
 
-use pausetrail_model::{Bytes, Moment, Nanos, Span};
+use pausetrail_model::{Bytes, Moment, Nanos};
 use pausetrail_report::{JvmReport, MarkerKind, SizePoint, TimePoint};
 
+use crate::columns::Columns;
 use crate::words::period;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -10,7 +11,7 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 /// A line for each track that has data, then the time that they cover.
 pub(super) fn sketch(jvm: &JvmReport, columns: usize) -> Vec<String> {
     let timeline = &jvm.timeline;
-    let strip = Strip { span: timeline.span, columns: columns.max(1) };
+    let strip = Strip(Columns { span: timeline.span, count: columns.max(1) });
     let pauses: Vec<TimePoint> =
         timeline.pauses.iter().flat_map(|series| &series.points).copied().collect();
     let tracks = [
@@ -24,17 +25,9 @@ pub(super) fn sketch(jvm: &JvmReport, columns: usize) -> Vec<String> {
     tracks.into_iter().filter_map(|(name, track)| Some(format!("{name:<14}{}", track?))).collect()
 }
 
-struct Strip {
-    span: Span,
-    columns: usize,
-}
+struct Strip(Columns);
 
 impl Strip {
-    fn column(&self, at: Moment) -> usize {
-        let share = (at - self.span.from).share_of(self.span.length()).unwrap_or_default();
-        ((share.0 * self.columns as f64) as usize).min(self.columns - 1)
-    }
-
     fn sizes(&self, points: &[SizePoint]) -> Option<String> {
         let peak: Bytes = points.iter().map(|point| point.1).max()?;
         let heights = points.iter().map(|point| (point.0, point.1.mib() / peak.mib()));
@@ -49,20 +42,20 @@ impl Strip {
 
     /// Each column shows its highest point, and is blank if it has none.
     fn bars(&self, heights: impl Iterator<Item = (Moment, f64)>) -> String {
-        let mut line = vec![' '; self.columns];
+        let mut line = vec![' '; self.0.count];
         for (at, height) in heights {
             let bar = BARS[((height * BARS.len() as f64) as usize).min(BARS.len() - 1)];
-            let cell = &mut line[self.column(at)];
+            let cell = &mut line[self.0.of(at)];
             *cell = bar.max(*cell);
         }
         line.into_iter().collect()
     }
 
     fn markers(&self, jvm: &JvmReport) -> Option<String> {
-        let mut line = vec![' '; self.columns];
+        let mut line = vec![' '; self.0.count];
         for (kind, mark) in [(MarkerKind::Chain, '^'), (MarkerKind::Oom, 'X')] {
             for marker in jvm.timeline.markers.iter().filter(|marker| marker.kind == kind) {
-                line[self.column(marker.span.from)] = mark;
+                line[self.0.of(marker.span.from)] = mark;
             }
         }
         let line: String = line.into_iter().collect();

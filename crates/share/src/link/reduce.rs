@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use pausetrail_model::{Moment, Span};
+use pausetrail_model::Moment;
 use pausetrail_report::Timeline;
 
 use super::v1::Point;
+use crate::columns::Columns;
 
 pub(super) fn reduce(timeline: &mut Timeline, count: usize) {
     let columns = Columns { span: timeline.span, count };
@@ -27,18 +28,7 @@ pub(super) fn reduce(timeline: &mut Timeline, count: usize) {
     wide.keep_distinct(&mut timeline.markers, |marker| (marker.span.from, marker.kind as u8));
 }
 
-#[derive(Clone, Copy)]
-struct Columns {
-    span: Span,
-    count: usize,
-}
-
 impl Columns {
-    fn of(self, moment: Moment) -> usize {
-        let share = (moment - self.span.from).share_of(self.span.length()).unwrap_or_default();
-        ((share.0 * self.count as f64) as usize).min(self.count - 1)
-    }
-
     fn group<P: Point>(self, points: &[P]) -> impl Iterator<Item = &[P]> {
         points.chunk_by(move |a, b| self.of(a.at()) == self.of(b.at()))
     }

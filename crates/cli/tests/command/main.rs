@@ -1,0 +1,6 @@
+//! The command, run as a user would run it.
+
+mod common;
+mod inputs;
+mod outputs;
+mod questions;
