@@ -16,17 +16,17 @@ pub(crate) fn measure(scope: &Scope, columns: u32, slow_requests: &[Span]) -> Ti
     let span = scope.window.or(scope.span).unwrap_or_default();
     let mut grid = Grid { span, columns, reduced: false };
     let heaps = heaps(scope);
-    let of_heaps = |read: fn(&(Span, Occupancy)) -> Option<(Moment, Bytes)>| -> Vec<_> {
-        heaps.iter().filter_map(read).collect()
-    };
+    let before = heaps.iter().map(|(span, heap)| (span.from, heap.before()));
+    let after = heaps.iter().map(|(span, heap)| (span.to, heap.after()));
+    let capacity = heaps.iter().filter_map(|(span, heap)| Some((span.to, heap.capacity()?)));
     let live_set = scope.live_set().iter().map(|point| (point.at, point.size));
     let waits = scope.safepoints.iter().filter_map(|stop| Some((stop.start, stop.waiting?)));
     let stalls = scope.stalls.iter().map(|stall| (stall.start, stall.duration));
     Timeline {
         span,
-        heap_before: grid.sizes(of_heaps(|(span, heap)| Some((span.from, heap.before())))),
-        heap_after: grid.sizes(of_heaps(|(span, heap)| Some((span.to, heap.after())))),
-        capacity: grid.sizes(of_heaps(|(span, heap)| Some((span.to, heap.capacity()?)))),
+        heap_before: grid.sizes(before.collect()),
+        heap_after: grid.sizes(after.collect()),
+        capacity: grid.sizes(capacity.collect()),
         live_set: grid.sizes(live_set.collect()),
         metaspace: grid.sizes(metrics::metaspace(scope)),
         allocation_rate: grid.rates(&metrics::allocation(scope)),

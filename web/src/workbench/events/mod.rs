@@ -112,7 +112,7 @@ fn position(shown: &EventPage) -> String {
     match shown.total {
         0 => "No event in this range passes the filters.".to_owned(),
         1 => "1 event".to_owned(),
-        ..=VISIBLE_ROWS => format!("{total} events"),
+        2..=VISIBLE_ROWS => format!("{total} events"),
         _ => format!("{from} to {to} of {total} events"),
     }
 }
