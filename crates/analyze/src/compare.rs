@@ -99,6 +99,8 @@ fn row(measure: Measure, old: &JvmReport, new: &JvmReport) -> ComparisonRow {
                 Change::Different
             } else if after < before {
                 Change::Better
+            } else if follows_load(measure) && after <= before * load_growth(old, new) * NOISE {
+                Change::Different
             } else {
                 Change::Worse
             }
@@ -108,15 +110,24 @@ fn row(measure: Measure, old: &JvmReport, new: &JvmReport) -> ComparisonRow {
     ComparisonRow { measure, before, after, change }
 }
 
+/// More work brings more collections, which is then no change for the worse.
+fn follows_load(measure: Measure) -> bool {
+    use Measure::*;
+    matches!(measure, PausesPerHour | FullGcsPerHour | PausedShare | PromotionRate)
+}
+
+/// How many times as much the second side allocates.
+fn load_growth(old: &JvmReport, new: &JvmReport) -> f64 {
+    let rates = new.metrics.allocation_rate.zip(old.metrics.allocation_rate);
+    rates.and_then(|(new, old)| new.share_of(old)).map_or(1.0, |growth| growth.0)
+}
+
 fn value(measure: Measure, jvm: &JvmReport) -> Option<Fact> {
     let metrics = &jvm.metrics;
     let waiting = jvm.safepoints.as_ref().and_then(|safepoints| safepoints.waiting);
-    // Across gaps the time is known only in part, and the counts cannot be cut to match it.
-    let hours =
-        jvm.totals.total_pause.secs() / 3600.0 / metrics.paused_share.map_or(0.0, |it| it.0);
     let per_hour = |count: u64| {
-        let rate = Share::of(count as f64, hours).filter(|_| hours.is_finite())?;
-        Some(Fact::Count(rate.0.ceil() as u64))
+        let hours = metrics.pauses.and(metrics.observed)?.secs() / 3600.0;
+        Some(Fact::Count(Share::of(count as f64, hours)?.0.ceil() as u64))
     };
     match measure {
         Measure::Observed => metrics.observed.map(Fact::Time),
@@ -166,6 +177,10 @@ fn flag_changes(old: &JvmReport, new: &JvmReport) -> Vec<FlagChange> {
     // What only one side's input states has not been seen to change.
     before.retain(|name, _| after.contains_key(name));
     after.retain(|name, _| before.contains_key(name));
+    if old.setup.jdk.intersection(new.setup.jdk).is_none() {
+        before.entry("JDK").or_insert(old.setup.jdk.to_string());
+        after.entry("JDK").or_insert(new.setup.jdk.to_string());
+    }
     if !old.setup.flags.is_empty() && !new.setup.flags.is_empty() {
         before.extend(old.setup.flags.iter().map(|(name, value)| (name.as_str(), value.clone())));
         after.extend(new.setup.flags.iter().map(|(name, value)| (name.as_str(), value.clone())));
@@ -216,7 +231,10 @@ fn caveats(
         .rows
         .iter()
         .any(|row| row.measure == Measure::AllocationRate && row.change == Change::Different);
-    let too_short = either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
+    // Only a collection of the old generation can show that growth has stopped.
+    let grew = |it: &FindingChange| it.id == "live-set-growth" && it.before > Some(Severity::Note);
+    let too_short = (new.metrics.live_set.is_none() && comparison.findings.iter().any(grew))
+        || either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
         || new.metrics.observed.is_some_and(|observed| Some(observed) < time_to_trouble);
     let records = |jvm: &JvmReport| {
         (jvm.metrics.pauses.is_some(), jvm.safepoints.is_some(), jvm.layers.contains(&Layer::Jfr))

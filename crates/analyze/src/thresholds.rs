@@ -97,6 +97,8 @@ pub(crate) const LEAK_STEADINESS: Share = Share(0.35);
 pub(crate) const LEAK_PERSISTENCE: Share = Share(0.3);
 /// A full heap this close leaves no time for a fix, once half of the heap is gone.
 pub(crate) const LEAK_URGENT: Nanos = minutes(60);
+/// A full heap this close cannot be waited out as warm-up.
+pub(crate) const LEAK_IMMINENT: Nanos = minutes(1);
 /// From here on, the size of the heap is part of the problem.
 pub(crate) const HALF_FULL: Share = Share(0.5);
 
@@ -106,12 +108,18 @@ pub(crate) const HALF_FULL: Share = Share(0.5);
 pub(crate) const NOTABLE_CAUSE: Share = Share(0.1);
 /// A cause behind this share, rather than the filling of eden, sets the collector's pace.
 pub(crate) const DRIVING_CAUSE: Share = Share(0.3);
+/// A cause behind this share leaves little else.
+pub(crate) const DOMINANT_CAUSE: Share = Share(0.66);
 /// Collections that come less often than this cost too little to matter, whatever starts them.
 pub(crate) const FREQUENT_INTERVAL: Nanos = minutes(1);
 /// Startup raises the metadata mark a few times. This many, and little else, is class churn.
 pub(crate) const STARTUP_METADATA_COLLECTIONS: u64 = 4;
-/// "Little else": metadata is behind this share of all collections.
-pub(crate) const METADATA_DOMINANCE: Share = Share(0.66);
+/// An application's own classes fill most of the first mark. Throwaway loaders waste most of it.
+pub(crate) const STARTUP_METADATA: Bytes = Bytes::from_mib(16);
+/// While nothing is unloaded, each metadata collection finds at least this much more in use.
+pub(crate) const STARTUP_METADATA_GROWTH: Share = Share(0.25);
+/// CMS has no reason but class metadata to collect an old generation this empty.
+pub(crate) const EMPTY_OLD: Share = Share(0.1);
 /// RMI asks for a collection an hour after the last one of the old generation.
 pub(crate) const RMI_INTERVAL: Nanos = minutes(60);
 /// How far a timer's spacing may stray, given the collection itself and a busy host.
@@ -119,7 +127,7 @@ pub(crate) const TIMER_TOLERANCE: Share = Share(0.05);
 /// A timer keeps to its interval this often. Other calls may fall between its own.
 pub(crate) const TIMER_REGULARITY: Share = Share(0.75);
 /// Requests this close together come from work, not from a housekeeping timer.
-pub(crate) const BURST_INTERVAL: Nanos = Nanos::from_secs(30);
+pub(crate) const BURST_INTERVAL: Nanos = Nanos::from_secs(10);
 
 // Promotion.
 
@@ -127,6 +135,8 @@ pub(crate) const BURST_INTERVAL: Nanos = Nanos::from_secs(30);
 pub(crate) const PROMOTION_COLLECTIONS: u64 = 10;
 /// Healthy services promote a few percent of what they allocate.
 pub(crate) const HEAVY_PROMOTION: Share = Share(0.1);
+/// Promotion this heavy means overflow, whether or not the log shows the survivor space.
+pub(crate) const EXTREME_PROMOTION: Share = Share(0.3);
 /// The JVM lowers the tenuring age this far only when survivors do not fit.
 pub(crate) const LOW_TENURING_AGE: u8 = 2;
 /// A survivor space this full has spilled.

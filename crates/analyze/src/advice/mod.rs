@@ -130,7 +130,9 @@ impl Form {
 
     /// Whether the evidence allows a release on which this form does not work.
     fn may_not_suit(&self, target: Target) -> bool {
+        // Older releases are too rare to warn of, unless the evidence points at one.
         let releases = target.releases();
+        let releases = releases.intersection(JdkRange::since(8)).unwrap_or(releases);
         !target.native_image && self.jdk.intersection(releases) != Some(releases)
     }
 }
@@ -237,6 +239,7 @@ mod tests {
         let on = |jdk| GC_LOG.step(target(Collector::G1, jdk)).unwrap().action;
         assert!(on(JdkRange::default()).ends_with("This is for JDK 9 or later."));
         assert!(!on(JdkRange::since(17)).contains("This is for"));
+        assert!(!HEAP_DUMP.step(Target::default()).unwrap().action.contains("This is for"));
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! One climb of a ladder, and how to tell where it ended.
 
-use pausetrail_model::{Cause, Cycle, Nanos, Occupancy, OomKind, Pause, Place, Share, Span, Stall};
+use pausetrail_model::{
+    Bytes, Cause, Cycle, Nanos, Occupancy, OomKind, Pause, Place, Share, Span, Stall,
+};
 use pausetrail_report::{ChainEnd, RungStep, SoftReferences, Trigger};
+
+use crate::thresholds::{FULL_HEAP, GROWN_HEAP};
 
 /// A collection that frees less of the heap than this buys almost no time.
 const NEXT_TO_NOTHING: Share = Share(0.1);
-/// Serial and Parallel cannot use the last of the young generation, so full is less than 100%.
-const FULL_HEAP: Share = Share(0.85);
 const FULL_OLD_GENERATION: Share = Share(0.95);
 
 #[derive(Debug)]
@@ -106,11 +108,27 @@ pub(crate) fn freed_next_to_nothing(heap: Occupancy) -> bool {
     heap.freed().share_of(whole).is_some_and(|freed| freed < NEXT_TO_NOTHING)
 }
 
-/// Whether a collection left the heap, or its old generation, as good as full.
-pub(crate) fn left_full(heap: Option<Occupancy>, old: Option<Occupancy>) -> bool {
-    let Some(heap) = heap else { return false };
-    let old_is_full =
-        old.and_then(Occupancy::fullness_after).is_some_and(|it| it >= FULL_OLD_GENERATION);
-    old_is_full
-        || (freed_next_to_nothing(heap) && heap.fullness_after().is_none_or(|it| it >= FULL_HEAP))
+/// The largest that the heap is known to get.
+#[derive(Clone, Copy)]
+pub(crate) struct HeapLimit(pub Option<Bytes>);
+
+impl HeapLimit {
+    /// The most that the heap can hold, given its committed `capacity` at some moment.
+    pub fn ceiling(self, capacity: Option<Bytes>) -> Option<Bytes> {
+        let grown = |capacity: &Bytes| self.0.is_none_or(|it| *capacity >= it.scaled(GROWN_HEAP.0));
+        capacity.filter(grown).or(self.0)
+    }
+
+    pub fn is_full_after(self, heap: Occupancy) -> Option<bool> {
+        Some(heap.after().share_of(self.ceiling(heap.capacity())?)? >= FULL_HEAP)
+    }
+
+    /// Whether a collection gained nothing on a full heap, or left a full old generation.
+    pub(super) fn stays_full(self, heap: Option<Occupancy>, old: Option<Occupancy>) -> bool {
+        let Some(heap) = heap else { return false };
+        let cannot_grow = self.ceiling(heap.capacity()) == heap.capacity();
+        let old = old.and_then(Occupancy::fullness_after);
+        (cannot_grow && old >= Some(FULL_OLD_GENERATION))
+            || (freed_next_to_nothing(heap) && self.is_full_after(heap) != Some(false))
+    }
 }

@@ -1,9 +1,11 @@
 //! Climbs with no Full GC in them: ZGC's stalls, and requests that a concurrent cycle served.
 
-use pausetrail_model::{Cause, Cycle, Marks, Nanos, SignalKind, Span, Stall};
+use pausetrail_model::{
+    Cause, Collector, Cycle, Marks, Nanos, Pause, PauseKind, SignalKind, Span, Stall,
+};
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
-use super::climb::{Climb, Reached, left_full};
+use super::climb::{Climb, HeapLimit, Reached};
 use crate::metrics::memory_stalls;
 use crate::scope::{Scope, touching};
 use crate::views::causes::cycles_with_causes;
@@ -46,7 +48,7 @@ fn episode<'a>(scope: &Scope<'a>, span: Span, stalls: &[&Stall]) -> Option<Climb
     if climb.top().step == RungStep::SoftReferenceClearing {
         climb.soft_references = SoftReferences::Stated;
     }
-    if left_full(climb.top().heap, None) {
+    if HeapLimit(scope.run.jvm.max_heap).stays_full(climb.top().heap, None) {
         climb.end = ChainEnd::BarelyRecovered;
     }
     Some(climb)
@@ -67,7 +69,12 @@ fn add_failed_allocations(scope: &Scope, climbs: &mut [Climb]) {
 }
 
 pub(super) fn requested_cycles<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
-    let starters = scope.pauses.iter().filter(|pause| pause.marks.contains(Marks::STARTS_MARKING));
+    // CMS answers a request with a young collection only when a cycle is to follow.
+    let cms = scope.collector() == Some(Collector::Cms);
+    let starts = |pause: &&Pause| {
+        pause.marks.contains(Marks::STARTS_MARKING) || (cms && pause.kind == PauseKind::Young)
+    };
+    let starters = scope.pauses.iter().filter(starts);
     let starters = starters.map(|pause| Reached::pause(RungStep::ConcurrentCycle, pause));
     let cycles = cycles_with_causes(scope).iter();
     let cycles = cycles.map(|cycle| Reached::cycle(RungStep::ConcurrentCycle, cycle));

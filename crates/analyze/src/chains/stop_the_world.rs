@@ -5,7 +5,7 @@ use pausetrail_model::{
 };
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
-use super::climb::{Climb, Reached, freed_next_to_nothing, left_full};
+use super::climb::{Climb, HeapLimit, Reached, freed_next_to_nothing};
 use crate::scope::{Scope, touching};
 use crate::vocabulary::{is_metaspace, pause_class};
 
@@ -31,6 +31,14 @@ pub(super) fn climbs<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
 
 fn is_last_resort(pause: &Pause) -> bool {
     matches!(pause.kind, PauseKind::Full | PauseKind::Degenerated)
+}
+
+/// A Full GC that Parallel chose over a young collection. From JDK 24 it has no cause of its own.
+pub(crate) fn is_ergonomic_full(scope: &Scope, pause: &Pause) -> bool {
+    let renamed =
+        scope.collector() == Some(Collector::Parallel) && scope.run.jvm.jdk.surely_at_least(24);
+    let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };
+    pause.is_full() && pause.cause == Some(cause)
 }
 
 /// The concurrent cycle that a pause cut short.
@@ -131,7 +139,7 @@ impl<'a> Ladder<'_, 'a> {
                 && overtaken_cycle(self.scope, first).is_some())
         {
             Trigger::ConcurrentModeFailure
-        } else if first.cause == Some(Cause::Ergonomics) && self.would_state_failure(first) {
+        } else if is_ergonomic_full(self.scope, first) && self.would_state_failure(first) {
             Trigger::PromotionGuarantee
         } else if class == CauseClass::ResourcePressure {
             Trigger::Allocation
@@ -250,7 +258,7 @@ impl<'a> Ladder<'_, 'a> {
             || second.marks.intersects(Marks::SECOND_HAND | Marks::HOLDS_YOUNG)
             || nothing_allocated(first, second) == Some(false)
             // Without causes, two calls of System.gc() in a row would look the same.
-            || (trigger == Trigger::Unstated && !left_full(second.heap, second.old()));
+            || (trigger == Trigger::Unstated && !self.stays_full(second));
         if impossible {
             return None;
         }
@@ -265,8 +273,12 @@ impl<'a> Ladder<'_, 'a> {
         self.follows(first, second, AT_ONCE).then_some(confidence)
     }
 
+    fn stays_full(&self, pause: &Pause) -> bool {
+        HeapLimit(self.scope.run.jvm.max_heap).stays_full(pause.heap, pause.old())
+    }
+
     fn end(&self, top: RungStep, last: &Pause) -> ChainEnd {
-        let still_full = left_full(last.heap, last.old());
+        let still_full = self.stays_full(last);
         let last_step = match top {
             RungStep::SoftReferenceClearing => last.heap.is_none_or(freed_next_to_nothing),
             RungStep::Full => still_full && self.scope.collector() == Some(Collector::Shenandoah),

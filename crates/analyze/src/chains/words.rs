@@ -124,6 +124,9 @@ fn label(
             Trigger::PromotionGuarantee => "Level 1 of 5: Full GC, as promotion would not fit",
             _ => "Level 1 of 5: Full GC, as promotion failed or would not fit",
         },
+        RungStep::Full if trigger == Trigger::PromotionGuarantee => {
+            "Full GC, as promotion would not fit"
+        }
         RungStep::Full if levelled => "Level 2 of 5: Full GC, soft references kept",
         RungStep::Full if for_heap && collector == Some(Collector::G1) => "First Full GC",
         RungStep::Full if collector == Some(Collector::Shenandoah) && rung.lost.0 == 0 => {

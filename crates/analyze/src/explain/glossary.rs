@@ -125,6 +125,21 @@ pub(super) const PHRASES: &[(&str, &str)] = &[
     ("CGC", "jstat's count of the pauses inside concurrent cycles, not of the cycles."),
 ];
 
+/// What people call things, and the term that explains each.
+pub(super) const ALIASES: &[(&str, &str)] = &[
+    ("leak", "live-set-growth"),
+    ("memory leak", "live-set-growth"),
+    ("live set", "live-set-growth"),
+    ("humongous", "humongous-pressure"),
+    ("safepoint", "slow-safepoint"),
+    ("time to safepoint", "Reaching safepoint"),
+    ("TTSP", "Reaching safepoint"),
+    ("TLAB", "tlab-waste"),
+    ("GCLocker", "gc-locker"),
+    ("pacing", "allocation-pacing"),
+    ("OOM", "Java heap space"),
+];
+
 pub(super) fn operation(class: OperationClass) -> &'static str {
     match class {
         OperationClass::Gc => "The threads were stopped for the collector.",

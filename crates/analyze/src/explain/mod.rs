@@ -16,6 +16,8 @@ use crate::vocabulary::{cause_class, enquiry, operation_class};
 /// a word of a GC log, in any letter case.
 pub fn explain_term(term: &str) -> Option<Explanation> {
     let term = term.trim();
+    let alias = glossary::ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(term));
+    let term = alias.map_or(term, |&(_, known)| known);
     [finding, cause, oom, word, operation].iter().find_map(|explain| explain(term))
 }
 

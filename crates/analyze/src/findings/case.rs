@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::Deref;
 
 use pausetrail_model::{
-    Axis, Bytes, Cause, Collector, Evidence, Jvm, Layer, Moment, Nanos, OomKind, Pause, Place,
+    Axis, Bytes, Cause, Collector, Evidence, Jvm, Layer, Moment, Nanos, Oom, OomKind, Pause, Place,
     Safepoint, Share, SignalKind, Span,
 };
 use pausetrail_report::{
@@ -12,8 +12,8 @@ use pausetrail_report::{
 };
 
 use super::rule::{Detection, Extent};
-use super::toll::Hit;
-use crate::chains::Climb;
+use super::toll::{Hit, warning_if};
+use crate::chains::{Climb, HeapLimit};
 use crate::metrics::{Basis, LivePoint};
 use crate::scope::{Scope, location};
 use crate::thresholds::*;
@@ -105,14 +105,6 @@ impl<'s, 'a> Case<'s, 'a> {
             .any(|it| it.contains(at))
     }
 
-    /// A Full GC that Parallel chose over a young collection. From JDK 24 it has no
-    /// cause of its own.
-    pub fn is_ergonomic_full(&self, pause: &Pause) -> bool {
-        let renamed = self.uses(Collector::Parallel) && self.jvm.jdk.surely_at_least(24);
-        let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };
-        pause.is_full() && pause.cause == Some(cause)
-    }
-
     /// Whether a pause belongs to an exhausted heap, which is a finding of its own.
     pub fn is_part_of_exhaustion(&self, pause: &Pause) -> bool {
         let left_full = || pause.is_full() && self.is_heap_full_after(pause) == Some(true);
@@ -121,8 +113,7 @@ impl<'s, 'a> Case<'s, 'a> {
     }
 
     pub fn is_heap_full_after(&self, pause: &Pause) -> Option<bool> {
-        let heap = pause.heap?;
-        Some(heap.after().share_of(self.ceiling(heap.capacity())?)? >= FULL_HEAP)
+        self.limit().is_full_after(pause.heap?)
     }
 
     /// Whether someone is known to have set a flag.
@@ -158,12 +149,18 @@ impl<'s, 'a> Case<'s, 'a> {
         self.climbs().iter().filter(move |climb| climb.trigger == trigger)
     }
 
-    /// The most that the heap can hold, given its committed `capacity` at some moment.
+    fn limit(&self) -> HeapLimit {
+        HeapLimit(self.jvm.max_heap.or(self.report.metrics.peak_capacity))
+    }
+
     pub fn ceiling(&self, capacity: Option<Bytes>) -> Option<Bytes> {
-        let largest = self.jvm.max_heap.or(self.report.metrics.peak_capacity);
-        let grown =
-            |capacity: &Bytes| largest.is_none_or(|it| *capacity >= it.scaled(GROWN_HEAP.0));
-        capacity.filter(grown).or(largest)
+        self.limit().ceiling(capacity)
+    }
+
+    /// Whether the committed heap was at some time much larger than this `capacity`.
+    pub fn has_grown_since(&self, capacity: Option<Bytes>) -> bool {
+        let peak = HeapLimit(self.report.metrics.peak_capacity);
+        capacity.is_some() && peak.ceiling(capacity) != capacity
     }
 
     pub fn fullness(&self, point: &LivePoint) -> Option<Share> {
@@ -176,10 +173,11 @@ impl<'s, 'a> Case<'s, 'a> {
         self.live_set().iter().filter(sound)
     }
 
-    /// Whether the heap was seen to be too small for what it had to hold.
-    pub fn is_short_of_heap(&self) -> bool {
-        self.threw(&[OomKind::Heap, OomKind::GcOverhead])
-            || self.sound_live_set().any(|point| self.fullness(point) >= Some(FULL_HEAP))
+    /// Where the heap was seen to be too small for what it had to hold.
+    pub fn shortage(&self) -> Option<Place> {
+        let of_heap = |oom: &&&Oom| matches!(oom.kind, OomKind::Heap | OomKind::GcOverhead);
+        let full = self.sound_live_set().find(|point| self.fullness(point) >= Some(FULL_HEAP));
+        full.map(|point| point.place).or(self.ooms.iter().find(of_heap).map(|oom| oom.place))
     }
 
     /// The class of a stop. Where the log names no operation, one that holds a pause is GC's.
@@ -221,11 +219,24 @@ impl<'s, 'a> Case<'s, 'a> {
         let count = self.counted_cause(wanted)?;
         let counters = self.counters()?;
         let costly = count >= RECURRING && counters.paused_share() >= Some(COSTLY_SHARE);
+        self.counted(warning_if(costly), facts, count, None)
+    }
+
+    /// A finding about events that counters show, dated by the stretch that the readings cover.
+    pub fn counted<F>(
+        &self,
+        severity: Severity,
+        facts: F,
+        count: u64,
+        lost: Option<Nanos>,
+    ) -> Option<Detection<F>> {
+        let span = self.span.filter(|_| self.is_timed());
+        let extent = Extent { count, lost, ..span.map_or(Extent::undated(count), Extent::during) };
         Some(Detection {
-            severity: if costly { Severity::Warning } else { Severity::Note },
+            severity,
             facts,
-            extent: Extent::undated(count),
-            evidence: vec![counters.location.clone()],
+            extent,
+            evidence: vec![self.counters()?.location.clone()],
         })
     }
 }

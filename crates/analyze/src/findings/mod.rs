@@ -59,6 +59,7 @@ pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'
     {
         words.say("The heap was exhausted at the time, so tuning the collector will not help.");
         words.follows = &["live-set-growth"];
+        words.moral = None;
         words.steps.clear();
         words.advise_more_heap(None);
     }

@@ -11,6 +11,6 @@ pub(super) use super::operations::*;
 pub(super) use super::pauses::*;
 pub(super) use super::rule::{Definition, Detection, Extent, Rule, Stage};
 pub(super) use super::toll::{Hit, Toll, warning_if};
-pub(super) use super::words::{Words, listed, plural, roughly, round_up, times};
+pub(super) use super::words::{Words, listed, plural, roughly, round_up, some, times};
 pub(super) use crate::advice::*;
 pub(super) use crate::thresholds::*;

@@ -131,7 +131,8 @@ impl<'a> Toll<'a> {
     }
 
     pub fn is_rare(&self) -> bool {
-        self.frame.is_rarer_than(self.count, RARE_INTERVAL) && self.peak().count < RECURRING
+        self.frame.is_rarer_than(self.count, RARE_INTERVAL)
+            && self.incidents().all(|incident| (incident.len() as u64) < RECURRING)
     }
 
     /// Whether the worst incident has events in quick succession.
@@ -162,25 +163,33 @@ impl<'a> Toll<'a> {
         }
     }
 
-    /// The run of events, with no long quiet between them, that cost most.
-    fn incident(&self) -> &[Hit] {
+    /// The runs of events with no long quiet between them.
+    fn incidents(&self) -> impl Iterator<Item = &[Hit]> {
         let timed = self.frame.window.is_some();
-        self.hits
-            .chunk_by(|a, b| !timed || b.span.from - a.span.to <= INCIDENT_GAP)
-            .max_by_key(|hits| (cost(hits), hits.len()))
-            .unwrap_or_default()
+        self.hits.chunk_by(move |a, b| !timed || b.span.from - a.span.to <= INCIDENT_GAP)
+    }
+
+    /// The incident that cost most.
+    fn incident(&self) -> &[Hit] {
+        self.incidents().max_by_key(|hits| (cost(hits), hits.len())).unwrap_or_default()
     }
 
     pub fn incident_span(&self) -> Span {
         span(self.incident())
     }
 
-    /// The share of all collections that these are, in the minutes around the worst incident.
+    /// The share of all collections that these are: around the worst incident if they come
+    /// in quick succession there, and otherwise in the whole input.
     pub fn share_of_collections(&self, case: &Case) -> Option<Share> {
         let Span { from, to } = self.incident_span();
-        let around = case.pauses_in(Span::new(from - BUSY_WINDOW, to + BUSY_WINDOW));
+        let (hits, around) = match self.is_frequent() {
+            true => {
+                (self.incident(), case.pauses_in(Span::new(from - BUSY_WINDOW, to + BUSY_WINDOW)))
+            }
+            false => (&self.hits[..], case.pauses),
+        };
         let collections = around.iter().filter(|pause| is_collection(pause)).count();
-        Share::of_counts(self.incident().len().min(collections), collections)
+        Share::of_counts(hits.len().min(collections), collections)
     }
 
     /// A finding about these events. It cites the worst one, and both ends of the worst incident.

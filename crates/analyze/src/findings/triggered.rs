@@ -35,7 +35,14 @@ impl Triggered {
             previous = Some(pause);
         }
         if case.uses(Collector::Zgc) || case.uses(Collector::Shenandoah) {
-            found.add_cycles(case, by_cause);
+            let by_the_clock = |cause: &Cause| {
+                matches!(cause, Cause::Warmup | Cause::Learning | Cause::Proactive | Cause::Timer)
+            };
+            let is = |cycle: &Cycle, test: ByCause| cycle.cause.as_ref().is_some_and(test);
+            let others =
+                case.cycles.iter().filter(|it| !is(it, by_cause) && !is(it, &by_the_clock));
+            found.all += others.count();
+            found.add_cycles(case, case.cycles.iter().filter(|cycle| is(cycle, by_cause)));
         }
         found
     }
@@ -53,21 +60,14 @@ impl Triggered {
     }
 
     /// A cycle costs only its pauses.
-    fn add_cycles(&mut self, case: &Case, by_cause: ByCause) {
-        let wanted = |cycle: &&Cycle| cycle.cause.as_ref().is_some_and(by_cause);
-        let by_the_clock = |cycle: &&Cycle| {
-            matches!(
-                cycle.cause,
-                Some(Cause::Warmup | Cause::Learning | Cause::Proactive | Cause::Timer)
-            )
-        };
-        self.all += case.cycles.iter().filter(|cycle| !by_the_clock(cycle)).count();
-        for cycle in case.cycles.iter().filter(wanted) {
+    pub fn add_cycles<'c>(&mut self, case: &Case, cycles: impl Iterator<Item = &'c Cycle>) {
+        for cycle in cycles {
             let pauses = case.pauses_in(cycle.span()).iter();
             let own = pauses.filter(|pause| !is_collection(pause) && pause.gc_id == cycle.gc_id);
             let lost = own.map(|pause| pause.duration).sum();
             self.hits.push(Hit::lasting(cycle.start, lost, cycle.place));
             self.collections += 1;
+            self.all += 1;
         }
         self.hits.sort_by_key(|hit| hit.span.from);
     }

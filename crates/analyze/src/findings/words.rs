@@ -48,6 +48,14 @@ impl<'a> Words<'a> {
         self.extent.span()
     }
 
+    /// The same, but one stop is dated by its start alone.
+    pub fn dated_span(&self) -> Option<Span> {
+        let span = self.extent.span()?;
+        let alone = self.extent.count_in_span.unwrap_or(self.extent.count) == 1;
+        let one_stop = alone && self.extent.longest.is_some();
+        Some(if one_stop { Span::new(span.from, span.from) } else { span })
+    }
+
     pub fn lost(&self) -> Option<Nanos> {
         self.extent.lost
     }
@@ -116,9 +124,9 @@ impl<'a> Words<'a> {
         self.jvm.collector == Some(collector)
     }
 
-    /// Such as "1 Full GC" or "12 Full GCs", for the events that the finding counts.
+    /// Such as "a Full GC" or "12 Full GCs", for the events that the finding counts.
     pub(super) fn counted(&self, noun: &str) -> String {
-        plural(self.extent.count, noun)
+        some(self.extent.count, noun)
     }
 
     /// Such as "once" or "12 times".
@@ -138,12 +146,9 @@ impl<'a> Words<'a> {
 
     /// The sentence that dates the finding, where events have times.
     pub(super) fn date(&self) -> Option<String> {
-        let span = self.extent.span()?;
-        let alone = self.extent.count_in_span.unwrap_or(self.extent.count) == 1;
-        let when =
-            when(self.jvm.clock, if alone { Span::new(span.from, span.from) } else { span })?;
+        let when = when(self.jvm.clock, self.dated_span()?)?;
         Some(match self.extent.count_in_span {
-            Some(_) if alone => format!("They are spread out, and the worst was {when}."),
+            Some(1) => format!("They are spread out, and the worst was {when}."),
             Some(count) => format!("The worst stretch, with {} of them, was {when}.", Count(count)),
             None => format!("This was {when}."),
         })
@@ -167,6 +172,15 @@ pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
 
 pub(crate) fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
+}
+
+/// As [`plural`], but with an article for one.
+pub(super) fn some(count: u64, noun: &str) -> String {
+    match count {
+        1 if noun.starts_with(['a', 'e', 'i', 'o']) => format!("an {noun}"),
+        1 => format!("a {noun}"),
+        _ => plural(count, noun),
+    }
 }
 
 pub(super) fn times(count: u64) -> String {

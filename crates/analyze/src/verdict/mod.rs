@@ -5,7 +5,7 @@ mod story;
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Layer, Marks};
+use pausetrail_model::{Collector, Layer, Marks};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
 use crate::findings::{self, capitalised, plural};
@@ -22,7 +22,11 @@ pub(crate) fn status(scope: &Scope, findings: &[Finding]) -> Status {
 fn baseline(scope: &Scope) -> Status {
     let first_hand = scope.pauses.iter().filter(|it| !it.marks.contains(Marks::SECOND_HAND));
     // A filter for Full GCs or for one cause leaves no picture of the ordinary collections.
-    let events = first_hand.filter(|pause| !pause.is_full()).count() + scope.cycles.len();
+    let ordinary = first_hand.filter(|pause| !pause.is_full());
+    // Where young collections do most of the work, one cycle and its pauses are no picture either.
+    let cycles_aside = matches!(scope.collector(), Some(Collector::G1 | Collector::Cms));
+    let ordinary = ordinary.filter(|pause| !(cycles_aside && pause.kind.is_part_of_cycle()));
+    let events = ordinary.take(HEALTHY_EVENTS).count() + scope.cycles.len();
     let from_start = scope.run.jvm.collector_stated && scope.run.gaps.is_empty();
     let needed = if from_start { HEALTHY_EVENTS_FROM_START } else { HEALTHY_EVENTS };
     let logged = scope.run.has(Layer::GcLog) || scope.run.has(Layer::Jfr);
@@ -126,6 +130,7 @@ fn fleet(verdict: &Verdict, in_focus: Status) -> Option<String> {
     let verb = if troubled == 1 { "is" } else { "are" };
     Some(match troubled {
         _ if verdict.jvms < 2 => return None,
+        0 if verdict.jvms == 2 => "Neither JVM shows trouble; in the one shown, ".to_owned(),
         0 => format!("None of the {all} shows trouble; in the one shown, "),
         _ if in_focus < Status::Warning => {
             format!("{troubled} of {all} {verb} in trouble; but in the one shown, ")
@@ -146,7 +151,7 @@ pub fn severity_criteria() -> [String; 4] {
         format!(
             "A failure, such as a failed evacuation or an allocation stall, is at least a warning, \
              unless it is shorter than {NOTICEABLE_STOP} and comes less than once in \
-             {RARE_INTERVAL}."
+             {RARE_INTERVAL}, never {RECURRING} in a row."
         ),
         format!(
             "A problem that can have led to another, and came within {INCIDENT_GAP} of it, takes \

@@ -7,6 +7,18 @@ use super::Account;
 use crate::advice::*;
 use crate::findings::{self, plural};
 
+/// The notes that the owner of a healthy log would ask about, the most pressing first.
+const NOTED: [(&str, &str); 8] = [
+    ("live-set-growth", "a live set to watch"),
+    ("full-gc-fallback", "a rare Full GC"),
+    ("concurrent-mode-failure", "a rare Full GC"),
+    ("promotion-failure", "a rare Full GC"),
+    ("evacuation-failure", "a rare evacuation failure"),
+    ("diagnostic-gc", "a tool's collections"),
+    ("explicit-gc", "calls to System.gc()"),
+    ("old-generation-high", "an old generation to watch"),
+];
+
 pub(super) fn no_jvm() -> String {
     "The input holds nothing from a JVM to judge: add a GC log, a safepoint log or a recording."
         .to_owned()
@@ -51,13 +63,25 @@ fn healthy(jvm: &JvmReport, notes: &[&Finding]) -> Account {
             format!("{cycles}{over} and no stall, though this log does not show their pauses")
         }
     };
+    let noted = NOTED.iter().find_map(|&(id, label)| {
+        let note = notes.iter().find(|note| note.id == id)?;
+        Some((
+            format!(", with {label}"),
+            format!(", though {}", findings::words(note, jvm)?.clause),
+        ))
+    });
+    let (with, though) = noted.unwrap_or_default();
     let (headline, first) = match totals.max_time_to_safepoint {
-        Some(wait) => {
-            ("Healthy", format!("GC looks healthy: {numbers}, and threads stopped within {wait}."))
-        }
+        Some(wait) => (
+            format!("Healthy{with}"),
+            format!("GC looks healthy ({numbers}, and threads stopped within {wait}){though}."),
+        ),
         None => (
-            "Healthy; time to safepoint not recorded",
-            format!("GC looks healthy ({numbers}), but time to safepoint was not recorded."),
+            format!("Healthy{with}; time to safepoint not recorded"),
+            format!(
+                "GC looks healthy ({numbers}){though}{} time to safepoint was not recorded.",
+                if though.is_empty() { ", but" } else { ";" }
+            ),
         ),
     };
     let mut next_steps = missing_evidence(jvm);
@@ -68,23 +92,20 @@ fn healthy(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     let record =
         SAFEPOINTS_NOW.program(Target::of(jvm)).filter(|_| totals.max_time_to_safepoint.is_none());
     let record = record.map(|command| format!("record it with {command} (no restart), and "));
-    // A Full GC in a healthy log is what its owner will ask about first.
-    let full_gcs =
-        notes.iter().find(|note| ["explicit-gc", "diagnostic-gc"].contains(&note.id.as_str()));
-    let noted = full_gcs.and_then(|note| findings::words(note, jvm));
-    let noted = noted.map(|note| format!("{}, at little cost; ", note.clause)).unwrap_or_default();
     let second = format!(
-        "{noted}if the application is slow, {}look at locks, I/O, its dependencies and the host.",
+        "If the application is slow, {}look at locks, I/O, its dependencies and the host.",
         record.unwrap_or_default()
     );
-    let sentences = (first, Some(findings::capitalised(&second)));
-    Account { headline: headline.to_owned(), sentences, next_steps }
+    Account { headline, sentences: (first, Some(second)), next_steps }
 }
 
 fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     let restarted = notes.iter().find(|note| note.id == "container-restarted");
     let note = restarted.or(notes.first()).and_then(|note| findings::words(note, jvm));
-    let shown = note.map(|note| note.clause).unwrap_or_else(|| little_shown(jvm));
+    let first = match note {
+        Some(note) => format!("{}; beyond that, there is too little to judge.", note.clause),
+        None => format!("there is too little to judge: {}.", little_shown(jvm)),
+    };
     let (wanted, advice): (&str, &[&Advice]) = if restarted.is_some() {
         ("Add the log of the one that ended, from kubectl logs --previous.", &[PREVIOUS_LOGS])
     } else if jvm.window.is_some() {
@@ -96,7 +117,7 @@ fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     };
     Account {
         headline: "Too little evidence".to_owned(),
-        sentences: (format!("there is too little to judge: {shown}."), Some(wanted.to_owned())),
+        sentences: (first, Some(wanted.to_owned())),
         next_steps: steps(jvm, advice),
     }
 }
@@ -117,6 +138,8 @@ fn little_shown(jvm: &JvmReport) -> String {
     } else if totals.safepoints > 0 {
         let stops = plural(totals.safepoints, "safepoint");
         format!("the input shows {stops} with nothing amiss, and no collection")
+    } else if jvm.tlab.is_some() {
+        "the input shows TLAB statistics with no waste that matters, and no pause".to_owned()
     } else {
         "the input shows no collection and no stop".to_owned()
     }

@@ -52,7 +52,7 @@ pub(super) fn account(findings: &[&Finding], jvm: &JvmReport) -> Option<Account>
     let headline = story.first()?.words.title.clone();
     let outcome = story.last().filter(|part| part.words.definition.stage == Stage::Outcome);
     let moral = outcome.into_iter().chain(&story).find_map(|part| part.words.moral);
-    let moral = moral.or_else(|| second_hand(jvm));
+    let moral = second_hand(jvm).or(moral);
     shorten(&mut story);
     let others: Vec<_> = stories.flatten().collect();
     let also = others.split_first().map(|(other, rest)| match rest.len() as u64 {
@@ -110,14 +110,19 @@ fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
     let whole = jvm.span?.length();
     let parts = story.iter().map(|part| &part.words);
     let acute = parts.filter(|it| it.definition.stage > Stage::Cause || story.len() == 1);
-    let span = acute.clone().filter_map(Words::span).reduce(Span::union)?;
-    let worst = if acute.clone().any(Words::recurs) { "it was worst" } else { "this was" };
+    let span = acute.clone().filter_map(Words::dated_span).reduce(Span::union)?;
+    let worst = match acute.clone().any(Words::recurs) {
+        true if span.from == span.to => "the worst was",
+        true => "it was worst",
+        false => "this was",
+    };
     let stands_out = whole > INCIDENT_GAP && span.length() < whole.scaled(MOST.0);
     when(jvm.clock, span).filter(|_| stands_out).map(|when| format!("; {worst} {when}"))
 }
 
 fn second_hand(jvm: &JvmReport) -> Option<&'static str> {
-    (jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog))
+    let only = jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog);
+    (only && jvm.totals.pauses > 0)
         .then_some("This is second-hand, from the application's own monitor.")
 }
 

@@ -229,22 +229,22 @@ examples! {
     metaspace_pressure: Warning, "forced 5 collections",
         Log::of("Serial").times(5, |log, _| log.routine(10, 60.0).pause(METADATA, (300, 100), 90.0)),
         Log::of("Serial").wait(1.0).pause(METADATA, (300, 100), 90.0).routine(50, 60.0);
-    code_cache_pressure: Note, "forced 1 collection",
+    code_cache_pressure: Note, "forced a collection",
         one_pause("Young (Concurrent Start) (CodeCache GC Aggressive)", 10.0),
         one_pause("Young (Concurrent Start) (CodeCache GC Threshold)", 10.0);
-    allocation_stall: Warning, "for 300 ms",
+    allocation_stall: Warning, "free memory (300 ms)",
         cycles(2.0).line("gc", "Allocation Stall (main) 300.000ms"), cycles(2.0);
     allocation_pacing: Warning, "lost 300 ms in a single cycle", pacing(300), pacing(10);
     degenerated_gc: Warning, "outran Shenandoah once",
         pacing(0).pause("Degenerated GC (Mark)", (1000, 300), 200.0), pacing(0);
     gc_locker: Warning, "held up 5 collections",
-        Log::g1().times(5, |log, _| log.routine(1, 1.0).wait(1.0).pause(LOCKER, (400, 100), 10.0)),
+        Log::g1().times(5, |log, _| log.wait(1.0).pause(LOCKER, (400, 100), 10.0)),
         one_pause(LOCKER, 10.0);
     tlab_waste: Warning, "301 threads", tlabs(301), tlabs(2);
 
-    explicit_gc: Note, "1 Full GC of 40 ms",
+    explicit_gc: Note, "A call to System.gc() forced a Full GC of 40 ms",
         one_pause("Full (System.gc())", 40.0), one_pause("Full (Diagnostic Command)", 40.0);
-    diagnostic_gc: Warning, "1 heap dump forced 1 Full GC",
+    diagnostic_gc: Warning, "A heap dump forced a Full GC",
         one_pause("Full (Heap Dump Initiated GC)", 2000.0), one_pause("Full (System.gc())", 2000.0);
     diagnostic_stops: Note, "(PrintThreads) stopped the JVM 3 times",
         stops("PrintThreads", 3, 10.0), stops("Cleanup", 3, 10.0);

@@ -61,7 +61,11 @@ impl Log {
 
     /// The last line of a collection or cycle.
     pub fn end(self, message: &str) -> Self {
-        let mut log = self.detail("gc", message);
+        self.last("gc", message)
+    }
+
+    pub fn last(self, tags: &str, message: &str) -> Self {
+        let mut log = self.detail(tags, message);
         log.next_id += 1;
         log
     }

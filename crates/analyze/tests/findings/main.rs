@@ -1,7 +1,9 @@
 //! Text in, findings out.
 
 mod examples;
+mod leaks;
 mod log;
 mod misreadings;
+mod proportion;
 mod registry;
 mod verdict;

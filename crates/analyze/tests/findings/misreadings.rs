@@ -27,7 +27,7 @@ fn diagnostic_commands_do_not_only_read() {
         Log::g1().routine(5, 60.0).pause("Full (Heap Inspection Initiated GC)", (300, 100), 1500.0);
     let report = report(log);
     assert_eq!(problems(&report), ["diagnostic-gc"]);
-    assert!(report.findings[0].seen.contains("1 Full GC of 1.5 s"));
+    assert!(report.findings[0].seen.contains("a Full GC of 1.5 s"));
     assert!(report.verdict.summary.contains("the tool's doing"));
 }
 

@@ -20,8 +20,9 @@ fn an_incident_is_one_story_from_cause_to_outcome() {
     assert_eq!(report.verdict.status, Status::Critical);
     assert_eq!(
         report.verdict.summary,
-        "Humongous allocations started 1 collection, 2 Full GCs left the heap 98% full, and the \
-         JVM threw OutOfMemoryError (Java heap space)."
+        "Humongous allocations started a collection, 2 Full GCs left the heap 98% full, and the \
+         JVM threw OutOfMemoryError (Java heap space). Look for arrays and buffers of half a G1 \
+         region or more."
     );
 }
 
@@ -76,29 +77,6 @@ fn a_slow_safepoint_is_put_down_to_loops_only_where_they_lack_a_poll() {
 }
 
 #[test]
-fn a_leak_that_starts_late_is_found_but_a_daily_swing_is_not() {
-    let late: Vec<u32> = (0..200u32).map(|step| 200 + step.saturating_sub(170) * 10).collect();
-    assert_eq!(problems(&report(Log::of("Serial").floors(&late))), ["live-set-growth"]);
-    let swing: Vec<u32> =
-        (0..125).map(|step: u32| 200 + (step % 50).min(50 - step % 50) * 12).collect();
-    assert_eq!(report(Log::of("Serial").floors(&swing)).verdict.status, Status::Healthy);
-}
-
-#[test]
-fn two_old_collections_make_a_note_and_days_of_slow_growth_a_warning() {
-    let severity = |floors: &[u32]| {
-        let report = report(Log::of("Serial").floors(floors));
-        find(&report, "live-set-growth").map(|finding| finding.severity)
-    };
-    assert_eq!(severity(&[100, 300]), Some(Severity::Note));
-    assert_eq!(
-        severity(&Vec::from_iter((0..300).map(|step| 60 + step / 5))),
-        Some(Severity::Warning)
-    );
-    assert_eq!(severity(&[60, 75, 90, 105, 120]), None);
-}
-
-#[test]
 fn a_healthy_verdict_accounts_for_a_tools_full_gc() {
     let report = report(Log::g1().routine(9, 60.0).pause(
         "Full (Heap Inspection Initiated GC)",
@@ -106,12 +84,8 @@ fn a_healthy_verdict_accounts_for_a_tools_full_gc() {
         20.0,
     ));
     assert_eq!(report.verdict.status, Status::Healthy);
-    assert!(
-        report
-            .verdict
-            .summary
-            .contains("1 class histogram forced 1 Full GC of 20 ms, at little cost")
-    );
+    assert!(report.verdict.summary.contains("though a class histogram forced a Full GC of 20 ms"));
+    assert!(report.jvms[0].headline.starts_with("Healthy, with a tool's collections"));
 }
 
 #[test]
@@ -162,4 +136,43 @@ fn a_fleet_reads_the_same_when_only_the_jvm_in_focus_is_kept() {
     link.verdict.summary.clear();
     narrate(&mut link);
     assert_eq!(link.verdict, whole.verdict);
+}
+
+#[test]
+fn a_note_leads_a_verdict_that_has_too_little_else() {
+    let summary = report(Log::g1().wait(9.0).pause(YOUNG, (400, 100), 974.0)).verdict.summary;
+    assert!(summary.starts_with("A young pause stopped the JVM for 974 ms; beyond"), "{summary}");
+}
+
+#[test]
+fn a_busy_host_is_not_blamed_for_an_exhausted_heap() {
+    let starved = |log: Log, _| log.pause(COMPACTION, (1020, 1015), 400.0).cpu(0.1, 0.0, 0.4);
+    let report = report(Log::g1().routine(5, 1.0).times(10, starved));
+    assert!(report.verdict.summary.starts_with("10 Full GCs left the heap 99.1% full"));
+    assert!(!report.verdict.summary.contains("points at the host"), "{}", report.verdict.summary);
+}
+
+#[test]
+fn counters_date_their_findings() {
+    let rows = (0..5).map(|row| {
+        let (at, fulls) = (100 + 10 * row, 2 * row);
+        format!(
+            "{at}.0 0.00 0.00 100.00 99.90 96.00 90.00 50 0.000 {fulls} {fulls}.000 {fulls}.000\n"
+        )
+    });
+    let header = "Timestamp S0 S1 E O M CCS YGC YGCT FGC FGCT GCT\n".to_owned();
+    let report = report(header + &rows.collect::<String>());
+    let seen = &find(&report, "heap-exhaustion").unwrap().seen;
+    assert!(seen.ends_with("from uptime 100.0 s to 140.0 s."), "{seen}");
+}
+
+#[test]
+fn shenandoah_is_exhausted_where_degenerated_pauses_end_in_an_error() {
+    let degenerated = |log: Log, _| log.wait(0.1).pause("Degenerated GC (Mark)", (750, 750), 90.0);
+    let log = Log::of("Shenandoah").wait(9.0).times(2, degenerated);
+    assert_eq!(problems(&report(log.clone())), ["degenerated-gc"]);
+    assert_eq!(
+        problems(&report(log.raw(HEAP_ERROR))),
+        ["degenerated-gc", "heap-exhaustion", "oom-heap"]
+    );
 }

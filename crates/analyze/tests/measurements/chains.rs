@@ -149,3 +149,31 @@ fn shenandoah_climbs_from_a_degenerated_pause_to_a_full_gc() {
     assert_eq!(steps(&chain), [Degenerated, Full]);
     assert_eq!(chain.end, ChainEnd::LastStepBeforeOom);
 }
+
+#[test]
+fn parallel_keeps_the_guarantee_where_it_has_lost_its_cause() {
+    let on = |version: &str| {
+        only_chain(&format!(
+            "\
+[0.005s][info][gc] Using Parallel
+[0.005s][info][gc,init] Version: {version} (release)
+[1.010s][info][gc,start] GC(0) Pause Full (Allocation Failure)
+[1.020s][info][gc] GC(0) Pause Full (Allocation Failure) 29M->9M(31M) 10.000ms
+[1.020s][info][gc,cpu] GC(0) User=0.01s Sys=0.00s Real=0.01s
+"
+        ))
+    };
+    assert_eq!(on("25.0.2+10").trigger, Trigger::PromotionGuarantee);
+    assert_eq!(on("21.0.10+7").trigger, Trigger::Allocation);
+}
+
+#[test]
+fn a_request_that_cms_serves_with_a_cycle_is_a_chain() {
+    let chain = only_chain(
+        "\
+1.000: [GC (System.gc()) 1.000: [ParNew: 9000K->900K(39296K), 0.0050000 secs] 9000K->900K(126720K), 0.0051000 secs]
+1.006: [GC (CMS Initial Mark) [1 CMS-initial-mark: 0K(87424K)] 900K(126720K), 0.0010000 secs]
+",
+    );
+    assert_eq!(chain.title, "System.gc() → concurrent cycle");
+}

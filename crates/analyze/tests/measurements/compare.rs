@@ -35,3 +35,15 @@ fn another_load_and_another_heap_are_pointed_out() {
     let flag = &comparison.flags[0];
     assert_eq!((flag.name.as_str(), flag.after.as_deref()), ("MaxHeapSize", Some("1 GiB")));
 }
+
+#[test]
+fn more_collections_are_no_worse_where_more_is_allocated() {
+    let hurried = (0..400).map(|id| {
+        let at = 100.0 + f64::from(id) / 4.0;
+        format!("[{at:.3}s][info][gc] GC({id}) Pause Young (Allocation Failure) 150M->50M(512M) 8.000ms\n")
+    });
+    let (before, hurried) = (report(&young(100..200, |_| 8.0)), hurried.collect::<String>());
+    let pauses = |after: &str| change(&compare(&before, &report(after)), Measure::PausesPerHour);
+    assert_eq!(pauses(&hurried), Change::Different);
+    assert_eq!(pauses(&hurried.replace("150M", "75M")), Change::Worse);
+}

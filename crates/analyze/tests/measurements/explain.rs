@@ -42,3 +42,10 @@ fn a_term_is_found_in_any_letter_case() {
     assert_eq!(title("fgc").unwrap(), "FGC");
     assert_eq!(title("nonsense"), None);
 }
+
+#[test]
+fn everyday_names_are_explained() {
+    for term in ["leak", "Humongous", "ttsp", "time to safepoint", "TLAB", "GCLocker", "OOM"] {
+        assert!(explain_term(term).is_some(), "{term}");
+    }
+}

@@ -50,8 +50,8 @@ impl Rule for AllocationStall {
         words.follows = &["live-set-growth", "tight-heap", "default-heap"];
         words.moral = Some("ZGC's pauses stay tiny meanwhile, so pause metrics do not show it.");
         let (times, length) = (words.times(), words.extent.longest.map(|_| words.up_to()));
-        let length = length.unwrap_or_else(|| "a time that was not recorded".to_owned());
-        words.open_plainly(format!("threads waited {times} for ZGC to free memory, for {length}"));
+        let length = length.unwrap_or_else(|| "the length was not recorded".to_owned());
+        words.open_plainly(format!("threads waited {times} for ZGC to free memory ({length})"));
         if let Some(share) = self.waiting_share.filter(|&share| share >= COSTLY_SHARE) {
             words.say(format!("At worst, some thread was waiting {} of the time.", roughly(share)));
         }

@@ -7,13 +7,15 @@ facts! {
         old_after: Option<Share>,
         /// The log did not say so: a Full GC ran inside a cycle.
         inferred: bool,
+        /// All the Full GCs that the heap forced, these among them.
+        full_gcs: u64,
     }
 }
 
 impl Rule for ConcurrentModeFailure {
     const DEFINITION: Definition = Definition {
         id: "concurrent-mode-failure",
-        title: "CMS lost the race with promotion",
+        title: "Concurrent mode failure: CMS lost the race with promotion",
         meaning: "The old generation filled before the running CMS cycle finished, so the JVM \
             stopped and compacted it on one thread.",
         does_not_prove: "That the heap is too small: the cycle may only have started too late, or \
@@ -36,11 +38,13 @@ impl Rule for ConcurrentModeFailure {
                 && overtaken_cycle(case, pause).is_some()
         };
         let forced = case.pauses.iter().filter(|pause| is_forced_full(pause));
-        let failures: Vec<_> = forced.filter(|pause| stated(pause) || cut_in(pause)).collect();
+        let failures: Vec<_> =
+            forced.clone().filter(|pause| stated(pause) || cut_in(pause)).collect();
         let toll = Toll::of(case, failures.iter().copied())?;
         let fullness = failures.iter().filter_map(|pause| pause.old()?.fullness_after());
         let facts = Self {
             old_after: median(fullness.map(|full| full.0).collect()).map(Share),
+            full_gcs: forced.count() as u64,
             inferred: !failures.iter().any(|pause| stated(pause)),
         };
         Some(toll.finding(toll.failure(), facts))
@@ -50,14 +54,22 @@ impl Rule for ConcurrentModeFailure {
         words.follows =
             &["live-set-growth", "tight-heap", "premature-promotion", "promotion-failure"];
         let stopped = words.up_to();
-        words.open(format!("CMS fell back to {} of {stopped}", words.counted("Full GC")));
+        let fulls = match words.extent.count {
+            count if count < self.full_gcs => {
+                format!("{} of {} ({stopped})", Count(count), plural(self.full_gcs, "Full GC"))
+            }
+            _ => format!("{} of {stopped}", words.counted("Full GC")),
+        };
+        words.open(format!("concurrent mode failure forced {fulls}"));
         if self.inferred {
             words.say("This is inferred from a Full GC inside a cycle: the log does not name it.");
         }
         if let Some(full) = self.old_after.map(roughly) {
-            words.say(format!("A typical one left the old generation {full} full."));
+            let one = if words.extent.count > 1 { "A typical one" } else { "It" };
+            words.say(format!("{one} left the old generation {full} full."));
         }
         if self.old_after.is_none_or(|full| full < FULL_HEAP) {
+            words.moral = Some("The old generation filled before CMS had finished its cycle.");
             words.advise(&[EARLIER_CYCLES]);
         }
         words.advise_more_heap(None);

@@ -19,17 +19,19 @@ impl Rule for DegeneratedGc {
     };
 
     fn criteria() -> String {
-        "Shenandoah runs a degenerated pause.".to_owned()
+        format!("Shenandoah runs a degenerated pause. Only a note under {NEGLIGIBLE_WAIT} in all.")
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
         let toll = Toll::of_pauses(case, is_degenerated)?;
         let upgraded = case.pauses.iter().filter(|it| it.marks.contains(Marks::UPGRADED_TO_FULL));
-        Some(toll.finding(toll.failure(), Self { upgraded_to_full: upgraded.count() as u64 }))
+        let severity = if toll.lost < NEGLIGIBLE_WAIT { Severity::Note } else { toll.failure() };
+        Some(toll.finding(severity, Self { upgraded_to_full: upgraded.count() as u64 }))
     }
 
     fn tell(&self, words: &mut Words) {
         words.follows = &["live-set-growth", "tight-heap", "allocation-pacing", "default-heap"];
+        words.moral = Some("Shenandoah needs more free heap or CPU, or less allocation.");
         let (often, length) = (words.times(), words.up_to());
         words
             .open(format!("allocation outran Shenandoah {often} and stopped the JVM for {length}"));

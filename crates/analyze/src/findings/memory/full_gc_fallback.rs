@@ -1,3 +1,5 @@
+use pausetrail_report::Trigger;
+
 use crate::findings::prelude::*;
 
 facts! {
@@ -5,6 +7,7 @@ facts! {
         /// The most that any of them left in use.
         after: Option<Bytes>,
         ceiling: Option<Bytes>,
+        /// By name, or by a failure just before.
         cause_stated: bool,
         from_counters: bool,
     }
@@ -76,7 +79,8 @@ fn logged(case: &Case) -> Option<Detection<FullGcFallback>> {
     let facts = FullGcFallback {
         after: fullest.map(|heap| heap.after()),
         ceiling: case.ceiling(fullest.and_then(|heap| heap.capacity())),
-        cause_stated: fulls().any(|pause| pause.cause.is_some()),
+        cause_stated: fulls().any(|pause| pause.cause.is_some())
+            || case.climbs_from(Trigger::EvacuationFailure).next().is_some(),
         from_counters: false,
     };
     let surely_forced = facts.cause_stated || case.uses(Collector::Shenandoah);
@@ -89,10 +93,7 @@ fn counted(case: &Case) -> Option<Detection<FullGcFallback>> {
     let requested = case.counted_cause(is_explicit).or(case.counted_cause(is_diagnostic));
     let facts =
         FullGcFallback { after: None, ceiling: None, cause_stated: false, from_counters: true };
-    (fulls > 0 && requested.is_none() && !case.has_problem("heap-exhaustion")).then(|| Detection {
-        severity: warning_if(fulls >= RECURRING || lost >= LONG_STOP),
-        facts,
-        extent: Extent { lost: Some(lost), ..Extent::undated(fulls) },
-        evidence: vec![counters.location.clone()],
-    })
+    let forced = fulls > 0 && requested.is_none() && !case.has_problem("heap-exhaustion");
+    let severity = warning_if(fulls >= RECURRING || lost >= LONG_STOP);
+    case.counted(severity, facts, fulls, Some(lost)).filter(|_| forced)
 }

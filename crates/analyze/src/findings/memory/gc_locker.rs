@@ -22,7 +22,7 @@ impl Rule for GcLocker {
 
     fn criteria() -> String {
         format!(
-            "A warning when an allocation gives up waiting, or when {DRIVING_CAUSE} of the \
+            "A warning when an allocation gives up waiting, or when {DOMINANT_CAUSE} of the \
              collections were put off and one comes every {FREQUENT_INTERVAL} or sooner. A note \
              from {NOTABLE_CAUSE}."
         )
@@ -36,7 +36,7 @@ impl Rule for GcLocker {
             return Some(Toll::new(case, retries)?.finding(Severity::Warning, facts));
         };
         let share = toll.share_of_collections(case)?;
-        let severity = warning_if(gave_up > 0 || (share >= DRIVING_CAUSE && toll.is_frequent()));
+        let severity = warning_if(gave_up > 0 || (share >= DOMINANT_CAUSE && toll.is_frequent()));
         let notable = gave_up > 0 || (share >= NOTABLE_CAUSE && toll.count >= RECURRING);
         let found = toll.finding(severity, Self { share: Some(share), gave_up });
         notable.then(|| found.citing(case.locate(cited.as_slice())))
@@ -49,6 +49,8 @@ impl Rule for GcLocker {
                 let collections = words.counted("collection");
                 words.open_plainly(format!("JNI critical sections held up {collections}"));
                 words.say(format!("They were {share} of the collections at the time."));
+                words.moral =
+                    Some("Threads that need memory wait meanwhile, which no pause shows.");
             }
             None => words.open_plainly(format!("{gave_up} for JNI critical sections")),
         }

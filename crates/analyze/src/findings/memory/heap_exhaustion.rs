@@ -31,7 +31,8 @@ impl Rule for HeapExhaustion {
         format!(
             "Two or more unrequested Full GCs in a row each free under {FUTILE_FREED} of what was \
              in use and leave the heap {FULL_HEAP} full, or leave a full old generation as it \
-             was. Also when ZGC reports a failed allocation, or when counters show only Full GCs \
+             was. Before an OutOfMemoryError, Shenandoah's degenerated pauses count too. Only a \
+             warning when most of the heap is free. Also when ZGC reports a failed allocation, or when counters show only Full GCs \
              and an old generation that stays {FULL_SPACE} full."
         )
     }
@@ -51,7 +52,9 @@ impl Rule for HeapExhaustion {
             "allocation-stall",
             "default-heap",
         ];
-        let fulls = words.counted("Full GC");
+        words.moral = Some("That calls for less retained data or more heap, not for tuning.");
+        let shenandoah = words.uses(Collector::Shenandoah);
+        let fulls = words.counted(if shenandoah { "last-resort collection" } else { "Full GC" });
         let fullness = self.after.zip(self.ceiling).and_then(|(after, all)| after.share_of(all));
         let clause = match (self.old_fullness.map(roughly), fullness.map(roughly)) {
             _ if words.uses(Collector::Zgc) => {
@@ -77,7 +80,12 @@ impl Rule for HeapExhaustion {
             );
         }
         if self.old_fullness.is_some() && fullness.is_some_and(|full| full < HALF_FULL) {
-            words.say("Most of the heap is young generation, so check the flags that size it.");
+            const LOPSIDED: &str =
+                "Most of the heap is young generation and free, so check the flags that size it.";
+            words.title = "The old generation is exhausted".to_owned();
+            words.moral = Some(LOPSIDED);
+            words.say(LOPSIDED);
+            return words.advise(&[REVIEW_FLAGS]);
         }
         if self.from_counters {
             words.say("This is from counters, in which young collections had stopped.");
@@ -96,10 +104,20 @@ fn error_seen(case: &Case) -> bool {
 }
 
 fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
-    let fulls: Vec<_> =
-        case.pauses.iter().enumerate().filter(|(_, it)| is_forced_full(it)).collect();
+    let (threw, shenandoah) = (error_seen(case), case.uses(Collector::Shenandoah));
+    // A degenerated pause keeps what was allocated during its cycle, so alone it proves little.
+    let last_resort = |pause: &Pause| {
+        is_forced_full(pause)
+            || pause.marks.contains(Marks::UPGRADED_TO_FULL)
+            || (threw && is_degenerated(pause))
+    };
+    let fulls: Vec<_> = case.pauses.iter().enumerate().filter(|(_, it)| last_resort(it)).collect();
     let in_a_row = fulls.chunk_by(|&(at, first), &(next_at, next)| {
-        next_at - at <= PAUSES_BETWEEN_FULLS + 1 && is_futile_pair(case, first, next, next_at - at)
+        // Shenandoah tries whole cycles in between, and cannot use the ends of its regions.
+        let gave_up = shenandoah && threw && next.start - first.end() <= BUSY_WINDOW;
+        (gave_up && freed_nothing(first) && freed_nothing(next))
+            || (next_at - at <= PAUSES_BETWEEN_FULLS + 1
+                && is_futile_pair(case, first, next, next_at - at))
     });
     let in_a_row = in_a_row.filter(|fulls| fulls.len() >= 2).flatten();
     let futile: Vec<&Pause> = in_a_row.map(|&(_, pause)| pause).collect();
@@ -116,7 +134,9 @@ fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
         error_seen: error_seen(case),
         from_counters: false,
     };
-    Some(toll.finding(Severity::Critical, facts))
+    let mostly_free = heap.fullness_after().is_some_and(|full| full < HALF_FULL);
+    let only_old = facts.old_fullness.is_some() && mostly_free && !threw;
+    Some(toll.finding(if only_old { toll.failure() } else { Severity::Critical }, facts))
 }
 
 fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> bool {
@@ -185,12 +205,6 @@ fn only_fulls_count(case: &Case) -> Option<Detection<HeapExhaustion>> {
         error_seen: error_seen(case),
         from_counters: true,
     };
-    let evidence = vec![counters.location.clone()];
-    let extent = Extent { lost: Some(lost), ..Extent::undated(fulls) };
-    (fulls >= RECURRING && stays_full && (young == 0 || paused)).then_some(Detection {
-        severity: Severity::Critical,
-        facts,
-        extent,
-        evidence,
-    })
+    let exhausted = fulls >= RECURRING && stays_full && (young == 0 || paused);
+    case.counted(Severity::Critical, facts, fulls, Some(lost)).filter(|_| exhausted)
 }

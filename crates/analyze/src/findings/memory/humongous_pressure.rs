@@ -1,4 +1,4 @@
-use pausetrail_report::Trigger;
+use pausetrail_report::{ChainEnd, Trigger};
 
 use crate::findings::prelude::*;
 
@@ -31,9 +31,9 @@ impl Rule for HumongousPressure {
 
     fn criteria() -> String {
         format!(
-            "A warning when a humongous allocation leads to a Full GC, or when such allocations \
-             start {DRIVING_CAUSE} of the collections and one comes every {FREQUENT_INTERVAL} or \
-             sooner. A note from {NOTABLE_CAUSE}."
+            "A warning when humongous allocations lead to {DRIVING_CAUSE} of the unrequested Full \
+             GCs, or start that share of the collections and one comes every {FREQUENT_INTERVAL} \
+             or sooner. A note from {NOTABLE_CAUSE}, or from one Full GC."
         )
     }
 
@@ -44,12 +44,16 @@ impl Rule for HumongousPressure {
         let full_gc_climbs = case.climbs_from(Trigger::HumongousAllocation).count() as u64;
         let held = case.pauses.iter().filter_map(|pause| Some(pause.humongous()?.before())).max();
         let drives = share >= DRIVING_CAUSE && toll.is_frequent();
-        let severity = warning_if(full_gc_climbs > 0 || drives);
+        // In a heap that has filled with small objects, a large one fails now and then too.
+        let forced = case.climbs().iter().filter(|climb| climb.end > ChainEnd::Completed).count();
+        let of_forced = Share::of_counts(full_gc_climbs as usize, forced);
+        let severity = warning_if(drives || of_forced >= Some(DRIVING_CAUSE));
         let notable = full_gc_climbs > 0 || (share >= NOTABLE_CAUSE && toll.count >= RECURRING);
         notable.then(|| toll.finding(severity, Self { share, full_gc_climbs, most_held: held }))
     }
 
     fn tell(&self, words: &mut Words) {
+        words.moral = Some("Look for arrays and buffers of half a G1 region or more.");
         words.open(format!("humongous allocations started {}", words.counted("collection")));
         words.say(format!("They were {} of the collections at the time.", roughly(self.share)));
         if self.full_gc_climbs > 0 {

@@ -1,4 +1,4 @@
-use pausetrail_model::OomKind;
+use pausetrail_model::{Cycle, OomKind};
 
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
@@ -11,6 +11,8 @@ facts! {
         /// The collector went on to its last resort.
         exhausted: bool,
         only_startup: bool,
+        /// Some are CMS cycles, which name no cause.
+        inferred: bool,
     }
 }
 
@@ -30,14 +32,21 @@ impl Rule for MetaspacePressure {
         format!(
             "Critical when the collector clears soft references for metadata. A warning when \
              {RECURRING} such collections come after the first {STARTUP} and more than one an \
-             hour, or when {STARTUP_METADATA_COLLECTIONS} make up {METADATA_DOMINANCE} of all \
-             collections and go on to the end. Otherwise a note, from two."
+             hour, or when {STARTUP_METADATA_COLLECTIONS} make up {DOMINANT_CAUSE} of all \
+             collections, go on to the end and do not look like an application loading. \
+             Otherwise a note, from two. A CMS cycle counts if it was not requested and the old \
+             generation was under {EMPTY_OLD} full."
         )
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
-        let triggered = Triggered::gather(case, &is_for_metadata, &is_metaspace);
-        let late = triggered.hits.iter().filter(|hit| !case.may_be_starting(hit.span.from)).count();
+        let mut triggered = Triggered::gather(case, &is_for_metadata, &is_metaspace);
+        let unnamed = case.cycles.iter().filter(|cycle| is_cms_for_metadata(case, cycle));
+        let named = triggered.hits.len();
+        triggered.add_cycles(case, unnamed);
+        let inferred = triggered.hits.len() > named;
+        let late = triggered.hits.iter().filter(|hit| !case.may_be_starting(hit.span.from));
+        let late = Toll::new(case, late.copied().collect());
         let last = triggered.hits.last()?.span.to;
         let toll = Toll::new(case, triggered.hits)?;
         let last_resort = |cause: &Option<Cause>| {
@@ -46,24 +55,26 @@ impl Rule for MetaspacePressure {
         let exhausted = case.pauses.iter().any(|pause| last_resort(&pause.cause))
             || case.cycles.iter().any(|cycle| last_resort(&cycle.cause))
             || case.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
-        let recurs =
-            late as u64 >= RECURRING && !case.frame.is_rarer_than(late as u64, RARE_INTERVAL);
         let goes_on = case.span.is_some_and(|span| span.to - last <= span.length().scaled(MOST.0));
         let dominates = toll.count >= STARTUP_METADATA_COLLECTIONS
-            && Share::of_counts(triggered.collections, triggered.all) >= Some(METADATA_DOMINANCE)
-            && goes_on;
-        let severity = match (exhausted, late) {
-            (true, _) => Severity::Critical,
+            && Share::of_counts(triggered.collections, triggered.all) >= Some(DOMINANT_CAUSE)
+            && goes_on
+            && !only_loads(case);
+        let severity = match &late {
+            _ if exhausted => Severity::Critical,
             // Nobody waits for an application that is still starting.
-            (false, 0) => warning_if(dominates),
-            (false, _) => toll.harm_or_warning_if(recurs || dominates),
+            None => warning_if(dominates),
+            Some(late) => {
+                late.harm_or_warning_if(dominates || (late.count >= RECURRING && !late.is_rare()))
+            }
         };
         let used = case.report.metrics.metaspace;
         let facts = Self {
             first_used: used.map(|used| used.first),
             peak_used: used.map(|used| used.peak),
             exhausted,
-            only_startup: late == 0 && severity == Severity::Note,
+            only_startup: late.is_none() && severity == Severity::Note,
+            inferred,
         };
         (toll.count >= 2 || severity > Severity::Note).then(|| toll.finding(severity, facts))
     }
@@ -71,16 +82,20 @@ impl Rule for MetaspacePressure {
     fn tell(&self, words: &mut Words) {
         words.open(format!("class metadata forced {}", words.counted("collection")));
         if let Some((first, peak)) = self.first_used.zip(self.peak_used) {
-            words.say(match peak > first.scaled(1.0 + FUTILE_FREED.0) {
+            words.say(match has_grown(first, peak) {
                 true => format!("Its use grew from {first} to {peak}."),
                 false => format!("Its use stood at about {peak}."),
             });
+        }
+        if self.inferred {
+            words.say("This is inferred from CMS cycles on a nearly empty old generation.");
         }
         let roomy = self.peak_used.map(|peak| round_up(peak.scaled(2.0).max(Bytes::from_mib(128))));
         if self.only_startup {
             words.title = "Class loading started collections at startup".to_owned();
             words.say("That is normal while an application loads.");
         } else {
+            words.moral = Some("Classes keep being loaded, and a larger heap will not help.");
             words.advise(&[CLASS_LOADERS]);
         }
         if self.exhausted {
@@ -90,4 +105,34 @@ impl Rule for MetaspacePressure {
             words.advise_size(HIGHER_METASPACE_MARK, roomy.or(Some(Bytes::from_mib(256))));
         }
     }
+}
+
+fn has_grown(first: Bytes, peak: Bytes) -> bool {
+    peak > first.scaled(1.0 + FUTILE_FREED.0)
+}
+
+/// At startup nothing is unloaded, so each collection finds much more in use than the last.
+fn only_loads(case: &Case) -> bool {
+    let pauses = case.pauses.iter().filter(|pause| is_for_metadata(pause));
+    let cycles = case.cycles.iter().filter(|it| it.cause.as_ref().is_some_and(is_metaspace));
+    let mut used: Vec<_> = cycles.filter_map(|cycle| cycle.metaspace_used).collect();
+    if used.is_empty() {
+        // Parallel runs a young collection first, which unloads nothing.
+        let unloading = pauses.filter(|pause| pause.is_full() || case.uses(Collector::G1));
+        used.extend(unloading.filter_map(|pause| Some(pause.metaspace()?.after())));
+    }
+    used.first() >= Some(&STARTUP_METADATA)
+        && used.windows(2).all(|pair| pair[1] >= pair[0].scaled(1.0 + STARTUP_METADATA_GROWTH.0))
+}
+
+fn is_cms_for_metadata(case: &Case, cycle: &Cycle) -> bool {
+    let for_nothing_else = || {
+        let near = case.pauses_in(Span::new(cycle.start - LONG_STOP, cycle.start));
+        let opening = near.iter().rfind(|pause| pause.kind == PauseKind::InitialMark);
+        let old = cycle.old.or_else(|| opening?.old())?;
+        let empty = old.before().share_of(old.capacity()?)? < EMPTY_OLD;
+        Some(empty && !near.iter().any(is_requested))
+    };
+    let flat = case.report.metrics.metaspace.is_some_and(|used| !has_grown(used.first, used.peak));
+    case.uses(Collector::Cms) && !flat && for_nothing_else() == Some(true)
 }

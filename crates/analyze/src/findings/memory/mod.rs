@@ -18,5 +18,6 @@ pub(super) mod old_generation_high;
 pub(super) mod premature_promotion;
 pub(super) mod promotion_failure;
 pub(super) mod promotion_guarantee;
+mod rise;
 pub(super) mod tight_heap;
 pub(super) mod tlab_waste;

@@ -30,13 +30,15 @@ impl Rule for PrematurePromotion {
             "Over {PROMOTION_COLLECTIONS} or more young collections, most overflow the survivor \
              space, {HEAVY_PROMOTION} of the young generation is promoted, and old collections \
              show that most of it died. A warning when those come every {FREQUENT_INTERVAL} or \
-             sooner. Where overflow is not logged, a note from twice the promotion."
+             sooner, in a heap that has stopped growing. Where overflow is not logged, a note from \
+             twice the promotion, and a warning from {EXTREME_PROMOTION}."
         )
     }
 
     fn check(case: &Case) -> Option<Detection<Self>> {
-        // A full heap squeezes the survivor space, so overflow is then only a side effect.
-        let floor = case.live_set().last().filter(|_| !case.has_problem("heap-exhaustion"))?;
+        // A leak or a full heap overflows the survivor space as a mere side effect.
+        let filling = case.has_problem("heap-exhaustion") || case.has_problem("live-set-growth");
+        let floor = case.live_set().last().filter(|_| !filling)?;
         let young = case.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
         let young = young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause));
         let flow = Flow::of(young, floor.at)?;
@@ -50,8 +52,11 @@ impl Rule for PrematurePromotion {
         };
         let old_collections = case.live_set().len() as u64;
         let frequent = !case.frame.is_rarer_than(old_collections, FREQUENT_INTERVAL);
+        let shown = overflowing.is_some() || promoted >= EXTREME_PROMOTION;
+        // The survivor spaces grow with the heap.
+        let halfway = case.pauses.get(case.pauses.len() / 2).and_then(|it| it.heap?.capacity());
         (flow.collections >= PROMOTION_COLLECTIONS && heavy && died >= MOST).then(|| Detection {
-            severity: warning_if(frequent && overflowing.is_some()),
+            severity: warning_if(frequent && shown && !case.has_grown_since(halfway)),
             facts: Self { overflowing, promoted, died, old_collections },
             extent: Extent {
                 count: flow.collections,
@@ -64,7 +69,10 @@ impl Rule for PrematurePromotion {
     fn tell(&self, words: &mut Words) {
         let (promoted, died) = (roughly(Share(self.promoted.0 * self.died.0)), roughly(self.died));
         words.follows = &["counterproductive-flags"];
-        words.open(format!("{promoted} of allocation was promoted only to die"));
+        words.moral = Some("Objects that would soon die need more survivor space to do it in.");
+        words.open(format!(
+            "{promoted} of what was allocated reached the old generation only to die"
+        ));
         let young = words.counted("young collection");
         match self.overflowing.map(roughly) {
             Some(share) => words.say(format!("Survivor space overflowed in {share} of {young}.")),

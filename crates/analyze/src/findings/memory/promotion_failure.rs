@@ -42,6 +42,7 @@ impl Rule for PromotionFailure {
 
     fn tell(&self, words: &mut Words) {
         words.follows = &["live-set-growth", "tight-heap", "premature-promotion"];
+        words.moral = Some("The old generation needs more headroom, or less must be promoted.");
         words.open(format!("promotion into the old generation failed {}", words.times()));
         if let Some(lost) = self.with_full_gcs {
             words

@@ -1,5 +1,6 @@
 use pausetrail_report::Trigger;
 
+use crate::chains::is_ergonomic_full;
 use crate::findings::prelude::*;
 
 facts! {
@@ -39,7 +40,7 @@ impl Rule for PromotionGuarantee {
             let next = failed.partition_point(|span| span.to < pause.end());
             failed.get(next).is_some_and(|span| span.contains(pause.start))
         };
-        let ergonomic = case.pauses.iter().filter(|pause| case.is_ergonomic_full(pause));
+        let ergonomic = case.pauses.iter().filter(|pause| is_ergonomic_full(case, pause));
         let ergonomic = ergonomic.filter(|pause| !case.is_part_of_exhaustion(pause));
         let toll = Toll::of(case, ergonomic.filter(|pause| !after_failure(pause)))?;
         let check = case.signals.iter().rev().find_map(|signal| match signal.kind {

@@ -65,7 +65,7 @@ impl Rule for DiagnosticGc {
             (self.by_agents, "agent request"),
         ];
         let tools = tools.iter().filter(|(count, _)| *count > 0);
-        let tools: Vec<_> = tools.map(|&(count, tool)| plural(count, tool)).collect();
+        let tools: Vec<_> = tools.map(|&(count, tool)| some(count, tool)).collect();
         let tools = if tools.is_empty() { "a diagnostic tool".to_owned() } else { listed(&tools) };
         let kind = if self.full_gcs == words.extent.count { "Full GC" } else { "collection" };
         let length = words

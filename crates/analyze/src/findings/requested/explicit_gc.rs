@@ -72,14 +72,18 @@ impl Rule for ExplicitGc {
     }
 
     fn tell(&self, words: &mut Words) {
-        let collections = match self.full_gcs == words.extent.count {
-            true => format!("{} of {}", words.counted("Full GC"), words.up_to()),
+        let count = words.extent.count;
+        let mostly_full = self.full_gcs > count / 2;
+        let collections = match mostly_full {
+            true => format!("{} of {}", some(self.full_gcs, "Full GC"), words.up_to()),
             false => words.counted("collection"),
         };
-        words.open(format!("calls to System.gc() forced {collections}"));
-        if self.full_gcs != words.extent.count {
+        let calls = if count == 1 { "a call" } else { "calls" };
+        words.open(format!("{calls} to System.gc() forced {collections}"));
+        if !mostly_full {
             words.say_full_gcs(self.full_gcs);
         }
+        words.moral = Some("Code asked for that, and the heap did not need it.");
         let hourly = self.usual_interval.is_some_and(|interval| {
             (interval - RMI_INTERVAL).abs() <= RMI_INTERVAL.scaled(TIMER_TOLERANCE.0)
         });

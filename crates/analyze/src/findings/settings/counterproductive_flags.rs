@@ -61,7 +61,7 @@ impl Rule for CounterproductiveFlags {
             no_class_unloading: case.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
                 && flags.switch("ClassUnloading", false),
             wide_pointers: !case.uses(Collector::Zgc)
-                && case.is_short_of_heap()
+                && case.shortage().is_some()
                 && flags
                     .number("MaxHeapSize", &|it| (narrow..worthwhile).contains(&Bytes(it as u64))),
         };
@@ -106,7 +106,7 @@ impl Rule for CounterproductiveFlags {
             ),
         ];
         let effects: Vec<_> = effects.into_iter().filter(|&(seen, _)| seen).collect();
-        words.open(format!("{} may have made this worse", plural(effects.len() as u64, "setting")));
+        words.open(format!("{} may have made this worse", some(effects.len() as u64, "setting")));
         effects.into_iter().for_each(|(_, effect)| words.say(effect));
         words.advise(&[REVIEW_FLAGS]);
         if self.wide_pointers {

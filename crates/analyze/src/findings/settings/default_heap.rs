@@ -32,9 +32,11 @@ impl Rule for DefaultHeap {
         let (max_heap, limit) = (case.jvm.max_heap?, case.report.setup.memory_limit?);
         let quarter = (max_heap.share_of(limit)?.0 - DEFAULT_HEAP.0).abs() <= ROUNDING.0;
         let chosen = ["MaxHeapSize", "MaxRAMPercentage"].iter().any(|name| case.was_chosen(name));
-        let short = case.is_short_of_heap();
-        (quarter && !chosen && (short || case.jvm.container.is_some())).then(|| {
-            Detection::undated(warning_if(short), Self { max_heap, limit }, case.settings())
+        let short = case.shortage();
+        (quarter && !chosen && (short.is_some() || case.jvm.container.is_some())).then(|| {
+            let facts = Self { max_heap, limit };
+            Detection::undated(warning_if(short.is_some()), facts, case.settings())
+                .citing(case.locate(short.as_slice()))
         })
     }
 

@@ -55,7 +55,11 @@ impl Rule for GcOverhead {
             Some(cause) if crate::vocabulary::is_metaspace(cause) => &["metaspace-pressure"],
             _ => {
                 self.tell_of_heap(words);
-                if self.main_kind == Some(PauseKind::Young) { YOUNG_TROUBLE } else { OLD_TROUBLE }
+                match self.main_kind {
+                    _ if words.extent.heap_exhausted => &["heap-exhaustion"],
+                    Some(PauseKind::Young) => YOUNG_TROUBLE,
+                    _ => OLD_TROUBLE,
+                }
             }
         };
         words.advise(&[ALIGN_REQUESTS]);
@@ -93,6 +97,7 @@ impl GcOverhead {
             if let Some(rate) = self.allocated_per_second {
                 words.say(format!("The application allocates about {rate} a second."));
             }
+            words.moral = Some("Look at what is allocated, and at how much of it survives.");
             words.advise(&[ALLOCATION_PROFILE]);
         } else {
             words.advise(&[CLASS_HISTOGRAM]);
@@ -190,6 +195,5 @@ fn counted(case: &Case) -> Option<Detection<GcOverhead>> {
     let young = counters.sum(|counts| counts == Counted::YoungPauses);
     facts.main_kind =
         young.filter(|&(_, time)| time > paused.scaled(MOST.0)).map(|_| PauseKind::Young);
-    let (extent, evidence) = (Extent::undated(count), vec![counters.location.clone()]);
-    (count >= RECURRING).then(|| Detection { severity: facts.severity(), facts, extent, evidence })
+    case.counted(facts.severity(), facts, count, None).filter(|_| count >= RECURRING)
 }

@@ -1,3 +1,4 @@
+use crate::chains::is_ergonomic_full;
 use crate::findings::prelude::*;
 
 facts! {
@@ -9,6 +10,8 @@ facts! {
         one_thread: bool,
         heap_after: Option<Bytes>,
         of_pauses: u64,
+        /// The other long pauses are of the same kind.
+        one_kind: bool,
     }
 }
 
@@ -45,6 +48,7 @@ impl Rule for LongPauses {
             phase_time: phase.map(|phase| phase.duration),
             one_thread,
             heap_after: heap_after(worst),
+            one_kind: long.iter().all(|pause| pause.kind == worst.kind),
             of_pauses: case.pauses.len() as u64,
         };
         Some(toll.finding(toll.harm(), facts))
@@ -56,18 +60,16 @@ impl Rule for LongPauses {
             _ => &[],
         };
         let kind = match self.kind {
-            Some(PauseKind::Full) => "a Full GC".to_owned(),
-            Some(PauseKind::InitialMark) => "an initial mark".to_owned(),
-            Some(kind) => format!("a {} pause", kind.label().to_lowercase()),
-            None => "a pause".to_owned(),
+            Some(PauseKind::Full) => "Full GC".to_owned(),
+            Some(kind) => format!("{} pause", kind.label().to_lowercase()),
+            None => "pause".to_owned(),
         };
         let longest = words.longest();
-        words.open_plainly(match words.extent.count {
-            ..2 => format!("{kind} stopped the JVM for {longest}"),
-            _ => {
-                let pauses = words.counted("ordinary pause");
-                format!("{pauses} lasted from {NOTICEABLE_STOP} up to {longest} ({kind})")
-            }
+        words.open_plainly(if self.one_kind {
+            format!("{} stopped the JVM for {}", words.counted(&kind), words.up_to())
+        } else {
+            let (pauses, worst) = (words.counted("pause"), some(1, &kind));
+            format!("{pauses} took over {NOTICEABLE_STOP} (at worst {worst} of {longest})")
         });
         words.say(format!("The input has {} in all.", plural(self.of_pauses, "pause")));
         let phase = self.phase.as_ref().zip(self.phase_time);
@@ -123,7 +125,7 @@ fn has_own_finding(case: &Case, pause: &Pause) -> bool {
     fell_back
         || is_requested(pause)
         || is_for_metadata(pause)
-        || case.is_ergonomic_full(pause)
+        || is_ergonomic_full(case, pause)
         || is_degenerated(pause)
         || failed_evacuation(pause)
         || failed_promotion(pause)

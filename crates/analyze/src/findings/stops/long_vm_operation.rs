@@ -29,6 +29,9 @@ impl Rule for LongVmOperation {
 
     fn check(case: &Case) -> Option<Detection<Self>> {
         let long = case.safepoints.iter().filter(|stop| stop.working() >= LONG_OPERATION);
+        // Without its wait, a stop among Full GCs back to back cannot be matched to them.
+        let exhausted = case.has_problem("heap-exhaustion");
+        let long = long.filter(|stop| stop.waiting.is_some() || !exhausted);
         let stops: Vec<_> = long.filter_map(|it| Some((it, unexplained(case, it)?))).collect();
         let hits = stops.iter().map(|&(stop, time)| Hit::lasting(stop.start, time, stop.place));
         let toll = Toll::of(case, hits)?;
@@ -59,6 +62,6 @@ fn unexplained(case: &Case, stop: &Safepoint) -> Option<Nanos> {
     if missing_collection || pauses.iter().any(is_requested) {
         return None;
     }
-    let paused: Nanos = pauses.iter().map(|pause| pause.duration).sum();
+    let paused: Nanos = pauses.iter().map(|pause| pause.span().overlap(around)).sum();
     Some(stop.working() - paused).filter(|&rest| rest >= LONG_OPERATION && rest > paused)
 }
