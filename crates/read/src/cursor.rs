@@ -167,7 +167,7 @@ impl<'a> Cursor<'a> {
         self.attempt(|cursor| {
             let before = cursor.size()?;
             cursor.parenthesised();
-            let after = cursor.expect("->")?.size()?;
+            let after = cursor.skip_spaces().expect("->")?.skip_spaces().size()?;
             let capacity = cursor.parenthesised().and_then(|inside| Self(inside).size());
             Occupancy::new(before, after, capacity)
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pausetrail_model::{Axis, Nanos, Pause, Source, Span};
 
-use super::piece::Piece;
+use super::piece::{Piece, fingerprint, is_copy};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -82,11 +82,12 @@ fn link(run: &Piece, piece: &Piece, sources: &[Source]) -> Option<Link> {
 pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
     let (ours, theirs) = (&run.run, &piece.run);
     let has_pause = |pause: &Pause| {
-        let is_same = |it: &Pause| {
-            (it.duration, it.heap, it.gc_id) == (pause.duration, pause.heap, pause.gc_id)
-        };
+        let is_same = |it: &Pause| is_copy(it, pause);
         match run.axis() {
-            Axis::Order => pause.gc_id.is_some() && ours.pauses.iter().any(is_same),
+            Axis::Order => {
+                (pause.gc_id.is_some() || fingerprint(pause).is_some())
+                    && ours.pauses.iter().any(is_same)
+            }
             _ => ours.pauses[ours.pauses.partition_point(|it| it.start < pause.start)..]
                 .iter()
                 .take(2)

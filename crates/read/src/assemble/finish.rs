@@ -1,8 +1,12 @@
 //! Turns a piece that nothing more will join into a run: in order, without repeats, with its gaps.
 
-use pausetrail_model::{Axis, CycleOutcome, Marks, Moment, Nanos, Oom, Run, Safepoint, Span};
+use std::collections::BTreeSet;
 
-use super::piece::{Piece, is_rounded};
+use pausetrail_model::{
+    Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span, StallKind,
+};
+
+use super::piece::{Piece, fingerprint, is_copy, is_rounded};
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
@@ -52,6 +56,11 @@ fn place_notes(piece: &mut Piece) {
         let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
         is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
     });
+    // A JVM dies once, though the kernel, systemd and Kubernetes may each say so.
+    let is_kill = |oom: &Oom| oom.kind == OomKind::Killed;
+    if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
+        ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
+    }
     signals.sort_by_key(|signal| (signal.at.is_none(), signal.at));
     signals.dedup_by(|it, earlier| {
         it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
@@ -72,16 +81,17 @@ fn on_log_clock(piece: &Piece, stamp: Stamp) -> Option<Moment> {
 }
 
 fn drop_repeats(run: &mut Run) {
-    if run.clock.is_timed() {
+    let is_timed = run.clock.is_timed();
+    if is_timed {
         drop_neighbouring_copies(
             &mut run.pauses,
             |it| it.start,
             |kept, copy| {
-                let is_copy = (kept.kind, kept.duration, kept.gc_id, kept.heap)
-                    == (copy.kind, copy.duration, copy.gc_id, copy.heap);
+                let is_copy = kept.kind == copy.kind && is_copy(kept, copy);
                 if is_copy {
                     // Either copy may have been cut off from its details.
                     kept.marks |= copy.marks;
+                    kept.heap = kept.heap.or(copy.heap);
                     if kept.cpu().is_none() || kept.phases().len() < copy.phases().len() {
                         kept.detail = copy.detail.take().or(kept.detail.take());
                     }
@@ -101,6 +111,19 @@ fn drop_repeats(run: &mut Run) {
             |it| it.start,
             |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
         );
+        // Several threads of an application may each notice that the process stood still.
+        run.stalls.dedup_by(|copy, kept| match (copy.kind, &mut kept.kind) {
+            (StallKind::Process { gc_time }, StallKind::Process { gc_time: known })
+                if copy.start < kept.start + kept.duration.scaled(0.5) =>
+            {
+                *known = known.or(gc_time);
+                true
+            }
+            _ => false,
+        });
+    } else {
+        let mut seen = BTreeSet::new();
+        run.pauses.retain(|pause| fingerprint(pause).is_none_or(|it| seen.insert(it)));
     }
     run.tlabs.dedup_by(|copy, kept| {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
@@ -110,8 +133,11 @@ fn drop_repeats(run: &mut Run) {
         (it.gc_id, it.gc_id.is_none().then_some(it.start), it.outcome == CycleOutcome::Unfinished)
     });
     run.cycles.dedup_by(|copy, kept| {
-        let is_copy =
-            copy.gc_id == kept.gc_id && (copy.gc_id.is_some() || copy.start == kept.start);
+        // Without ids, a file that begins inside a cycle gives it a later start and no duration.
+        let is_inside =
+            copy.duration.is_none() && kept.duration.is_some_and(|it| copy.start < kept.start + it);
+        let is_copy = copy.gc_id == kept.gc_id
+            && (copy.gc_id.is_some() || copy.start == kept.start || (is_inside && is_timed));
         if is_copy {
             kept.cause = kept.cause.take().or(copy.cause.take());
         }

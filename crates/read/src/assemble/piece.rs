@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint, Signal, Span,
-    WallTime,
+    Axis, Bytes, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint, Signal,
+    Span, WallTime,
 };
 
 use crate::record::Stamp;
@@ -145,6 +145,19 @@ pub(super) fn opening_id(pause: &Pause) -> Option<u32> {
     let opens =
         !pause.kind.is_part_of_cycle() || pause.kind == pausetrail_model::PauseKind::InitialMark;
     pause.gc_id.filter(|_| opens && !pause.marks.contains(Marks::SECOND_HAND))
+}
+
+/// Whether two pauses at one moment are the same. JDK 8's G1 gives the heap on a later line, which
+/// either copy may have been cut off from.
+pub(super) fn is_copy(one: &Pause, other: &Pause) -> bool {
+    (one.duration, one.gc_id) == (other.duration, other.gc_id) && !differ(one.heap, other.heap)
+}
+
+/// What tells a pause that has neither a time nor an id from all others: JDK 8 gives its duration
+/// to seven digits, and its sizes in KiB.
+pub(super) fn fingerprint(pause: &Pause) -> Option<(Nanos, Bytes, Bytes)> {
+    let is_exact = pause.gc_id.is_none() && !pause.marks.contains(Marks::SECOND_HAND);
+    pause.heap.filter(|_| is_exact).map(|heap| (pause.duration, heap.before(), heap.after()))
 }
 
 /// A row of the statistics table up to JDK 11, which has whole milliseconds and may be printed late.

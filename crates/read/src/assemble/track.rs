@@ -174,7 +174,11 @@ impl Piece {
             now.zip(last)
                 .is_some_and(|(now, last)| last - now > since_birth.unwrap_or(JITTER).min(JITTER))
         };
-        let is_on_another_axis = now.is_none() && !stamp.is_empty() && self.has_collections();
+        // The first line of an excerpt may have lost its time.
+        let is_on_another_axis = now.is_none()
+            && !stamp.is_empty()
+            && self.has_collections()
+            && (self.axis() != Axis::Order || self.run.pauses.len() > 1);
         match record {
             Record::Pause(pause) => {
                 let repeats_id = opening_id(pause).zip(self.ids).is_some_and(|(id, (_, last))| {

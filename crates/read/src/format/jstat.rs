@@ -1,5 +1,7 @@
 //! jstat, under any option that has the GC columns. Rows are read by their header.
 
+use std::collections::BTreeSet;
+
 use pausetrail_model::{
     Bytes, Cause, Collector, JdkRange, JstatSample, Jvm, Layer, Nanos, Share, SpaceUse, Tally,
 };
@@ -30,6 +32,8 @@ pub(crate) struct Jstat {
     interval: Option<Nanos>,
     pid: Option<u32>,
     previous: Option<(JstatSample, Option<Nanos>)>,
+    /// The counts and times of this JVM's rows, by which a second copy is told from a restart.
+    seen: BTreeSet<[Option<(u64, Nanos)>; 3]>,
 }
 
 impl Dialect for Jstat {
@@ -198,13 +202,20 @@ impl Jstat {
     }
 
     fn push(&mut self, sample: JstatSample, stamp: Stamp, jvm: Jvm, sink: &mut dyn Sink) {
-        let previous = self.previous.replace((sample.clone(), stamp.uptime));
-        if previous.is_some_and(|(row, uptime)| {
-            !sample.can_follow(&row)
-                || stamp.uptime.zip(uptime).is_some_and(|(now, then)| now < then)
+        let tallies = [sample.young, sample.full, sample.concurrent];
+        let tallies = tallies.map(|tally| tally.map(|it| (it.count, it.time)));
+        if self.previous.as_ref().is_some_and(|(row, uptime)| {
+            !sample.can_follow(row)
+                || stamp.uptime.zip(*uptime).is_some_and(|(now, then)| now < then)
         }) {
+            if self.seen.contains(&tallies) {
+                return;
+            }
+            self.seen.clear();
             sink.jvm_started();
         }
+        self.seen.insert(tallies);
+        self.previous = Some((sample.clone(), stamp.uptime));
         sink.jvm(Layer::Jstat).merge(Jvm { pid: self.pid, ..jvm });
         sink.push(Layer::Jstat, stamp, Record::Jstat(sample));
     }

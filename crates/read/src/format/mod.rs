@@ -21,9 +21,9 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<legacy::Legacy>().written_by_jvm(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),
-    register::<jstat::Jstat>(),
+    register::<jstat::Jstat>().table(),
     register::<beans::Beans>(),
-    register::<jfr_print::JfrPrint>(),
+    register::<jfr_print::JfrPrint>().table(),
     register::<histogram::Histogram>(),
     register::<requests::Requests>(),
 ];
@@ -34,14 +34,25 @@ pub(crate) struct Registration {
     /// All that precedes its records comes from a log shipper, and so names the source. Before
     /// other records an application may have put a thread or a class.
     pub is_jvm_log: bool,
+    /// Only its first line can be located, and the others have the same prefix.
+    pub is_table: bool,
 }
 
 impl Registration {
     const fn written_by_jvm(self) -> Self {
         Self { is_jvm_log: true, ..self }
     }
+
+    const fn table(self) -> Self {
+        Self { is_table: true, ..self }
+    }
 }
 
 const fn register<D: Dialect + Default + 'static>() -> Registration {
-    Registration { locate: D::locate, create: || Box::new(D::default()), is_jvm_log: false }
+    Registration {
+        locate: D::locate,
+        create: || Box::new(D::default()),
+        is_jvm_log: false,
+        is_table: false,
+    }
 }

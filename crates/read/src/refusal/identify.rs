@@ -31,6 +31,7 @@ const IDENTITIES: &[(&[&str], &str)] = &[
             " ms: Scavenge ",
             " ms: Mark-sweep ",
             " ms: Mark-Compact ",
+            "v8::internal::",
         ],
         "This is output of V8 (Node.js), not of a JVM. Its heap is set with --max-old-space-size. \
          Give a JVM's GC log here.",
@@ -47,6 +48,8 @@ const IDENTITIES: &[(&[&str], &str)] = &[
             "GC_CONCURRENT freed",
             "GC_FOR_ALLOC freed",
             "byte allocation with ",
+            "OutOfMemoryError: pthread_create (",
+            "bitmap size exceeds VM budget",
         ],
         "This is output of the Android runtime, whose collectors are not HotSpot's. Use Android \
          Studio's memory profiler for it, or give the GC log of a HotSpot JVM.",
@@ -55,6 +58,15 @@ const IDENTITIES: &[(&[&str], &str)] = &[
         &["System.OutOfMemoryException", "DotNETRuntime", "[System.Runtime]"],
         "This is output of .NET, not of a JVM. Use dotnet-counters or PerfView for it, or give a \
          JVM's GC log.",
+    ),
+    (
+        &["[YC#", "[OC#"],
+        "This is output of JRockit, and only HotSpot's is read. Give the GC log of a HotSpot JVM.",
+    ),
+    (
+        &["Heap Before GC"],
+        "This is a table of `jfr view`, which is not read. Give the recording itself, or the output of \
+         `jfr print --events 'jdk.GarbageCollection,jdk.GCPhasePause,jdk.GCHeapSummary' FILE`.",
     ),
     (
         &["Size (bytes)"],

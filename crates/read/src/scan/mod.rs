@@ -1,5 +1,6 @@
 //! Cuts text into lines, repairs them, finds the record in each, and hands it to its dialect.
 
+mod escapes;
 mod prefix;
 mod route;
 mod wrap;
@@ -32,6 +33,7 @@ pub(crate) struct TextFeed<'a> {
     /// The start of the text, until there is enough to look at.
     head: Option<Vec<u8>>,
     wrap: Option<Wrap>,
+    is_escaped: bool,
     /// A carriage return in text that has no line feeds.
     line_end: u8,
     /// The line that the last chunk ended in.
@@ -51,6 +53,7 @@ impl<'a> TextFeed<'a> {
             router: Router::new(source),
             head: Some(Vec::new()),
             wrap: None,
+            is_escaped: false,
             line_end: b'\n',
             partial: Vec::new(),
             unwrapped: (Vec::new(), 0),
@@ -109,12 +112,14 @@ impl<'a> TextFeed<'a> {
         if let Some(head) = self.head.take() {
             self.line_end = line_end(&head);
             self.wrap = Wrap::detect(&without_controls(&head));
+            self.is_escaped = escapes::are_in(&head);
             self.scan(&head);
         }
     }
 
     fn scan(&mut self, chunk: &[u8]) {
-        let is_clean = memchr::memchr3(0, ESCAPE, NO_BREAK_SPACE[0], chunk).is_none();
+        let is_clean =
+            !self.is_escaped && memchr::memchr3(0, ESCAPE, NO_BREAK_SPACE[0], chunk).is_none();
         let mut start = 0;
         for end in memchr::memchr_iter(self.line_end, chunk) {
             let text = &chunk[start..end];
@@ -123,8 +128,8 @@ impl<'a> TextFeed<'a> {
                 self.end_line(text);
             } else {
                 self.keep(text);
-                let whole = mem::take(&mut self.partial);
-                self.end_line(&without_controls(&whole));
+                let whole = without_controls(&mem::take(&mut self.partial));
+                self.end_line(&if self.is_escaped { escapes::undo(&whole) } else { whole });
             }
         }
         self.keep(&chunk[start..]);
@@ -144,10 +149,9 @@ impl<'a> TextFeed<'a> {
             return self
                 .read(Line { text, place: self.place(self.lines), shipped: Stamp::default() }, 1);
         };
-        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        let text = wrap.row(text);
         let (joined, count) = &mut self.unwrapped;
-        let last_row = joined.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        match wrap.joint(last_row, text).filter(|_| *count > 0 && joined.len() < HEAD) {
+        match wrap.joint(joined, text).filter(|_| *count > 0 && joined.len() < HEAD) {
             Some(joint) => joined.extend([joint, b"\n"].concat()),
             None => self.read_unwrapped(self.lines - 1),
         }

@@ -1,6 +1,7 @@
 //! What precedes a record. It may give a time, and its stable part names the source.
 
 use crate::cursor::Cursor;
+use crate::dialect::Line;
 use crate::record::Stamp;
 
 /// Words that differ from line to line of one source.
@@ -17,6 +18,9 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
     loop {
         let separator = cursor.take_while(|byte| !is_in_word(byte));
         if cursor.is_empty() {
+            if is_cut_record(prefix) {
+                label.clear();
+            }
             return stamp;
         }
         if let Some(date) = cursor.date_time() {
@@ -27,9 +31,10 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
             .is_none()
         {
             let word = cursor.take_while(is_in_word);
-            // A number is a count of something, unless it is a pid or Tanuki's number for the JVM.
+            // A number is a count, unless it is an address, a pid or Tanuki's number for the JVM.
             let is_name = match word.iter().any(u8::is_ascii_alphabetic) {
                 true => !(is_volatile(word) || (after_stream && word.len() == 1)),
+                false if memchr::memchr_iter(b'.', word).count() == 3 => true,
                 false => !label.is_empty() && (separator == b"[" || label.ends_with(b"jvm")),
             };
             after_stream = word.starts_with(b"std");
@@ -39,6 +44,11 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
             }
         }
     }
+}
+
+/// Whether the prefix is what a cut left of a record's own brackets, as in `5s][info][gc] `.
+fn is_cut_record(prefix: &[u8]) -> bool {
+    memchr::memchr2(b'[', b']', prefix).is_some_and(|at| prefix[at] == b']')
 }
 
 fn is_in_word(byte: u8) -> bool {
@@ -74,28 +84,89 @@ pub(super) struct Shape {
     /// How many runs of it the prefix holds.
     runs: usize,
     padded: bool,
+    /// The length of the file name, if the prefix is that of `grep`, whose `:` may also be a `-`.
+    grep: Option<usize>,
 }
 
 impl Shape {
     pub fn of(prefix: &[u8]) -> Option<Self> {
         let last = *prefix.trim_ascii_end().last()?;
-        let closer = if last.is_ascii_punctuation() { last } else { b' ' };
+        let space = if prefix.ends_with(b"\t") { b'\t' } else { b' ' };
+        let closer = if last.is_ascii_punctuation() && space == b' ' { last } else { space };
         let runs = run_ends(prefix, closer).count();
         (runs > 0).then_some(Self {
             closer,
             runs,
             padded: closer != b' ' && prefix.ends_with(b" "),
+            grep: grep_name(prefix),
         })
     }
 
     /// The length of the prefix of this shape that `raw` starts with.
     pub fn measure(self, raw: &[u8]) -> Option<usize> {
+        if let Some(length) = self.grep.and_then(|name| context_length(raw, name)) {
+            return Some(length);
+        }
         let end = run_ends(raw, self.closer).nth(self.runs - 1)?;
         match raw.get(end) {
             Some(b' ') if self.padded => Some(end + 1),
             Some(_) if self.padded => None,
             _ => Some(end),
         }
+    }
+}
+
+/// The length of `gc.log` in `gc.log:`, in `gc.log:12:` or in the same with dashes.
+fn grep_name(prefix: &[u8]) -> Option<usize> {
+    let [numbered @ .., mark @ (b':' | b'-')] = prefix else { return None };
+    let digits = numbered.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let name = match &numbered[..numbered.len() - digits] {
+        [] => &[],
+        [name @ .., last] if last == mark => name,
+        _ => numbered,
+    };
+    name.iter().all(|&byte| is_in_word(byte)).then_some(name.len())
+}
+
+/// The length of the prefix that `grep` gave a line, after a file name of a known length.
+fn context_length(raw: &[u8], name: usize) -> Option<usize> {
+    let mut text = Cursor::new(raw);
+    text.take(name).iter().all(|&byte| is_in_word(byte)).then_some(())?;
+    let mark = |text: &mut Cursor<'_>| text.eat_any(&[":", "-"]).then_some(());
+    if name > 0 {
+        mark(&mut text)?;
+    }
+    if { text }.date_time().is_none() {
+        text.attempt(|text| text.integer().and_then(|_| mark(text)));
+    }
+    Some(raw.len() - text.rest().len()).filter(|&length| length > 0)
+}
+
+/// The prefix on the head of a table. It may be a heading or a remark, so a row is taken to have
+/// it only if the words are the same.
+pub(super) struct Margin {
+    shape: Shape,
+    label: Vec<u8>,
+}
+
+impl Margin {
+    pub fn of(prefix: &[u8]) -> Option<Self> {
+        // A table reads a bare time of day itself.
+        let mut text = Cursor::new(prefix.trim_ascii());
+        if text.time_of_day().is_some() && text.is_empty() {
+            return None;
+        }
+        // The table's own indent follows the prefix.
+        let prefix = &prefix[..prefix.len().min(prefix.trim_ascii_end().len() + 1)];
+        let (shape, mut label) = (Shape::of(prefix)?, Vec::new());
+        read(prefix, &mut label);
+        Some(Self { shape: Shape { padded: false, ..shape }, label })
+    }
+
+    pub fn strip<'a>(&self, line: &Line<'a>, label: &mut Vec<u8>) -> Option<Line<'a>> {
+        let (prefix, text) = line.text.split_at(self.shape.measure(line.text)?);
+        let shipped = read(prefix, label).or(line.shipped);
+        (*label == self.label).then_some(Line { text, shipped, ..*line })
     }
 }
 

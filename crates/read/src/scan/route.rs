@@ -46,6 +46,32 @@ impl Stream {
         claim
     }
 
+    /// Reads the records of a line, given where each dialect first finds one, in order. There are
+    /// several when threads write at once, or when the text was flattened.
+    fn read_located(&mut self, mut located: Vec<(usize, usize)>, line: &Line<'_>) -> Claim {
+        let mut claim = Claim::NotMine;
+        while let Some(&(start, dialect)) = located.first() {
+            // Other records may quote anything but a JVM's log.
+            let may_cut = |other: usize| DIALECTS[dialect].is_jvm_log || DIALECTS[other].is_jvm_log;
+            let next = located.iter().copied().find(|&(at, other)| at > start && may_cut(other));
+            let end = next.map_or(line.text.len(), |(at, _)| at);
+            let text = line.text[start..end].trim_ascii_end();
+            claim = claim.and(self.read(dialect, &Line { text, ..*line }));
+            if next.is_none() {
+                break;
+            }
+            located.retain_mut(|(at, dialect)| {
+                if *at < end {
+                    let again = (DIALECTS[*dialect].locate)(&line.text[end..]).filter(|&it| it > 0);
+                    *at = again.map_or(0, |again| end + again);
+                }
+                *at >= end
+            });
+            located.sort_unstable();
+        }
+        claim
+    }
+
     /// Offers a line in which no record starts to each dialect, the current one first.
     fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
         let current = self.current;
@@ -66,6 +92,8 @@ pub(super) struct Router {
     origin: usize,
     /// That of the prefix on the last line of a JVM's log.
     shape: Option<Shape>,
+    /// That of the prefix on the head of a table, for its rows.
+    table: Option<prefix::Margin>,
     label: Vec<u8>,
     /// A line that a container runtime split, and the number of its parts so far.
     parts: (Vec<u8>, u64),
@@ -82,6 +110,7 @@ impl Router {
             current: 0,
             origin: 0,
             shape: None,
+            table: None,
             label: Vec::new(),
             parts: (Vec::new(), 0),
             other_events: 0,
@@ -150,7 +179,7 @@ impl Router {
         let mut located: Vec<_> =
             located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
         located.sort_unstable();
-        located.dedup_by_key(|&mut (start, _)| start);
+
         let Some(&(start, first)) = located.first() else { return self.read_unlocated(line) };
 
         let prefix = &line.text[..start];
@@ -165,18 +194,19 @@ impl Router {
         } else {
             self.origin
         };
-        // One JVM log can be cut into by another dialect. Other records may quote anything.
-        located.truncate(if DIALECTS[first].is_jvm_log { 2 } else { 1 });
-        let ends = located.iter().skip(1).map(|&(start, _)| start).chain([line.text.len()]);
-        let stream = self.select(stream);
-        located.iter().zip(ends).fold(Claim::NotMine, |claim, (&(start, dialect), end)| {
-            let text = line.text[start..end].trim_ascii_end();
-            claim.and(stream.read(dialect, &Line { text, shipped, ..*line }))
-        })
+        if DIALECTS[first].is_table {
+            self.table = prefix::Margin::of(prefix);
+        }
+        self.select(stream).read_located(located, &Line { shipped, ..*line })
     }
 
     fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
         let previous = self.current;
+        if let Some(line) = self.table.as_ref().and_then(|it| it.strip(line, &mut self.label))
+            && self.shape.is_none()
+        {
+            return self.select(previous).read_unlocated(&line);
+        }
         match self.strip_known_prefix(line) {
             Some((stream, stripped)) => match self.select(stream).read_unlocated(&stripped) {
                 Claim::NotMine if stream == self.origin => {

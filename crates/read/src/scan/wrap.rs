@@ -1,9 +1,19 @@
-//! Tells from the start of a text whether a terminal or a mail program broke its lines.
+//! Tells from the start of a text whether a terminal, a mail program or a person broke its lines.
+//!
+//! The lengths of the rows suggest how. Each way of joining them is then tried, and is kept only
+//! if more can be read with it than without.
 
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use pausetrail_model::OomKind;
+
+use super::TextFeed;
+use crate::cursor::contains;
 use crate::format::DIALECTS;
+use crate::intake::Intake;
 
-const WIDTHS: std::ops::RangeInclusive<usize> = 60..=250;
-const LONG_WORD: usize = 12;
+const WIDTHS: RangeInclusive<usize> = 60..=250;
 /// How the lines of a GC log end when nothing has cut them.
 const NATURAL_ENDS: [&str; 7] = ["]", "ms", "secs", "seconds", " ns", " total", "0s"];
 
@@ -18,57 +28,114 @@ impl Wrap {
     pub fn detect(head: &[u8]) -> Option<Self> {
         let rows =
             head.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
-        let rows: Vec<(&[u8], bool)> = rows.map(|row| (row, starts_record(row))).collect();
-        let width = rows.iter().filter(|(_, starts)| *starts).map(|(row, _)| row.len()).max()?;
-        if !WIDTHS.contains(&width) {
+        let rows: Vec<&[u8]> = rows.collect();
+        let cuts = rows.windows(2).filter(|pair| looks_cut(pair[0], pair[1]));
+        let cuts: Vec<&[u8]> = cuts.map(|pair| pair[0]).collect();
+        cuts.first()?;
+
+        let longest = |is_ours: fn(&[u8]) -> bool| {
+            rows.iter().copied().filter(|row| is_ours(row)).max_by_key(|row| row.len())
+        };
+        let longest = longest(starts_log_record).or_else(|| longest(starts_any_record));
+        let longest = longest.unwrap_or_default();
+        let cut_at = |width: usize| cuts.iter().filter(move |row| row.len() == width);
+        let widths = longest.len().max(*WIDTHS.start())..=*WIDTHS.end();
+        let width = widths.max_by_key(|&width| (cut_at(width).count(), Reverse(width)))?;
+
+        let at_column = Some(Self { width, at_words: false });
+        let at_words = Some(Self { width: unquoted(longest).len(), at_words: true });
+        let records_cut = cuts.iter().filter(|row| starts_log_record(row)).count();
+        let at_last_column = cut_at(width).filter(|row| starts_log_record(row)).count();
+        // Of those that read equally well, the last is taken.
+        let ways = match at_last_column > 1 && at_last_column * 2 > records_cut {
+            true => [at_words, None, at_column],
+            false => [at_column, at_words, None],
+        };
+        ways.into_iter().max_by_key(|&way| harvest(head, way))?
+    }
+
+    /// The row without the marks that a mail program puts before each.
+    pub fn row(self, text: &[u8]) -> &[u8] {
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        if self.at_words { unquoted(text) } else { text }
+    }
+
+    /// What stood before `next`, if it goes on where the rows so far were broken off.
+    pub fn joint(self, rows: &[u8], next: &[u8]) -> Option<&'static [u8]> {
+        let row = rows.rsplit(|&byte| byte == b'\n').next()?;
+        if next.is_empty() || next.get(..4) == rows.get(..4) {
             return None;
         }
-        let cuts = rows.windows(2).filter(|pair| pair[0].1).map(|pair| (pair[0].0, pair[1].0));
-        let cuts: Vec<_> = cuts.filter(|&(row, next)| looks_cut(row, next, width)).collect();
-        let reaching =
-            |column: usize| rows.iter().filter(|it| it.1 && it.0.len() >= column).count();
-        let at_last_column = cuts.iter().filter(|(row, _)| row.len() == width).count();
-        if at_last_column * 2 > cuts.len() {
-            return (at_last_column * 3 >= reaching(width))
-                .then_some(Self { width, at_words: false });
+        let room = self.width.checked_sub(row.len());
+        if self.at_words {
+            let first_word = next.iter().take_while(|&&byte| byte != b' ').count();
+            let is_full = room.unwrap_or(0) <= first_word && first_word > 0;
+            let goes_on = is_full || (!ends_naturally(row) && has_figures(next));
+            let is_hyphen = matches!(row, [.., b'!'..=b'~', b'-']);
+            return (goes_on && (row.ends_with(b":") || !begins_anew(next)))
+                .then_some(if is_hyphen { b"" } else { b" " });
         }
-        let wrap = Self { width, at_words: true };
-        let mended = cuts.iter().filter(|(row, next)| wrap.joint(row, next).is_some()).count();
-        (mended * 2 > cuts.len() && mended * 4 >= reaching(width - LONG_WORD)).then_some(wrap)
-    }
-
-    /// What stood between two rows, if `next` goes on where `row` was broken off.
-    pub fn joint(self, row: &[u8], next: &[u8]) -> Option<&'static [u8]> {
-        let first_word = next.iter().take_while(|&&byte| byte != b' ').count();
-        let joint: &[u8] = match self.width.checked_sub(row.len()) {
-            _ if next.is_empty() => return None,
-            room if self.at_words && first_word > 0 && room.unwrap_or(0) <= first_word => b" ",
-            Some(0) if !self.at_words => b"",
+        match room? {
+            0 if ends_naturally(row) && starts_log_record(next) => {
+                (!starts_log_record(rows)).then_some(b"")
+            }
+            0 if next[0].is_ascii_uppercase() && begins_anew(next) => Some(b" "),
+            0 => Some(b""),
             // Copying from a terminal drops a space in the last column.
-            Some(1) if !self.at_words && !row.ends_with(b"]") => b" ",
-            _ => return None,
-        };
-        (!begins_anew(row, next)).then_some(joint)
+            1 if !begins_anew(next) || !starts_log_record(rows) => Some(b" "),
+            _ => None,
+        }
     }
 }
 
-fn looks_cut(row: &[u8], next: &[u8], width: usize) -> bool {
-    let ends_naturally =
-        NATURAL_ENDS.iter().any(|end| row.trim_ascii_end().ends_with(end.as_bytes()));
-    !ends_naturally
+/// How well a text reads when its rows are joined in this way.
+fn harvest(head: &[u8], wrap: Option<Wrap>) -> impl Ord + use<> {
+    let mut intake = Intake::default();
+    let source = intake.add_source("");
+    let mut feed = TextFeed { head: None, wrap, ..intake.text(source) };
+    feed.scan(head);
+    feed.finish();
+    let errors = intake.pieces.iter().flat_map(|piece| &piece.ooms);
+    let named_errors = errors.filter(|(_, oom)| oom.kind != OomKind::Unknown).count();
+    (intake.events + named_errors, Reverse(intake.source_mut(source).lines.unknown))
+}
+
+fn looks_cut(row: &[u8], next: &[u8]) -> bool {
+    let (row, next) = (unquoted(row), unquoted(next));
+    !row.is_empty()
         && !next.is_empty()
-        && next.len() <= width + LONG_WORD
-        && !begins_anew(row, next)
+        && !ends_naturally(row)
+        && next.get(..4) != row.get(..4)
+        && !begins_anew(next)
 }
 
-/// Whether `next` starts with a record, or with a prefix as `row` does.
-fn begins_anew(row: &[u8], next: &[u8]) -> bool {
-    let is_second_half = next.starts_with(b"Stopping") || next.starts_with(b"[Times");
-    let has_prefix =
-        next.get(..4) == row.get(..4) || (next.starts_with(b"[") && starts_record(next));
-    !is_second_half && (has_prefix || DIALECTS.iter().any(|it| (it.locate)(next) == Some(0)))
+fn ends_naturally(row: &[u8]) -> bool {
+    NATURAL_ENDS.iter().any(|end| row.trim_ascii_end().ends_with(end.as_bytes()))
 }
 
-fn starts_record(row: &[u8]) -> bool {
+/// Whether a row holds what the later half of a record does.
+fn has_figures(row: &[u8]) -> bool {
+    let is_duration = matches!(row.trim_ascii(), [b'0'..=b'9', .., b'm', b's']);
+    is_duration || ["M->", "K->", " secs", " seconds", " ns"].iter().any(|it| contains(row, it))
+}
+
+/// Whether a row starts with a record, or with a prefix in brackets and then a record.
+fn begins_anew(row: &[u8]) -> bool {
+    let is_second_half = row.starts_with(b"Stopping") || row.starts_with(b"[Times");
+    !is_second_half
+        && ((row.starts_with(b"[") && starts_log_record(row))
+            || DIALECTS.iter().any(|dialect| (dialect.locate)(row) == Some(0)))
+}
+
+fn starts_log_record(row: &[u8]) -> bool {
     DIALECTS.iter().any(|dialect| dialect.is_jvm_log && (dialect.locate)(row).is_some())
+}
+
+fn starts_any_record(row: &[u8]) -> bool {
+    DIALECTS.iter().any(|dialect| (dialect.locate)(row).is_some())
+}
+
+fn unquoted(row: &[u8]) -> &[u8] {
+    let marks = row.iter().take_while(|&&byte| row[0] == b'>' && b"> ".contains(&byte)).count();
+    &row[row[..marks].iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1)..]
 }

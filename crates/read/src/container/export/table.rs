@@ -77,6 +77,7 @@ fn header(mut line: &[u8], delimiter: u8) -> Option<Vec<Option<Rank>>> {
     reader(&mut line, delimiter).read_record(&mut record).ok()?;
     let is_heading = |cell: &str| {
         cell.len() <= LONGEST_HEADING
+            && !cell.ends_with(':')
             && !cell.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '[')
             && !cell.bytes().any(|byte| DELIMITERS.contains(&byte))
     };

@@ -106,6 +106,11 @@ impl<'a> Bracket<'a> {
         if text.eat("Full GC") {
             return opens_event(*text).then_some(Self::Event(PauseKind::Full, None));
         }
+        // A native image of before GraalVM for JDK 21.
+        if text.eat("Incremental GC") {
+            return opens_event(*text)
+                .then_some(Self::Event(PauseKind::Young, Some(Collector::Serial)));
+        }
         if text.eat_any(&["CMS-concurrent-", "ASCMS-concurrent-"]) {
             return Some(Self::Concurrent(Collector::Cms, step(text)));
         }

@@ -218,7 +218,7 @@ impl Event {
     fn cause(&mut self, text: &[u8]) {
         let cause = match Cause::known(text) {
             Some(cause) => cause,
-            None if text == b"System" => Cause::SystemGc,
+            None if text == b"System" || text == b"java.lang.System.gc()" => Cause::SystemGc,
             // Statistics that CMS and G1 print in the same place.
             None if text.contains(&b':') || text.starts_with(b"CMS-") => return,
             None => Cause::Other(cursor::name(text)),

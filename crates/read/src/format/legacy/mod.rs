@@ -18,7 +18,9 @@ mod token;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{Bytes, Collector, CpuTimes, JdkRange, Layer, PauseKind, Place, Tenuring};
+use pausetrail_model::{
+    Bytes, Cause, Collector, CpuTimes, JdkRange, Layer, PauseKind, Place, Tenuring,
+};
 
 use self::bracket::Bracket;
 use self::cycles::Cycles;
@@ -206,8 +208,11 @@ impl Legacy {
         self.details.follow(false);
         let Some(event) = self.ended.take() else { return };
         let Event { stamp, collector, jdk, names_old_generation, workers, .. } = event;
+        let is_native = matches!(&event.pause.cause, Some(Cause::Other(name)) if &**name == "CollectOnAllocation");
+        let jdk = if is_native { JdkRange::default() } else { jdk };
         sink.push(Layer::GcLog, stamp, Record::Pause(event.into_pause()));
         let jvm = sink.jvm(Layer::GcLog);
+        jvm.native_image |= is_native;
         jvm.parallel_workers = jvm.parallel_workers.max(workers);
         // Either young collector could run with either old one, which is the one that counts.
         let collector = collector.filter(|_| names_old_generation || jvm.collector.is_none());

@@ -149,7 +149,11 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 fn is_jumbled_stamp(text: &[u8]) -> bool {
     let is_stamp = text.iter().all(|byte| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'T' | b' '));
     let has_stray_colon = text.starts_with(b":") || cursor::contains(text, ": :");
-    let is_run_together = |word: &[u8]| word.iter().filter(|&&byte| byte == b'.').count() > 1;
+    // An IP address has no more than three digits between its dots.
+    let is_run_together = |word: &[u8]| {
+        let closed = word.split_inclusive(|&byte| byte == b'.').filter(|it| it.ends_with(b"."));
+        closed.skip(1).any(|part| part.len() > 4)
+    };
     is_stamp
         && text.ends_with(b": ")
         && (has_stray_colon || text.split(|&byte| byte == b' ').any(is_run_together))
@@ -164,6 +168,10 @@ fn gc_id_start(raw: &[u8], at: usize) -> usize {
 
 /// Whether a line is made of tokens: it opens an event, or goes on with one.
 pub(super) fn starts_line(text: &[u8], is_inside_event: bool) -> bool {
+    // Whatever a flag or another thread has printed first, this ends a bracket of the event.
+    if is_inside_event && cursor::contains(text, " secs]") {
+        return true;
+    }
     let jumble = memchr::memchr(b'[', text).filter(|&bracket| is_jumbled_stamp(&text[..bracket]));
     let mut text = Cursor::new(&text[jumble.unwrap_or(0)..]);
     let goes_on = text.eat_any(&["--", ":", ","]);

@@ -19,10 +19,13 @@ const HADOOP_NO_POOL: &str = "No GCs detected";
 const CASSANDRA: &str = " GC in ";
 const OLD_CASSANDRA: &str = "GC for ";
 
-/// How a report of oversleeping starts, and what precedes its milliseconds: Hadoop and its kin,
+const HBASE: &str = "Sleeper: We slept ";
+const TRINO: &str = "Major GC: application ";
+/// How a report of oversleeping starts, and what precedes its duration: Hadoop and its kin, HBase,
 /// Ignite, Neo4j now and before, and Geode.
-const OVERSLEEPS: [(&str, &str); 5] = [
+const OVERSLEEPS: [(&str, &str); 6] = [
     (HADOOP, "approximately "),
+    (HBASE, ""),
     ("Possible too long JVM pause", ": "),
     ("Detected VM stop-the-world pause", "pauseTime="),
     ("GC Monitor: Application threads blocked", " for "),
@@ -79,6 +82,7 @@ impl Dialect for Monitor {
         elasticsearch
             .or_else(|| starts.find_map(|start| cursor::find(raw, start)))
             .or_else(|| locate_cassandra(raw))
+            .or_else(|| cursor::find(raw, TRINO))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
@@ -88,17 +92,12 @@ impl Dialect for Monitor {
         if Self::locate(line.text) != Some(0) {
             return Claim::NotMine;
         }
-        self.finish(sink);
-        let text = Cursor::new(line.text);
-        let read = if text.starts_with(ELASTICSEARCH) {
-            elasticsearch(text, line, sink)
-        } else if text.starts_with(HADOOP_POOL) {
-            self.pool_start = line.shipped;
-            self.pools(text, line, sink)
-        } else {
-            self.oversleep(text, line, sink).or_else(|| cassandra(text, line, sink))
-        };
-        read.map_or(Claim::Unknown, |()| Claim::Understood)
+        let (mut line, mut claim) = (*line, Claim::NotMine);
+        while let Some((at, shipped)) = next_report(line.text) {
+            claim = claim.and(self.report(&Line { text: &line.text[..at], ..line }, sink));
+            line = Line { text: &line.text[at..], shipped: shipped.or(line.shipped), ..line };
+        }
+        claim.and(self.report(&line, sink))
     }
 
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
@@ -116,6 +115,22 @@ impl Dialect for Monitor {
 }
 
 impl Monitor {
+    fn report(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        self.finish(sink);
+        let text = Cursor::new(line.text);
+        let read = if text.starts_with(ELASTICSEARCH) {
+            elasticsearch(text, line, sink)
+        } else if text.starts_with(HADOOP_POOL) {
+            self.pool_start = line.shipped;
+            self.pools(text, line, sink)
+        } else {
+            self.oversleep(text, line, sink)
+                .or_else(|| trino(text, line, sink))
+                .or_else(|| cassandra(text, line, sink))
+        };
+        read.map_or(Claim::Unknown, |()| Claim::Understood)
+    }
+
     fn oversleep(
         &mut self,
         mut text: Cursor<'_>,
@@ -123,7 +138,12 @@ impl Monitor {
         sink: &mut dyn Sink,
     ) -> Option<()> {
         let &(start, lead_in) = OVERSLEEPS.iter().find(|(start, _)| text.eat(start))?;
-        let duration = text.skip_past(lead_in)?.time_in(MILLISECOND)?;
+        text.skip_past(lead_in)?;
+        let mut duration = reported_duration(&mut text)?;
+        if start == HBASE {
+            duration =
+                (duration - reported_duration(text.skip_past("instead of ")?)?).max(Nanos::ZERO);
+        }
         let gc_time = { text }.skip_past("gcTime=").and_then(|it| it.time_in(MILLISECOND));
         let kind = StallKind::Process { gc_time };
         let stall =
@@ -192,6 +212,37 @@ impl Collections<'_> {
         jvm.collector = jvm.collector.or(collector);
         true
     }
+}
+
+/// Milliseconds, unless another unit is joined to the number.
+fn reported_duration(text: &mut Cursor<'_>) -> Option<Nanos> {
+    let mut number = *text;
+    number.decimal()?;
+    match number.peek() {
+        Some(b'a'..=b'z') => text.duration(),
+        _ => text.time_in(MILLISECOND),
+    }
+}
+
+/// Where the next report starts in text that was flattened, and the last date before it.
+fn next_report(text: &[u8]) -> Option<(usize, Stamp)> {
+    const LONGEST_REPORT: usize = 1_000;
+    let starts = [ELASTICSEARCH, HADOOP].into_iter();
+    let near = text.get(1..text.len().min(LONGEST_REPORT))?;
+    let at = starts.filter_map(|start| cursor::find(near, start)).min().or_else(|| {
+        let own = cursor::find(near, CASSANDRA)? + CASSANDRA.len();
+        Some(own + locate_cassandra(&near[own..])?)
+    })? + 1;
+    let date = (0..at).rev().find_map(|from| Cursor::new(&text[from..at]).date_time());
+    Some((at, date.unwrap_or_default()))
+}
+
+/// `Major GC: application 5310ms, stopped 12340ms: 59.1GB -> 58.2GB`
+fn trino(mut text: Cursor<'_>, line: &Line<'_>, sink: &mut dyn Sink) -> Option<()> {
+    let time = text.expect(TRINO)?.skip_past(", stopped ")?.duration()?;
+    let heap = text.expect(": ").and_then(Cursor::occupancy);
+    Collections { bean: b"old", count: 1, time, heap, old: None }.push(line.shipped, line, sink);
+    Some(())
 }
 
 /// `[gc][old][88121][31] duration [6.3s], collections [1]/[6.7s], total [6.3s]/[14.2m], memory

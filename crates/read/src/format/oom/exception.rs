@@ -73,7 +73,9 @@ impl<'a> Naming<'a> {
         };
         let words = || self.before.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
         let clause = words().rev().take_while(|word| !word.ends_with(b":") && *word != b"is");
-        clause.take(4).any(|word| is_one_of(word, &DOUBTS))
+        let is_question = self.message().ends_with(b"?");
+        is_question
+            || clause.take(4).any(|word| is_one_of(word, &DOUBTS))
             || words().any(|word| is_one_of(word, &["grep", "zgrep", "egrep", "rg", "findstr"]))
     }
 }
@@ -81,7 +83,7 @@ impl<'a> Naming<'a> {
 pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     let naming = Naming::find(raw)?;
     let message = naming.message();
-    if message::is_from_android(message) {
+    if message::is_from_android(message) || message.starts_with(b"Container killed") {
         return None;
     }
     if let Some(start) = naming.lead_in() {

@@ -6,7 +6,11 @@ use crate::cursor::{self, Cursor};
 
 /// Android's runtime throws the same class, but nothing that we would advise applies to it.
 pub(super) fn is_from_android(message: &[u8]) -> bool {
-    message.starts_with(b"Failed to allocate a ")
+    Cursor::new(message).eat_any(&[
+        "Failed to allocate a ",
+        "pthread_create (",
+        "bitmap size exceeds",
+    ])
 }
 
 pub(super) fn describe(message: &[u8], oom: &mut Oom) {

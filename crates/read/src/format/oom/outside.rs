@@ -18,6 +18,15 @@ const CRASHES: [&str; 5] = [
 const KERNEL_KILLS: [&str; 2] = ["Killed process ", "Kill process "];
 const YARN_KILL: &str = "Container [pid=";
 const CONTAINER_KILL: &str = "OOMKilled";
+/// What precedes the victim's process id in the kernel's summary and in a Kubernetes event.
+const JAVA_VICTIMS: [&str; 2] = ["task=java,pid=", "victim process: java, pid: "];
+/// What systemd, Amazon ECS and Spark on YARN say of a kill, without naming the process.
+const SUPERVISORS: [&str; 4] = [
+    "A process of this unit has been killed by the OOM killer",
+    "Failed with result 'oom-kill'",
+    "Container killed due to memory usage",
+    "Container killed by YARN for exceeding",
+];
 
 /// The kernel names a process by its executable.
 const JVM_PROCESSES: [&[u8]; 2] = [b"java", b"jsvc"];
@@ -36,7 +45,8 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 }
 
 fn locate_kill(raw: &[u8]) -> Option<usize> {
-    let mut starts = KERNEL_KILLS.iter().chain(&[YARN_KILL]);
+    let mut starts =
+        KERNEL_KILLS.iter().chain(&[YARN_KILL]).chain(&JAVA_VICTIMS).chain(&SUPERVISORS);
     let by_name = starts.find_map(|start| cursor::find(raw, start));
     by_name.filter(|&at| kill(&raw[at..], Place::default()).is_some()).or_else(|| status(raw))
 }
@@ -48,7 +58,9 @@ fn status(raw: &[u8]) -> Option<usize> {
     let before = raw[..at].strip_suffix(b"\"").unwrap_or(&raw[..at]).trim_ascii_end();
     let after = &raw[at + CONTAINER_KILL.len()..];
     let ends_with_ready_count = matches!(before, [.., b'0'..=b'9', b'/', b'0'..=b'9']);
-    let is_reason = [&b"reason:"[..], b"\"reason\":"].iter().any(|key| before.ends_with(key));
+    // On a line of its own, `Reason:` is read with the rest of the pod's description.
+    let is_reason = [&b"reason:"[..], b"\"reason\":"].iter().any(|key| before.ends_with(key))
+        || (before.ends_with(b"Reason:") && before.trim_ascii_start() != b"Reason:");
     let is_flag = after.starts_with(b"\": true") || after.starts_with(b"\":true");
     (ends_with_ready_count || is_reason || is_flag).then_some(0)
 }
@@ -78,7 +90,12 @@ fn crash(text: &[u8], place: Place) -> Option<Oom> {
 
 fn kill(text: &[u8], place: Place) -> Option<Oom> {
     let mut line = Cursor::new(text);
-    let (pid, limit) = if line.eat_any(&KERNEL_KILLS) {
+    if line.eat_any(&SUPERVISORS) {
+        return Some(Oom::killed(cursor::name(text), place));
+    }
+    let (pid, limit) = if line.eat_any(&JAVA_VICTIMS) {
+        (line.int()?, None)
+    } else if line.eat_any(&KERNEL_KILLS) {
         let pid = line.int()?;
         let name = line.skip_past("(")?.until(")")?;
         JVM_PROCESSES.contains(&name).then_some(())?;

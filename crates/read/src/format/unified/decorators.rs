@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Nanos, WallTime};
 
-use crate::cursor::{Cursor, MILLISECOND, SECOND};
+use crate::cursor::{Cursor, MILLISECOND, SECOND, contains};
 use crate::record::Stamp;
 
 /// No JVM has been up for 30 years, so a larger count of milliseconds is a date.
@@ -129,6 +129,11 @@ impl<'a> Decorators<'a> {
 
     pub fn is_bracketed(&self) -> bool {
         self.fields.starts_with(b"[")
+    }
+
+    /// Whether the level is one at which no JVM reports a pause, a cycle or a stall.
+    pub fn is_verbose(&self) -> bool {
+        contains(self.fields, "[debug") || contains(self.fields, "[trace")
     }
 
     pub fn is_legacy(&self) -> bool {

@@ -19,7 +19,9 @@ pub(super) fn is_known(message: &Message<'_>) -> bool {
         (Some(b"gc" | b"safepoint"), Some(topic)) if is_side_topic(topic) => true,
         // A part of a pause or of a cycle. Whole pauses under this tag never get this far.
         (Some(b"gc"), Some(b"phases")) => true,
-        (Some(b"gc" | b"safepoint"), _) => has_known_wording(message),
+        (Some(b"gc" | b"safepoint"), _) => {
+            message.decorators.is_verbose() || has_known_wording(message)
+        }
         // Another part of the JVM, such as class loading.
         _ => true,
     }

@@ -195,7 +195,7 @@ impl Log {
         message: &Message<'_>,
         sink: &mut dyn Sink,
     ) -> Option<Claim> {
-        if message.text.starts_with("Pause Young (") || message.text.starts_with("Pause Full (") {
+        if pauses::is_pause(message.text) {
             return self.read_pause(message, sink);
         }
         self.read_safepoint(message, sink)
@@ -228,6 +228,12 @@ impl Log {
 
     /// Hands over whatever is open, and forgets the JVM.
     fn end(&mut self, sink: &mut dyn Sink) {
+        if let Some(line) = self.pauses.unended_full {
+            sink.problem(format!(
+                "The Full GC that starts on line {line} has no end, so it is not counted. The log \
+                 is cut there, or the JVM stopped during it."
+            ));
+        }
         self.release(sink);
         self.close_cycles(sink);
         *self = Self {

@@ -1,10 +1,12 @@
 //! The lines that open and close a pause.
 
+use std::num::NonZeroU32;
+
 use pausetrail_model::{Cause, Collector, JdkRange, Layer, Marks, Nanos, Pause, PauseKind};
 
 use super::details::Draft;
 use super::{Log, Message, millis};
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, SECOND};
 use crate::dialect::Claim;
 use crate::record::{Record, Sink, Stamp};
 
@@ -40,6 +42,8 @@ pub(super) struct Pauses {
     pub pending: Marks,
     /// A pause that has ended. Its CPU times, or a pause that encloses it, may follow.
     pub held: Option<(Stamp, Pause)>,
+    /// The line on which a Full GC began that has not ended.
+    pub unended_full: Option<NonZeroU32>,
     /// Whether the lines of this JVM have decorators.
     pub bracketed: bool,
 }
@@ -82,10 +86,19 @@ impl Log {
         while text.skip_spaces().parenthesised().is_some() {}
         if text.is_empty() {
             self.begin_pause(message.gc_id);
+            // With the newest line first, a pause has ended before it begins.
+            if kind == PauseKind::Full
+                && self.pauses.held.as_ref().is_none_or(|it| it.1.gc_id < message.gc_id)
+            {
+                self.pauses.unended_full = message.place.line;
+            }
             return Some(Claim::Understood);
         }
         let heap = text.occupancy();
-        let Some(duration) = millis(&mut text) else { return Some(Claim::Unknown) };
+        let Some(duration) = millis(&mut text).or_else(|| retyped_duration(text)) else {
+            return Some(Claim::Unknown);
+        };
+        self.pauses.unended_full = None;
 
         let end = message.stamp();
         self.follow_time(end, sink);
@@ -178,6 +191,21 @@ impl Log {
             self.push(Layer::GcLog, start, Record::Pause(pause), sink);
         }
     }
+}
+
+/// A duration as people abridge it: after an ellipsis or a stray capacity, or in seconds.
+fn retyped_duration(mut text: Cursor<'_>) -> Option<Nanos> {
+    text.skip_spaces().parenthesised();
+    text.skip_spaces().eat_any(&["...", "…"]);
+    text.skip_spaces().occupancy();
+    millis(&mut text)
+        .or_else(|| text.skip_spaces().time_in(SECOND).filter(|_| text.skip_spaces().eat("s")))
+}
+
+/// Whether a line without an id can only be a pause.
+pub(super) fn is_pause(mut text: Cursor<'_>) -> bool {
+    text.eat_any(&["Pause Young (", "Pause Full ("])
+        || (text.eat_any(&["Pause Remark ", "Pause Cleanup "]) && text.occupancy().is_some())
 }
 
 /// Up to JDK 12 a Full GC runs inside the young pause that led to it, and CMS may run a young

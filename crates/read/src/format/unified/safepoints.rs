@@ -71,8 +71,9 @@ impl Log {
             self.read_timeout(message, sink);
             return Some(Claim::Understood);
         }
-        let in_table =
-            self.safepoints.in_statistics || message.decorators.tags == Some(b"safepoint,stats");
+        let in_table = self.safepoints.in_statistics
+            || message.decorators.is_legacy()
+            || message.decorators.tags == Some(b"safepoint,stats");
         in_table.then(|| self.read_statistics_row(message, sink))?.map(|()| Claim::Understood)
     }
 
@@ -87,23 +88,31 @@ impl Log {
         text.take(1);
         let (mut waiting, mut total, mut running_threads) = (None, None, None);
         let mut jdk = JdkRange::since(13);
+        // Someone who leaves fields out may leave the total out too. A line that was cut did not.
+        let (mut is_abridged, mut stopped) = (true, Nanos::ZERO);
         while text.eat(",") {
             let value = |text: &mut Cursor<'_>| text.skip_spaces().duration();
-            if text.skip_spaces().eat("Reaching safepoint:") {
+            if text.skip_spaces().eat("Time since last:") {
+                value(&mut text)?;
+                is_abridged = false;
+            } else if text.eat("Reaching safepoint:") {
                 waiting = value(&mut text);
             } else if text.eat("Total:") {
                 total = value(&mut text);
             } else if text.eat("Threads: ") {
                 (running_threads, jdk) = (text.int(), JdkRange::since(21));
                 break;
+            } else if text.eat_any(&["...", "…"]) {
+                is_abridged = true;
             } else {
                 if text.starts_with("Cleanup") {
                     jdk = JdkRange::between(17, 22);
                 }
                 text.take(memchr::memchr(b':', text.rest())? + 1);
-                value(&mut text)?;
+                stopped += value(&mut text)?;
             }
         }
+        let total = total.or(waiting.filter(|_| is_abridged).map(|it| it + stopped));
         let (total, end) = (total?, message.stamp());
         // The row of the statistics table, if there is one, is printed just before this line.
         let row = self
