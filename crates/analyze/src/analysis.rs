@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Evidence, Jvm, LineCounts, Moment, Run, Span};
+use pausetrail_model::{Arrange, Evidence, Jvm, LineCounts, Moment, Run, Span};
 use pausetrail_report::{
     Ambiguity, JvmReport, Problem, Question, Report, ReportClock, SCHEMA, Setup, SourceSummary,
     Status, UnknownLine,
@@ -125,7 +125,7 @@ fn clock(scope: &Scope) -> ReportClock {
 /// The worst verdict first and, within one, the JVM that loses most time.
 fn fleet_order(jvms: &[JvmReport]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..jvms.len()).collect();
-    order.sort_by_key(|&index| {
+    order.arrange_by_key(|&index| {
         let JvmReport { status, totals, metrics, .. } = &jvms[index];
         let troubled = (*status).max(Status::Inconclusive);
         let per_million = metrics.paused_share.map(|share| (share.0 * 1e6) as u64);

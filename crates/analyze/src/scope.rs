@@ -9,7 +9,7 @@ use pausetrail_model::{
 use pausetrail_report::{CauseClass, Location, OperationClass};
 
 use crate::chains::{self, Climb};
-use crate::metrics::{LivePoint, live_set};
+use crate::metrics::{self, Flow, LivePoint};
 use crate::vocabulary::{operation_class, pause_class};
 
 /// Between gaps, fewer pauses than this are what a filter left over, and no basis for a rate.
@@ -31,6 +31,8 @@ pub(crate) struct Scope<'a> {
     pub signals: Vec<&'a Signal>,
     climbs: OnceCell<Vec<Climb<'a>>>,
     live_set: OnceCell<Vec<LivePoint>>,
+    allocation: OnceCell<Vec<Flow>>,
+    promotion: OnceCell<Vec<Flow>>,
 }
 
 impl<'a> Scope<'a> {
@@ -54,6 +56,8 @@ impl<'a> Scope<'a> {
             signals: run.signals.iter().filter(|signal| holds(signal.at)).collect(),
             climbs: OnceCell::new(),
             live_set: OnceCell::new(),
+            allocation: OnceCell::new(),
+            promotion: OnceCell::new(),
         }
     }
 
@@ -76,7 +80,15 @@ impl<'a> Scope<'a> {
 
     /// What was left after each collection of the old generation, in order of time.
     pub fn live_set(&self) -> &[LivePoint] {
-        self.live_set.get_or_init(|| live_set(self))
+        self.live_set.get_or_init(|| metrics::live_set(self))
+    }
+
+    pub fn allocation(&self) -> &[Flow] {
+        self.allocation.get_or_init(|| metrics::allocation(self))
+    }
+
+    pub fn promotion(&self) -> &[Flow] {
+        self.promotion.get_or_init(|| metrics::promotion(self))
     }
 
     /// Whether collections are missing from the input somewhere inside `span`.

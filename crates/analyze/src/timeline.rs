@@ -1,6 +1,6 @@
 //! Series for charts, reduced to a number of columns without losing a spike.
 
-use pausetrail_model::{Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span};
+use pausetrail_model::{Arrange, Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span};
 use pausetrail_report::{
     CycleBar, HistogramBin, Marker, MarkerKind, PauseSeries, SizePoint, TimePoint, Timeline,
 };
@@ -14,26 +14,25 @@ pub(crate) const NARROW: u32 = 40;
 
 pub(crate) fn measure(scope: &Scope, columns: u32, slow_requests: &[Span]) -> Timeline {
     let span = scope.window.or(scope.span).unwrap_or_default();
-    let mut grid = Grid { span, columns, reduced: false };
-    let heaps = heaps(scope);
-    let before = heaps.iter().map(|(span, heap)| (span.from, heap.before()));
-    let after = heaps.iter().map(|(span, heap)| (span.to, heap.after()));
-    let capacity = heaps.iter().filter_map(|(span, heap)| Some((span.to, heap.capacity()?)));
+    let mut grid = Grid::new(span, columns);
+    let before = heaps(scope).map(|(span, heap)| (span.from, heap.before()));
+    let after = heaps(scope).map(|(span, heap)| (span.to, heap.after()));
+    let capacity = heaps(scope).filter_map(|(span, heap)| Some((span.to, heap.capacity()?)));
     let live_set = scope.live_set().iter().map(|point| (point.at, point.size));
     let waits = scope.safepoints.iter().filter_map(|stop| Some((stop.start, stop.waiting?)));
     let stalls = scope.stalls.iter().map(|stall| (stall.start, stall.duration));
     Timeline {
         span,
-        heap_before: grid.sizes(before.collect()),
-        heap_after: grid.sizes(after.collect()),
-        capacity: grid.sizes(capacity.collect()),
-        live_set: grid.sizes(live_set.collect()),
+        heap_before: grid.sizes(before),
+        heap_after: grid.sizes(after),
+        capacity: grid.sizes(capacity),
+        live_set: grid.sizes(live_set),
         metaspace: grid.sizes(metrics::metaspace(scope)),
-        allocation_rate: grid.rates(&metrics::allocation(scope)),
-        promotion_rate: grid.rates(&metrics::promotion(scope)),
+        allocation_rate: grid.rates(scope.allocation()),
+        promotion_rate: grid.rates(scope.promotion()),
         pauses: PauseKind::ALL.into_iter().filter_map(|kind| grid.pauses(scope, kind)).collect(),
-        time_to_safepoint: grid.times(waits.collect()),
-        stalls: grid.times(stalls.collect()),
+        time_to_safepoint: grid.times(waits),
+        stalls: grid.times(stalls),
         cycles: grid.cycles(scope),
         markers: grid.markers(scope, slow_requests),
         overview: overview(scope, columns),
@@ -43,16 +42,16 @@ pub(crate) fn measure(scope: &Scope, columns: u32, slow_requests: &[Span]) -> Ti
 }
 
 /// The heap around each collection. Without times a pause has no length on the axis.
-fn heaps(scope: &Scope) -> Vec<(Span, Occupancy)> {
+fn heaps(scope: &Scope) -> impl Iterator<Item = (Span, Occupancy)> {
     let pauses = scope.pauses.iter().filter_map(|pause| Some((pause.span(), pause.heap?)));
     let cycles = scope.cycles.iter().filter_map(|cycle| Some((cycle.span(), cycle.heap?)));
     let placed = |span: Span| if scope.is_timed() { span } else { Span::new(span.from, span.from) };
-    pauses.chain(cycles).map(|(span, heap)| (placed(span), heap)).collect()
+    pauses.chain(cycles).map(move |(span, heap)| (placed(span), heap))
 }
 
 fn overview(scope: &Scope, columns: u32) -> Vec<TimePoint> {
-    let grid = Grid { span: scope.run.span.unwrap_or_default(), columns, reduced: false };
-    let columns = scope.run.pauses.chunk_by(|a, b| grid.column(a.start) == grid.column(b.start));
+    let grid = Grid::new(scope.run.span.unwrap_or_default(), columns);
+    let columns = grid.by_column(&scope.run.pauses, |pause| pause.start);
     let longest = columns.filter_map(|pauses| pauses.iter().max_by_key(|pause| pause.duration));
     longest.map(|pause| TimePoint(pause.start, pause.duration)).collect()
 }
@@ -79,63 +78,79 @@ fn histogram(pauses: &[Pause]) -> Vec<HistogramBin> {
 struct Grid {
     span: Span,
     columns: u32,
+    column_width: Nanos,
     reduced: bool,
 }
 
+type Point = (Moment, i64);
+
 impl Grid {
-    fn column(&self, at: Moment) -> i64 {
-        (at - self.span.from).0 / self.column_width().0
+    fn new(span: Span, columns: u32) -> Self {
+        let column_width = Nanos(span.length().0 / i64::from(columns)) + Nanos(1);
+        Self { span, columns, column_width, reduced: false }
     }
 
-    fn column_width(&self) -> Nanos {
-        Nanos(self.span.length().0 / i64::from(self.columns)) + Nanos(1)
+    /// What lies outside the span counts to the nearest column.
+    fn column(&self, at: Moment) -> usize {
+        ((at - self.span.from).0 / self.column_width.0).clamp(0, self.columns.into()) as usize
+    }
+
+    /// The items of each column that has any. They must be in order of time.
+    fn by_column<'a, T>(
+        &self,
+        mut items: &'a [T],
+        at: fn(&T) -> Moment,
+    ) -> impl Iterator<Item = &'a [T]> {
+        std::iter::from_fn(move || {
+            let column = self.column(at(items.first()?));
+            let later = items[1..].partition_point(|item| self.column(at(item)) <= column);
+            items.split_off(..=later)
+        })
     }
 
     /// Each column's lowest and highest point, in order of time.
-    fn extremes(&mut self, mut points: Vec<(Moment, i64)>) -> Vec<(Moment, i64)> {
-        points.sort_unstable();
-        if points.len() <= 2 * self.columns as usize {
-            return points;
+    fn extremes(&mut self, points: &mut dyn Iterator<Item = Point>) -> Vec<Point> {
+        let most = 2 * self.columns as usize;
+        let mut kept: Vec<Point> = points.take(most + 1).collect();
+        if kept.len() > most {
+            self.reduced = true;
+            let mut columns = vec![None; self.columns as usize + 1];
+            for point in kept.drain(..).chain(points) {
+                let (low, high) = columns[self.column(point.0)].get_or_insert((point, point));
+                if point.1 < low.1 {
+                    *low = point;
+                } else if point.1 > high.1 {
+                    *high = point;
+                }
+            }
+            kept.extend(columns.into_iter().flatten().flat_map(<[Point; 2]>::from));
+            kept.dedup();
         }
-        self.reduced = true;
-        let mut kept = Vec::new();
-        let mut rest = &points[..];
-        while let Some(&first) = rest.first() {
-            let index = self.column(first.0);
-            let (column, later) =
-                rest.split_at(rest.partition_point(|point| self.column(point.0) <= index));
-            let low = *column.iter().min_by_key(|point| point.1).unwrap_or(&first);
-            let high = *column.iter().max_by_key(|point| point.1).unwrap_or(&first);
-            kept.push(low.min(high));
-            kept.extend((low.1 != high.1).then_some(low.max(high)));
-            rest = later;
-        }
+        kept.arrange();
         kept
     }
 
-    fn sizes(&mut self, points: Vec<(Moment, Bytes)>) -> Vec<SizePoint> {
+    fn sizes(&mut self, points: impl Iterator<Item = (Moment, Bytes)>) -> Vec<SizePoint> {
         let signed = |size: Bytes| i64::try_from(size.0).unwrap_or(i64::MAX);
-        let points =
-            self.extremes(points.into_iter().map(|(at, size)| (at, signed(size))).collect());
+        let points = self.extremes(&mut points.map(|(at, size)| (at, signed(size))));
         points.into_iter().map(|(at, size)| SizePoint(at, Bytes(size as u64))).collect()
     }
 
-    fn times(&mut self, points: Vec<(Moment, Nanos)>) -> Vec<TimePoint> {
-        let points = self.extremes(points.into_iter().map(|(at, time)| (at, time.0)).collect());
+    fn times(&mut self, points: impl Iterator<Item = (Moment, Nanos)>) -> Vec<TimePoint> {
+        let points = self.extremes(&mut points.map(|(at, time)| (at, time.0)));
         points.into_iter().map(|(at, time)| TimePoint(at, Nanos(time))).collect()
     }
 
     /// A rate between two collections a millisecond apart is noise, so each column has one rate.
     fn rates(&self, flows: &[Flow]) -> Vec<SizePoint> {
-        let columns = flows.chunk_by(|a, b| self.column(a.span.to) == self.column(b.span.to));
-        columns
+        self.by_column(flows, |flow| flow.span.to)
             .filter_map(|flows| Some(SizePoint(flows.last()?.span.to, metrics::rate(flows)?)))
             .collect()
     }
 
     fn pauses(&mut self, scope: &Scope, kind: PauseKind) -> Option<PauseSeries> {
         let pauses = scope.pauses.iter().filter(|pause| pause.kind == kind);
-        let points = self.times(pauses.map(|pause| (pause.start, pause.duration)).collect());
+        let points = self.times(pauses.map(|pause| (pause.start, pause.duration)));
         (!points.is_empty()).then_some(PauseSeries { kind, points })
     }
 

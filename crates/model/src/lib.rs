@@ -2,6 +2,7 @@
 //!
 //! A [`Run`] is one JVM's life. What was not recorded is `None` or an empty list, never zero.
 
+mod arrange;
 mod cause;
 mod clock;
 mod counters;
@@ -18,6 +19,7 @@ mod signal;
 mod tlab;
 mod units;
 
+pub use arrange::*;
 pub use cause::*;
 pub use clock::*;
 pub use counters::*;

@@ -178,17 +178,20 @@ pub struct PauseDetail {
 pub struct Occupancy {
     before_kib: u32,
     after_kib: u32,
-    capacity_kib: Option<NonZeroU32>,
+    /// [`Self::UNKNOWN`] rather than an `Option`, so that an absent occupancy takes no more room.
+    capacity_kib: NonZeroU32,
 }
 
 impl Occupancy {
+    const UNKNOWN: NonZeroU32 = NonZeroU32::MAX;
+
     /// `None` for 4 TiB or more, which is taken for damage. A capacity of zero is an unknown one.
     pub fn new(before: Bytes, after: Bytes, capacity: Option<Bytes>) -> Option<Self> {
         let kib = |bytes: Bytes| u32::try_from(bytes.0 >> 10).ok();
         Some(Self {
             before_kib: kib(before)?,
             after_kib: kib(after)?,
-            capacity_kib: NonZeroU32::new(capacity.map_or(Some(0), kib)?),
+            capacity_kib: NonZeroU32::new(capacity.map_or(Some(0), kib)?).unwrap_or(Self::UNKNOWN),
         })
     }
 
@@ -202,7 +205,8 @@ impl Occupancy {
 
     /// Committed size after the collection. It is neither `-Xmx` nor resident memory.
     pub fn capacity(self) -> Option<Bytes> {
-        self.capacity_kib.map(|kib| Bytes::from_kib(kib.get().into()))
+        (self.capacity_kib != Self::UNKNOWN)
+            .then(|| Bytes::from_kib(self.capacity_kib.get().into()))
     }
 
     /// Zero when use stayed flat or rose, both of which are valid.

@@ -8,7 +8,7 @@ mod v1;
 mod wire;
 
 use pausetrail_analyze::{finding_kind, narrate};
-use pausetrail_model::Count;
+use pausetrail_model::{Arrange, Count};
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
 
 use self::privacy::Disclosure;
@@ -165,7 +165,7 @@ fn explain_absence(jvm: &mut JvmReport) {
 fn restore_overview(jvm: &mut JvmReport) {
     let pauses = jvm.timeline.pauses.iter().flat_map(|series| &series.points);
     jvm.timeline.overview = pauses.copied().collect();
-    jvm.timeline.overview.sort_by_key(|&TimePoint(at, _)| at);
+    jvm.timeline.overview.arrange_by_key(|&TimePoint(at, _)| at);
 }
 
 fn left_out(omissions: &[Omission]) -> Vec<String> {

@@ -25,11 +25,11 @@ test("the fix of a counted loop shows in a comparison, and in its link", async (
 test("two ranges of one log are compared by rate, whatever their lengths", async ({ app }) => {
   const bench = new Workbench(app);
   await bench.openText(steadyLog(100, { 70: 900 }));
-  await bench.goTo("0.5 to 60.5");
+  await bench.goTo("1.5 to 61.5");
   await expect(bench.events).toContainText("of 60 events");
   await bench.settled();
   await side(app, "Before").getByRole("button", { name: "Pin this range" }).click();
-  await bench.goTo("60.5 to 80.5");
+  await bench.goTo("61.5 to 81.5");
 
   await expect(measure(app, "Longest pause")).toHaveText(["Longest pause", "2 ms", "900 ms", "worse"]);
   await expect(measure(app, "Pauses an hour")).toHaveText(["Pauses an hour", "3,600", "3,600", "similar"]);

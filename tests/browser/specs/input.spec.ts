@@ -92,7 +92,7 @@ test("Cancel ends a reading, and the page works on with the server gone", async 
   site,
 }) => {
   const worker = await spareWorker(page);
-  await worker.evaluate(() => void (Blob.prototype.stream = () => new ReadableStream()));
+  await worker.evaluate(() => void (Blob.prototype.stream = () => new ReadableStream({ type: "bytes" })));
   await site.close();
   await app.open(LEAK);
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -124,7 +124,7 @@ test("when the worker dies the page says so, and works for the next file", async
 
 test("a slow reading that a newer input overtakes is never shown", async ({ app, page }) => {
   const worker = await spareWorker(page);
-  await worker.evaluate(() => void (Blob.prototype.stream = () => new ReadableStream()));
+  await worker.evaluate(() => void (Blob.prototype.stream = () => new ReadableStream({ type: "bytes" })));
   await app.paste(textOf(LEAK));
   await expect(page.getByRole("progressbar")).toBeVisible();
   await Promise.all([worker.waitForEvent("close"), app.paste(textOf(HEALTHY))]);

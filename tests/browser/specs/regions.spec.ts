@@ -32,7 +32,7 @@ test("a region with nothing to show names the flag that would fill it", async ({
   await expect(app.region("OOM triage")).toContainText("Java heap space");
   await expect(app.region("Causes")).toContainText("-Xlog:gc*");
   await expect(app.region("Safepoints")).toContainText(/-Xlog:.*safepoint/);
-  await expect(app.region("TLAB waste")).toContainText("gc+tlab=debug");
+  await expect(app.region("TLAB waste")).toContainText("-Xlog:gc+tlab");
 });
 
 test("waiting for threads is kept apart from the work", async ({ app }) => {

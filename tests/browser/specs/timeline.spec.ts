@@ -78,7 +78,7 @@ test("one spike among 20,000 pauses is drawn, read out and opened", async ({ app
   const bench = new Workbench(app);
   await bench.openText(steadyLog(20_000, { 15_000: 750 }));
   await bench.point(0.75);
-  await expect(bench.timeline.getByRole("button", { name: /^Young/ })).toContainText("750 ms");
+  await expect(bench.timeline.getByRole("button", { name: "Young 750 ms" })).toBeVisible();
   await page.mouse.down();
   await page.mouse.up();
   await expect(bench.chosenLine).toContainText("GC(14999) Pause Young");

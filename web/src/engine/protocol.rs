@@ -6,7 +6,7 @@ use std::fmt;
 
 use pausetrail_model::{Bytes, Share};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
@@ -107,6 +107,23 @@ impl fmt::Display for Failure {
             ),
             Self::Stopped => f.write_str("Reading was cancelled."),
         }
+    }
+}
+
+/// Crosses as JSON text. The page needs that code for saved reports anyway, and a second way to
+/// pass a report would add a tenth to its size.
+pub(crate) struct Json<T>(pub T);
+
+impl<T: Serialize> Serialize for Json<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(&self.0).map_err(ser::Error::custom)?)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        serde_json::from_str(&text).map(Self).map_err(de::Error::custom)
     }
 }
 

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use pausetrail_report::{Question, Report};
 
 use super::client::{Client, warm_up};
-use super::{Call, Failure, Open, Opened, Progress};
+use super::{Call, Failure, Json, Open, Opened, Progress};
 use crate::worker::Ask;
 
 type Held = StoredValue<Option<Rc<Client>>, LocalStorage>;
@@ -125,7 +125,7 @@ impl Slot {
             let answer = self.call(Ask(question.clone())).await;
             if self.wanted.read_untracked().as_ref() == Some(&question) {
                 self.wanted.set(None);
-                if let Ok(report) = answer {
+                if let Ok(Json(report)) = answer {
                     self.answered.set_value(question);
                     self.report.set(Some(Arc::new(report)));
                 }
@@ -142,7 +142,7 @@ impl Slot {
 }
 
 async fn first_report(client: &Client, open: Open) -> Result<(Opened, Report), Failure> {
-    Ok((client.open(open).await?, client.call(Ask(Question::default())).await?))
+    Ok((client.open(open).await?, client.call(Ask(Question::default())).await?.0))
 }
 
 fn holds(held: Held, client: &Rc<Client>) -> bool {

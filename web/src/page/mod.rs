@@ -4,6 +4,7 @@ mod bar;
 mod header;
 mod welcome;
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use crate::app::App;
@@ -34,25 +35,41 @@ pub(crate) fn Page() -> impl IntoView {
     }
 }
 
+/// The verdict is drawn at once. The rest follows a step to a frame, so the page never freezes.
 fn report(app: App) -> AnyView {
+    let steps: [fn() -> AnyView; 4] = [
+        || view! { <workbench::Fleet /> <workbench::Timeline /> }.into_any(),
+        || {
+            view! {
+                <regions::Causes /> <regions::Chains /> <regions::Ooms />
+                <regions::Safepoints /> <regions::Tlab />
+            }
+            .into_any()
+        },
+        || view! { <regions::Numbers /> <regions::Evidence /> <regions::Requests /> }.into_any(),
+        || view! { <workbench::Events /> <workbench::Compare /> <DecisionRecord /> }.into_any(),
+    ];
+    let drawn = RwSignal::new(0);
+    let is_drawing = move || drawn.get() < steps.len();
+    Effect::new(move || {
+        if is_drawing() {
+            after_next_frame(move || _ = drawn.try_update(|drawn| *drawn += 1));
+        }
+    });
+    let in_turn = move |(index, draw): (usize, fn() -> AnyView)| {
+        let is_due = Memo::new(move |_| drawn.get() > index);
+        move || is_due.get().then(draw)
+    };
     view! {
-        <div class="report" aria-busy=move || app.slot.is_busy().to_string()>
+        <div class="report" aria-busy=move || (app.slot.is_busy() || is_drawing()).to_string()>
             {app.draw(header::header)}
             <regions::Verdict />
-            <workbench::Fleet />
-            <workbench::Timeline />
-            <regions::Causes />
-            <regions::Chains />
-            <regions::Ooms />
-            <regions::Safepoints />
-            <regions::Tlab />
-            <regions::Numbers />
-            <regions::Evidence />
-            <regions::Requests />
-            <workbench::Events />
-            <workbench::Compare />
-            <DecisionRecord />
+            {steps.into_iter().enumerate().map(in_turn).collect_view()}
         </div>
     }
     .into_any()
+}
+
+fn after_next_frame(act: impl FnOnce() + 'static) {
+    request_animation_frame(|| _ = Timeout::new(0, act).forget());
 }

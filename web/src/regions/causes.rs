@@ -1,12 +1,12 @@
 //! What triggered the collections, and where each cause points.
 
 use leptos::prelude::*;
-use pausetrail_report::{CauseClass, CauseRow, EventKind, JvmReport, Report};
+use pausetrail_report::{CauseClass, CauseRow, JvmReport, Report};
 use pausetrail_share::tables;
 
 use crate::app::App;
 use crate::ui::{self, Grid, Region};
-use crate::workbench::CausesChart;
+use crate::workbench::{CausesChart, list_cause};
 
 #[component]
 pub(crate) fn Causes() -> impl IntoView {
@@ -31,11 +31,8 @@ fn causes(app: App, _: &Report, jvm: &JvmReport) -> AnyView {
 }
 
 fn cause(app: App, row: &CauseRow) -> AnyView {
-    let pauses = row.by_kind.iter().map(|tally| EventKind::Pause(tally.kind));
-    let kinds: Vec<EventKind> =
-        pauses.chain((row.cycles > 0).then_some(EventKind::Cycle)).collect();
-    let text = row.cause.clone().unwrap_or_default();
-    ui::lead(app, row.label(), move || app.list_events(kinds.clone(), text.clone()))
+    let row = row.clone();
+    ui::lead(app, row.label().to_owned(), move || list_cause(app, &row))
 }
 
 fn tone(class: CauseClass) -> &'static str {

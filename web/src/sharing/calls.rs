@@ -8,7 +8,7 @@ use web_sys::Blob;
 
 use crate::app::App;
 use crate::browser;
-use crate::engine::Call;
+use crate::engine::{Call, Json};
 use crate::worker::{Handler, Session};
 
 pub(crate) const CALLS: &[Handler] = &[Handler::of::<MakeLink>(), Handler::of::<Export>()];
@@ -17,17 +17,17 @@ pub(crate) const CALLS: &[Handler] = &[Handler::of::<MakeLink>(), Handler::of::<
 #[derive(Serialize, Deserialize)]
 pub(super) struct Shown {
     question: Question,
-    comparison: Option<Comparison>,
+    comparison: Json<Option<Comparison>>,
 }
 
 impl Shown {
     pub fn in_app(app: App) -> Self {
-        Self { question: untrack(|| app.question()), comparison: app.comparison.get() }
+        Self { question: untrack(|| app.question()), comparison: Json(app.comparison.get()) }
     }
 
     fn report(self, session: &Session) -> Report {
         let mut report = session.report(&self.question);
-        report.comparison = self.comparison.or(report.comparison);
+        report.comparison = self.comparison.0.or(report.comparison);
         report
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::Failure;
 use crate::{browser, ui};
 
 #[component]
-pub(super) fn LinkMaker() -> impl IntoView {
+pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
     let app = App::get();
     let (cited_names, fuller) = (RwSignal::new(false), RwSignal::new(false));
     let made = RwSignal::new(None::<Result<MadeLink, Failure>>);
@@ -32,6 +32,7 @@ pub(super) fn LinkMaker() -> impl IntoView {
             if !wanted.is_disposed() {
                 latest.set(link.clone().ok());
                 made.set(Some(link));
+                has_settled.set(true);
             }
         });
     });

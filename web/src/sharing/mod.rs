@@ -22,10 +22,12 @@ pub(crate) fn Share() -> impl IntoView {
     });
     on_cleanup(|| escape.remove());
     let panel = move || {
+        // Until the link has taken its room, a button under it would move from under the pointer.
+        let has_settled = RwSignal::new(false);
         view! {
             <div class="share-panel stack">
-                <link::LinkMaker />
-                <exports::Exports />
+                <link::LinkMaker has_settled />
+                <div class="stack" hidden=move || !has_settled.get()><exports::Exports /></div>
                 {crate::ui::button("quiet close", "Close", move || is_open.set(false))}
             </div>
         }

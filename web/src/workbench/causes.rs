@@ -6,6 +6,7 @@ use pausetrail_report::{CauseRow, EventKind};
 
 use super::Bench;
 use super::chart::{Chart, Swatch};
+use crate::app::App;
 
 /// The causes of the JVM in focus, by count and by paused time. A bar leads to its events.
 #[component]
@@ -13,7 +14,7 @@ pub(crate) fn CausesChart() -> impl IntoView {
     let bench = Bench::get();
     let on_pick = Callback::new(move |index: usize| {
         if let Some(cause) = bench.jvm(|jvm| jvm.causes.get(index).cloned()) {
-            bench.app.list_events(kinds(&cause), cause.cause.unwrap_or_default());
+            list_cause(bench.app, &cause);
         }
     });
     let chart = move |measure: CauseMeasure| {
@@ -37,7 +38,9 @@ pub(crate) fn CausesChart() -> impl IntoView {
     }
 }
 
-fn kinds(cause: &CauseRow) -> Vec<EventKind> {
-    let pauses = cause.by_kind.iter().map(|tally| EventKind::Pause(tally.kind));
-    pauses.chain((cause.cycles > 0).then_some(EventKind::Cycle)).collect()
+/// Lists the events that a row counts.
+pub(crate) fn list_cause(app: App, row: &CauseRow) {
+    let pauses = row.by_kind.iter().map(|tally| EventKind::Pause(tally.kind));
+    let kinds = pauses.chain((row.cycles > 0).then_some(EventKind::Cycle)).collect();
+    app.list_events(kinds, row.cause.clone().unwrap_or_default());
 }

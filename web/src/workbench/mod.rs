@@ -15,7 +15,7 @@ mod time_mode;
 mod timeline;
 
 pub(crate) use bench::Bench;
-pub(crate) use causes::CausesChart;
+pub(crate) use causes::{CausesChart, list_cause};
 pub(crate) use compare::Compare;
 pub(crate) use drawer::Drawer;
 pub(crate) use events::Events;

@@ -5,30 +5,40 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
 /// Each slice costs a round trip to the browser's file thread, so they are large.
 const SLICE: usize = 4 << 20;
 
-/// Pushes chunks into `sink` for as long as it wants more. It is the fastest way to read a file.
-pub(super) async fn stream(blob: &Blob, mut sink: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
-    let reader: ReadableStreamDefaultReader = blob.stream().get_reader().unchecked_into();
-    let mut buffer = Vec::new();
-    let mut next = reader.read();
-    loop {
-        let read: ReadableStreamReadResult =
-            JsFuture::from(next).await.map_err(unreadable)?.unchecked_into();
-        if read.get_done() == Some(true) {
-            return Ok(());
-        }
-        // The browser fetches the next chunk while this one is parsed.
-        next = reader.read();
-        let chunk: Uint8Array = read.get_value().unchecked_into();
-        let length = chunk.length() as usize;
-        buffer.resize(buffer.len().max(length), 0);
-        chunk.copy_to(&mut buffer[..length]);
-        if !sink(&buffer[..length]) {
-            return Ok(());
+/// A chunk of a stream is parsed while it is still in the processor's cache.
+const CHUNK: u32 = 512 << 10;
+
+/// The fastest way to read a file, and one that leaves no garbage, since it refills one buffer.
+pub(super) struct Stream(ReadableStreamByobReader);
+
+impl Stream {
+    /// `None` in a browser whose streams cannot fill a buffer of ours.
+    pub fn of(blob: &Blob) -> Option<Self> {
+        ReadableStreamByobReader::new(&blob.stream()).ok().map(Self)
+    }
+
+    /// Pushes chunks into `sink` for as long as it wants more.
+    pub async fn push(self, mut sink: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        let mut copy = vec![0; CHUNK as usize];
+        let mut buffer = Uint8Array::new_with_length(CHUNK);
+        loop {
+            let read = JsFuture::from(self.0.read_with_array_buffer_view(&buffer)).await;
+            let read: ReadableStreamReadResult = read.map_err(unreadable)?.unchecked_into();
+            if read.get_done() == Some(true) {
+                return Ok(());
+            }
+            let filled: Uint8Array = read.get_value().unchecked_into();
+            let chunk = &mut copy[..filled.length() as usize];
+            filled.copy_to(chunk);
+            if !sink(chunk) {
+                return Ok(());
+            }
+            buffer = Uint8Array::new(&filled.buffer());
         }
     }
 }

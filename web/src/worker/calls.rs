@@ -6,7 +6,7 @@ use pausetrail_report::{Question, Report};
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, Session, blob};
-use crate::engine::Call;
+use crate::engine::{Call, Json};
 
 pub(super) const CALLS: &[Handler] = &[Handler::of::<Ask>(), Handler::of::<FetchLines>()];
 
@@ -15,10 +15,10 @@ pub(crate) struct Ask(pub Question);
 
 impl Call for Ask {
     const NAME: &str = "ask";
-    type Reply = Report;
+    type Reply = Json<Report>;
 
-    fn answer(self, session: &mut Session) -> Result<Report, String> {
-        Ok(session.report(&self.0))
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
+        Ok(Json(session.report(&self.0)))
     }
 }
 

@@ -3,6 +3,7 @@
 mod blob;
 mod calls;
 mod open;
+mod rehearsal;
 
 use std::cell::RefCell;
 
@@ -85,6 +86,7 @@ pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
         }
     })
     .forget();
+    rehearsal::rehearse();
 }
 
 async fn start_session(open: Open) -> Result<JsValue, Failure> {

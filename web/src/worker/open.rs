@@ -27,9 +27,10 @@ pub(super) async fn read(open: &Open) -> Result<Held, String> {
         {
             return report.map(|report| Held::Report(Box::new(report)));
         }
-        if head.len() == HEAD && is_plain_text(&head) {
+        let is_long_text = head.len() == HEAD && is_plain_text(&head);
+        if let Some(stream) = is_long_text.then(|| blob::Stream::of(&input.blob)).flatten() {
             let mut feed = reader.text(&input.name);
-            let streamed = blob::stream(&input.blob, |chunk| {
+            let streamed = stream.push(|chunk| {
                 feed.feed(chunk);
                 advance(chunk.len());
                 !feed.is_refused()

@@ -7,7 +7,7 @@ mod inspect;
 mod record;
 mod tune;
 
-use pausetrail_model::{Bytes, Collector, JdkRange};
+use pausetrail_model::{Arrange, Bytes, Collector, JdkRange};
 use pausetrail_report::{JvmReport, Step};
 
 pub(crate) use inspect::*;
@@ -207,7 +207,7 @@ pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
     let sample =
         |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
     let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();
-    sets.sort_unstable();
+    sets.arrange();
     sets.dedup();
     sets
 }

@@ -1,7 +1,7 @@
 //! Climbs that reach a Full GC or a degenerated pause.
 
 use pausetrail_model::{
-    Cause, Collector, Cycle, CycleOutcome, Marks, Nanos, Pause, PauseKind, Span, StallKind,
+    Arrange, Cause, Collector, Cycle, CycleOutcome, Marks, Nanos, Pause, PauseKind, Span, StallKind,
 };
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
@@ -166,7 +166,7 @@ impl<'a> Ladder<'_, 'a> {
         });
         rungs.extend(young);
         if self.scope.collector() != Some(Collector::Shenandoah) {
-            rungs.sort_by_key(|rung| rung.span.from);
+            rungs.arrange_by_key(|rung| rung.span.from);
         }
         rungs
     }

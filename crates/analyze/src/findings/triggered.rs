@@ -1,6 +1,6 @@
 //! Collections by their trigger, whether the collector answers it with a pause or with a cycle.
 
-use pausetrail_model::{Cause, Collector, Cycle, Pause, PauseKind};
+use pausetrail_model::{Arrange, Cause, Collector, Cycle, Pause, PauseKind};
 
 use super::case::Case;
 use super::pauses::is_collection;
@@ -69,7 +69,7 @@ impl Triggered {
             self.hits.push(Hit::lasting(cycle.start, lost, cycle.place));
             self.collections += 1;
         }
-        self.hits.sort_by_key(|hit| hit.span.from);
+        self.hits.arrange_by_key(|hit| hit.span.from);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share, SpaceUse, Tally,
+    Arrange, Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share,
+    SpaceUse, Tally,
 };
 use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
 
@@ -134,7 +135,7 @@ impl<'a> Readings<'a> {
         let counts = counts.into_iter().filter(|&(_, count)| count > 0);
         let mut causes: Vec<_> =
             counts.map(|(cause, count)| CauseCount { cause: cause.to_owned(), count }).collect();
-        causes.sort_by_key(|cause| std::cmp::Reverse(cause.count));
+        causes.arrange_by_key(|cause| std::cmp::Reverse(cause.count));
         causes
     }
 

@@ -61,9 +61,11 @@ fn between_pauses<'a>(
     moved: fn(&Pause, &Pause) -> Option<Bytes>,
 ) -> Vec<Flow> {
     let pairs = pauses.clone().zip(pauses.skip(1));
-    pairs
-        .filter_map(|(last, next)| flow(scope, last.end(), next.end(), moved(last, next)?))
-        .collect()
+    let mut flows = Vec::with_capacity(scope.pauses.len());
+    flows.extend(
+        pairs.filter_map(|(last, next)| flow(scope, last.end(), next.end(), moved(last, next)?)),
+    );
+    flows
 }
 
 /// A running cycle allocates and frees at once, so only the time between cycles can be measured.

@@ -1,8 +1,8 @@
 //! What is left once the old generation has been collected. Young pauses say nothing of it.
 
 use pausetrail_model::{
-    Bytes, Cause, Collector, Cycle, CycleOutcome, CycleScope, Marks, Moment, Occupancy, Pause,
-    PauseKind, Place,
+    Arrange, Bytes, Cause, Collector, Cycle, CycleOutcome, CycleScope, Marks, Moment, Occupancy,
+    Pause, PauseKind, Place,
 };
 
 use crate::scope::Scope;
@@ -42,7 +42,7 @@ pub(crate) fn live_set(scope: &Scope) -> Vec<LivePoint> {
         Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(scope, cycle))),
         _ => points.extend(completed.filter_map(marked)),
     }
-    points.sort_unstable_by_key(|point| (point.at, point.place));
+    points.arrange_by_key(|point| (point.at, point.place));
     points
 }
 

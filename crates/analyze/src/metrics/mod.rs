@@ -6,9 +6,11 @@ mod flow;
 mod live_set;
 mod overhead;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
-use pausetrail_model::{Bytes, CycleOutcome, Moment, Nanos, Pause, PauseKind, Stall, StallKind};
+use pausetrail_model::{
+    Arrange, Bytes, CycleOutcome, Moment, Name, Nanos, Pause, PauseKind, Phase, Stall, StallKind,
+};
 use pausetrail_report::{CycleCounts, KindDistribution, Metrics, PhaseTotal, SizeRange, Totals};
 
 pub(crate) use self::counters::implied_counters;
@@ -59,10 +61,10 @@ pub(crate) fn measure(scope: &Scope) -> Metrics {
         pauses_by_kind: PauseKind::ALL.into_iter().filter_map(of_kind).collect(),
         paused_share: paused_share(scope),
         worst_window: overhead::window_length(scope).and_then(|length| worst_window(scope, length)),
-        allocation_rate: rate(&allocation(scope)),
-        promotion_rate: rate(&promotion(scope)),
-        live_set: size_range(scope.live_set().iter().map(|point| point.size)),
-        metaspace: size_range(metaspace(scope).into_iter().map(|(_, used)| used)),
+        allocation_rate: rate(scope.allocation()),
+        promotion_rate: rate(scope.promotion()),
+        live_set: size_range(scope.live_set().iter().map(|point| (point.at, point.size))),
+        metaspace: size_range(metaspace(scope)),
         peak_capacity: heaps.filter_map(|heap| heap?.capacity()).max(),
         phases: phases(scope.pauses),
         cycles: cycle_counts(scope),
@@ -70,16 +72,13 @@ pub(crate) fn measure(scope: &Scope) -> Metrics {
     }
 }
 
-/// Class metadata in use after each collection that says.
-pub(crate) fn metaspace(scope: &Scope) -> Vec<(Moment, Bytes)> {
+/// Class metadata in use after each collection that says: the pauses, and then the cycles.
+pub(crate) fn metaspace(scope: &Scope) -> impl Iterator<Item = (Moment, Bytes)> {
     let pauses = scope.pauses.iter();
     let cycles = scope.cycles.iter();
-    let mut used: Vec<_> = pauses
+    pauses
         .filter_map(|pause| Some((pause.start, pause.metaspace()?.after())))
         .chain(cycles.filter_map(|cycle| Some((cycle.start, cycle.metaspace_used?))))
-        .collect();
-    used.sort_unstable();
-    used
 }
 
 /// The times that a thread waited for the collector to free memory.
@@ -88,26 +87,29 @@ pub(crate) fn memory_stalls<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a S
     scope.stalls.iter().filter(move |stall| for_memory(stall.kind))
 }
 
-fn size_range(mut sizes: impl Iterator<Item = Bytes>) -> Option<SizeRange> {
-    let first = sizes.next()?;
-    let start = SizeRange { first, last: first, peak: first };
-    Some(sizes.fold(start, |range, last| SizeRange { last, peak: range.peak.max(last), ..range }))
+fn size_range(mut sizes: impl Iterator<Item = (Moment, Bytes)>) -> Option<SizeRange> {
+    let any = sizes.next()?;
+    let (first, last, peak) = sizes.fold((any, any, any.1), |(first, last, peak), point| {
+        (first.min(point), last.max(point), peak.max(point.1))
+    });
+    Some(SizeRange { first: first.1, last: last.1, peak })
 }
 
 fn phases(pauses: &[Pause]) -> Vec<PhaseTotal> {
-    let mut by_name: BTreeMap<&str, (Nanos, Nanos)> = BTreeMap::new();
-    for phase in pauses.iter().flat_map(Pause::phases) {
-        let (total, max) = by_name.entry(&phase.name).or_default();
-        *total += phase.duration;
-        *max = phase.duration.max(*max);
+    /// No collector has nearly as many.
+    const MOST_NAMES: usize = 100;
+    let mut totals: Vec<(&Name, Nanos, Nanos)> = Vec::new();
+    for Phase { name, duration } in pauses.iter().flat_map(Pause::phases) {
+        // Readers share their names, so this mostly compares lengths and addresses.
+        match totals.iter().position(|(known, ..)| *known == name) {
+            Some(at) => totals[at] = (name, totals[at].1 + *duration, totals[at].2.max(*duration)),
+            None if totals.len() < MOST_NAMES => totals.push((name, *duration, *duration)),
+            None => {}
+        }
     }
-    let mut phases: Vec<_> = by_name
-        .into_iter()
-        .map(|(name, (total, max))| PhaseTotal { name: name.to_owned(), total, max })
-        .collect();
-    phases.sort_unstable_by(|a, b| b.total.cmp(&a.total).then_with(|| a.name.cmp(&b.name)));
-    phases.truncate(PHASES_LISTED);
-    phases
+    totals.arrange_by_key(|&(name, total, _)| (Reverse(total), name));
+    let listed = totals.into_iter().take(PHASES_LISTED);
+    listed.map(|(name, total, max)| PhaseTotal { name: name.to_string(), total, max }).collect()
 }
 
 fn cycle_counts(scope: &Scope) -> Option<CycleCounts> {

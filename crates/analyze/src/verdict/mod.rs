@@ -5,7 +5,7 @@ mod story;
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Layer, Marks};
+use pausetrail_model::{Arrange, Layer, Marks};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
 use crate::findings::{self, capitalised, plural};
@@ -45,13 +45,13 @@ pub(crate) fn conclude(report: &mut Report) {
         jvm.status = jvm.status.max(status_from(&finding));
         report.findings.push(finding);
     }
-    report.findings.sort_by_key(|finding| finding.jvm);
+    report.findings.arrange_by_key(|finding| finding.jvm);
     for findings in report.findings.chunk_by_mut(|a, b| a.jvm == b.jvm) {
         if let Some(jvm) = findings.first().and_then(|it| report.jvms.get(it.jvm)) {
             story::rank(findings, jvm);
         }
     }
-    report.findings.sort_by_key(|finding| Reverse(finding.severity));
+    report.findings.arrange_by_key(|finding| Reverse(finding.severity));
     let statuses = || report.jvms.iter().map(|jvm| jvm.status);
     let troubled = statuses().filter(|&status| status >= Status::Warning);
     report.verdict = Verdict {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Layer, Span};
+use pausetrail_model::{Arrange, Layer, Span};
 use pausetrail_report::{Finding, JvmReport, Severity};
 
 use super::{Account, quiet};
@@ -40,8 +40,9 @@ pub(super) fn rank(findings: &mut [Finding], jvm: &JvmReport) {
             order.push(part.words.definition.id);
         }
     }
-    findings
-        .sort_by_key(|finding| order.iter().position(|&id| id == finding.id).unwrap_or(usize::MAX));
+    findings.arrange_by_key(|finding| {
+        order.iter().position(|&id| id == finding.id).unwrap_or(usize::MAX)
+    });
 }
 
 /// The worst story, and a word on the rest. `None` if the JVM has no problem.
@@ -84,10 +85,10 @@ fn stories<'f, 'a>(
             |story: &mut Story| story.iter().any(|it| leads_to(it, &part) || leads_to(&part, it));
         let mut story: Story = stories.extract_if(.., linked).flatten().collect();
         story.push(part);
-        story.sort_by_key(|part| (part.words.definition.stage, part.index));
+        story.arrange_by_key(|part| (part.words.definition.stage, part.index));
         stories.push(story);
     }
-    stories.sort_by_key(|story| {
+    stories.arrange_by_key(|story| {
         let weights =
             story.iter().map(|part| (part.severity, part.words.urgent, part.words.lost()));
         (Reverse(weights.max()), story.first().map(|part| part.index))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Cause, Collector, Cycle, Nanos, Pause};
+use pausetrail_model::{Arrange, Cause, Collector, Cycle, Nanos, Pause};
 use pausetrail_report::{CauseClass, CauseRow, Finding, KindTally, Severity};
 
 use crate::scope::Scope;
@@ -24,7 +24,7 @@ pub(crate) fn measure(scope: &Scope) -> Vec<CauseRow> {
         rows.entry(Some(cause), cause_class(cause)).cycles += 1;
     }
     let mut rows: Vec<_> = rows.0.into_values().collect();
-    rows.sort_by_key(|row| Reverse((row.paused(), row.cycles)));
+    rows.arrange_by_key(|row| Reverse((row.paused(), row.cycles)));
     rows
 }
 

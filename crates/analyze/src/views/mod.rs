@@ -6,15 +6,14 @@ pub(crate) mod ooms;
 pub(crate) mod safepoints;
 pub(crate) mod tlab;
 
-use std::cmp::Reverse;
-
 /// The `count` items with the largest keys, largest first. Of equals, the earlier wins.
 pub(crate) fn largest<T>(items: &[T], count: usize, key: impl Fn(&T) -> i64) -> Vec<&T> {
-    let mut ranked: Vec<_> = items.iter().map(|item| Reverse(key(item))).zip(0usize..).collect();
-    if count < ranked.len() {
-        ranked.select_nth_unstable(count);
-        ranked.truncate(count);
+    let mut ranked: Vec<&T> = Vec::new();
+    for item in items {
+        if ranked.len() < count || ranked.last().is_some_and(|last| key(last) < key(item)) {
+            ranked.insert(ranked.partition_point(|ahead| key(ahead) >= key(item)), item);
+            ranked.truncate(count);
+        }
     }
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(_, index)| &items[index]).collect()
+    ranked
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Axis, Nanos, Pause, Source, Span};
+use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
 use super::piece::{Piece, fingerprint, is_copy};
 
@@ -19,7 +19,7 @@ enum Link {
 }
 
 pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
-    pieces.sort_by_cached_key(|piece| {
+    pieces.arrange_by_cached_key(|piece| {
         let first = piece.run.pauses.first().map_or(piece.first_moment(), |pause| pause.start);
         let date = piece.run.clock.wall_time(first).filter(|_| !piece.reversed);
         (date, first, !piece.started, piece.place)

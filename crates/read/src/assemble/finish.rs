@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span, StallKind,
+    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span,
+    StallKind,
 };
 
 use super::piece::{Piece, fingerprint, is_copy, is_rounded};
@@ -12,29 +13,22 @@ use crate::record::Stamp;
 pub(super) fn into_run(mut piece: Piece) -> Run {
     place_notes(&mut piece);
     let run = &mut piece.run;
-    run.sources.sort_unstable();
+    run.sources.arrange();
     run.sources.dedup();
-    run.layers.sort_unstable();
-    sort(&mut run.pauses, |it| it.start);
-    sort(&mut run.safepoints, |it| it.start);
-    sort(&mut run.stalls, |it| it.start);
-    sort(&mut run.tlabs, |it| it.at);
-    sort(&mut run.samples, |it| it.at);
+    run.layers.arrange();
+    run.pauses.arrange_by_key(|it| it.start);
+    run.safepoints.arrange_by_key(|it| it.start);
+    run.stalls.arrange_by_key(|it| it.start);
+    run.tlabs.arrange_by_key(|it| it.at);
+    run.samples.arrange_by_key(|it| it.at);
     if piece.is_log() {
         drop_repeats(&mut piece.run);
         fold_statistics(&mut piece.run.safepoints);
         find_gaps(&mut piece.run);
     }
-    sort(&mut piece.run.cycles, |it| it.start);
+    piece.run.cycles.arrange_by_key(|it| it.start);
     settle_axis(&mut piece);
     piece.run
-}
-
-/// Sorting borrows as much memory again, so a list that is in order is left alone.
-fn sort<T>(list: &mut [T], start: fn(&T) -> Moment) {
-    if !list.is_sorted_by_key(start) {
-        list.sort_by_key(start);
-    }
 }
 
 fn place_notes(piece: &mut Piece) {
@@ -51,7 +45,7 @@ fn place_notes(piece: &mut Piece) {
     let mut signals: Vec<_> = (signals.into_iter())
         .map(|(stamp, signal)| pausetrail_model::Signal { at: place(stamp), ..signal })
         .collect();
-    ooms.sort_by_key(|oom| (oom.at.is_none(), oom.at));
+    ooms.arrange_by_key(|oom| (oom.at.is_none(), oom.at));
     ooms.dedup_by(|oom, earlier| {
         let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
         is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
@@ -61,7 +55,7 @@ fn place_notes(piece: &mut Piece) {
     if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
         ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
     }
-    signals.sort_by_key(|signal| (signal.at.is_none(), signal.at));
+    signals.arrange_by_key(|signal| (signal.at.is_none(), signal.at));
     signals.dedup_by(|it, earlier| {
         it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
     });
@@ -129,7 +123,7 @@ fn drop_repeats(run: &mut Run) {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
     });
     // A cycle that two files share is unfinished in the first and complete in the second.
-    run.cycles.sort_by_key(|it| {
+    run.cycles.arrange_by_key(|it| {
         (it.gc_id, it.gc_id.is_none().then_some(it.start), it.outcome == CycleOutcome::Unfinished)
     });
     run.cycles.dedup_by(|copy, kept| {
@@ -190,7 +184,7 @@ fn fold_statistics(safepoints: &mut Vec<Safepoint>) {
         }
     }
     safepoints.append(&mut exact);
-    sort(safepoints, |it| it.start);
+    safepoints.arrange_by_key(|it| it.start);
 }
 
 /// Every collection takes the next id, so a missing id is a collection that the input lacks.
@@ -203,13 +197,13 @@ fn find_gaps(run: &mut Run) {
     });
     let of_cycles = run.cycles.iter().filter_map(|it| Some((it.gc_id?, it.start, it.start)));
     let mut seen: Vec<(u32, Moment, Moment)> = of_pauses.chain(of_cycles).collect();
-    seen.sort_unstable();
+    seen.arrange();
     for (&(id, _, end), &(next, start, _)) in seen.iter().zip(seen.iter().skip(1)) {
         if next - id > 1 && end < start {
             run.gaps.push(Span::new(end, start));
         }
     }
-    run.gaps.sort_unstable_by_key(|gap| gap.from);
+    run.gaps.arrange_by_key(|gap| gap.from);
 }
 
 fn settle_axis(piece: &mut Piece) {
@@ -230,7 +224,7 @@ fn settle_axis(piece: &mut Piece) {
                 .chain(run.safepoints.iter().map(|it| it.start))
                 .chain(run.stalls.iter().map(|it| it.start))
                 .collect();
-            order.sort_unstable();
+            order.arrange();
             piece.map_moments(&|at| {
                 Moment(Nanos::from_secs(order.partition_point(|&it| it < at) as i64).0)
             });

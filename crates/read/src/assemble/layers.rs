@@ -7,7 +7,7 @@ mod fit;
 mod merge;
 mod twins;
 
-use pausetrail_model::{Ambiguity, Axis, Evidence, Layer, Run, Source};
+use pausetrail_model::{Ambiguity, Arrange, Axis, Evidence, Layer, Run, Source};
 
 use self::fit::Fit;
 use super::Attachment;
@@ -21,7 +21,7 @@ pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
     let (mut guests, mut hosts): (Vec<usize>, Vec<usize>) = (0..runs.len())
         .filter(|&index| is_guest(&runs[index]) || !is_unsettled(&runs[index]))
         .partition(|&index| is_guest(&runs[index]));
-    guests.sort_by_cached_key(|&index| {
+    guests.arrange_by_cached_key(|&index| {
         let guest = &runs[index];
         let is_sure =
             hosts.iter().any(|&host| fit::of(&runs[host], guest).is_some_and(|fit| fit.sure));

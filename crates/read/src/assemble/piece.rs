@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, Bytes, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint, Signal,
-    Span, WallTime,
+    Arrange, Axis, Bytes, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
+    Signal, Span, WallTime,
 };
 
 use crate::record::Stamp;
@@ -194,6 +194,6 @@ fn merge<T>(list: &mut Vec<T>, mut more: Vec<T>, start: fn(&T) -> Moment) {
         false => list.append(&mut more),
     }
     if !is_in_order {
-        list[overlap..].sort_by_key(start);
+        list[overlap..].arrange_by_key(start);
     }
 }

@@ -74,7 +74,7 @@ impl Track {
             layers.push(Layer::Requests);
             evidence.requests.push(RequestLog { requests: self.requests });
         }
-        layers.sort_unstable();
+        layers.arrange();
         layers.dedup();
         evidence
             .problems

@@ -15,7 +15,7 @@ pub(crate) mod printed;
 mod samples;
 mod stops;
 
-use pausetrail_model::{Jvm, Layer, Stall, StallKind, WallTime};
+use pausetrail_model::{Arrange, Jvm, Layer, Stall, StallKind, WallTime};
 
 use self::collections::Collections;
 use self::event::{Event, Kind};
@@ -86,7 +86,7 @@ impl Recording {
         if jvm != Jvm::default() {
             sink.jvm(Layer::Jfr).merge(jvm);
         }
-        records.sort_by_key(|&(start, _)| start);
+        records.arrange_by_key(|&(start, _)| start);
 
         let mut push = |(wall, record): Timed| {
             let uptime = wall.zip(jvm_start).map(|(wall, jvm_start)| wall - jvm_start);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::SourceId;
+use pausetrail_model::{Arrange, SourceId};
 
 use super::LONGEST_LINE;
 use super::prefix::{self, Shape};
@@ -67,7 +67,7 @@ impl Stream {
                 }
                 *at >= end
             });
-            located.sort_unstable();
+            located.arrange();
         }
         claim
     }
@@ -178,7 +178,7 @@ impl Router {
         let located = DIALECTS.iter().enumerate();
         let mut located: Vec<_> =
             located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
-        located.sort_unstable();
+        located.arrange();
 
         let Some(&(start, first)) = located.first() else { return self.read_unlocated(line) };
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
+use pausetrail_model::Arrange;
 use pausetrail_report::{JvmReport, LayersView, Metrics, Report, Timeline, TlabRow};
 
 use super::reduce::reduce;
@@ -237,9 +238,9 @@ fn keep_rows(jvm: &mut JvmReport, rows: usize) -> bool {
 
 fn keep_wasteful(rows: &mut Vec<TlabRow>, count: usize) -> bool {
     let mut kept: Vec<usize> = (0..rows.len()).collect();
-    kept.sort_by_key(|&row| Reverse(rows[row].usage.wasted()));
+    kept.arrange_by_key(|&row| Reverse(rows[row].usage.wasted()));
     kept.truncate(count);
-    kept.sort_unstable();
+    kept.arrange();
     keep_at(rows, &kept)
 }
 

@@ -1,7 +1,8 @@
 //! Picks out the slow requests, and puts them on the JVM's axis.
 
 use pausetrail_model::{
-    Axis, Evidence, Moment, Nanos, Place, Request, RequestForm, RequestStamp, Span, WallTime,
+    Arrange, Axis, Evidence, Moment, Nanos, Place, Request, RequestForm, RequestStamp, Span,
+    WallTime,
 };
 use pausetrail_report::{
     Assumptions, Basis, JvmReport, ReportClock, RequestReading, RequestsConclusion, RequestsView,
@@ -203,7 +204,7 @@ impl Aligned {
 fn usual_and_slow(mut lengths: Vec<Nanos>, given: Option<Nanos>) -> (Nanos, Nanos) {
     const NOTICEABLE: [Nanos; 2] = [Nanos::from_millis(50), Nanos::from_millis(10)];
     const SLOW_ANYWHERE: Nanos = Nanos::from_millis(100);
-    lengths.sort_unstable();
+    lengths.arrange();
     let (Some(&quickest), Some(&slowest)) = (lengths.first(), lengths.last()) else {
         return Default::default();
     };

@@ -3,7 +3,7 @@
 mod align;
 mod stops;
 
-use pausetrail_model::{Evidence, Layer, Nanos, RequestStamp, Span};
+use pausetrail_model::{Arrange, Evidence, Layer, Nanos, RequestStamp, Span};
 use pausetrail_report::{
     Assumptions, Basis, JvmReport, RequestsConclusion, RequestsView, SlowRequest,
 };
@@ -69,7 +69,7 @@ pub(crate) fn requests(
         ..view
     };
     let mut spans: Vec<Span> = slow.iter().map(|request| request.span).collect();
-    spans.sort_by_key(|span| span.from);
+    spans.arrange_by_key(|span| span.from);
     (Some(view), spans)
 }
 

@@ -2,7 +2,9 @@
 
 use std::mem::discriminant;
 
-use pausetrail_model::{Axis, Layer, Moment, Nanos, Pause, Run, Safepoint, Sighting, Span};
+use pausetrail_model::{
+    Arrange, Axis, Layer, Moment, Nanos, Pause, Run, Safepoint, Sighting, Span,
+};
 
 use super::fit::Placement;
 
@@ -34,7 +36,7 @@ pub(super) fn into(host: &mut Run, mut guest: Run, placement: &Placement) {
         }
     }
     host.layers.extend(guest.layers);
-    host.layers.sort_unstable();
+    host.layers.arrange();
     host.layers.dedup();
 }
 
@@ -66,8 +68,8 @@ fn take_readings(
         host.beans.push(scrape);
     }
     // Counts only rise, so they put readings in order where times cannot.
-    host.jstat.sort_by_key(|row| (row.tallies().map(|(_, it)| it.map(|it| it.count)), row.at));
-    host.beans.sort_by_key(|it| {
+    host.jstat.arrange_by_key(|row| (row.tallies().map(|(_, it)| it.map(|it| it.count)), row.at));
+    host.beans.arrange_by_key(|it| {
         (it.beans.iter().map(|it| it.tally.count).fold(0, u64::saturating_add), it.at)
     });
 
@@ -138,7 +140,7 @@ fn cover(host: &mut Run, recorded: Span) {
     host.gaps.retain(|gap| !(recorded.contains(gap.from) && recorded.contains(gap.to)));
     if let Some(span) = host.span.filter(|span| span.intersection(recorded).is_none()) {
         host.gaps.push(Span::new(span.to.min(recorded.to), span.from.max(recorded.from)));
-        host.gaps.sort_by_key(|gap| gap.from);
+        host.gaps.arrange_by_key(|gap| gap.from);
     }
     host.span = Some(host.span.map_or(recorded, |span| span.union(recorded)));
 }
@@ -165,7 +167,7 @@ fn sight(host: &mut Run, recorded: &[Pause], twins: &[Option<usize>]) {
             None => {}
         }
     }
-    seen.sort_by_key(|it| it.at);
+    seen.arrange_by_key(|it| it.at);
     take_outside(&mut host.sightings, &mut seen, |it| Span::new(it.at, it.at), |_, _| true);
 }
 
@@ -183,7 +185,7 @@ fn take_pauses(host: &mut Run, recorded: Vec<Pause>, twins: &[Option<usize>]) {
             None => host.pauses.push(pause),
         }
     }
-    host.pauses.sort_by_key(|pause| pause.start);
+    host.pauses.arrange_by_key(|pause| pause.start);
 }
 
 /// The log of JDK 8 does not say what a stop was for, and a recording does.
@@ -218,5 +220,5 @@ fn take_outside<T>(
             .any(|(kind, covered)| same_kind(kind, their) && covered.intersection(near).is_some())
     });
     ours.append(theirs);
-    ours.sort_by_key(|item| span(item).from);
+    ours.arrange_by_key(|item| span(item).from);
 }

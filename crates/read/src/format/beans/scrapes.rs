@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    BeanReading, BeanSample, Bytes, Cause, Collector, JdkRange, Jvm, Layer, Name, Nanos, Place,
-    SpaceUse, Tally, WallTime,
+    Arrange, BeanReading, BeanSample, Bytes, Cause, Collector, JdkRange, Jvm, Layer, Name, Nanos,
+    Place, SpaceUse, Tally, WallTime,
 };
 
 use crate::record::{Record, Sink, Stamp};
@@ -56,7 +56,7 @@ pub(super) struct Readings(pub Vec<Reading>);
 
 impl Readings {
     pub fn finish(mut self, sink: &mut dyn Sink) {
-        self.0.sort_by(|a, b| (&a.instance, a.at).cmp(&(&b.instance, b.at)));
+        self.0.arrange_by(|a, b| (&a.instance, a.at).cmp(&(&b.instance, b.at)));
         let mut instances = Vec::new();
         for readings in self.0.chunk_by(|a, b| a.instance == b.instance) {
             let scrapes: Vec<_> = scrapes(readings).filter_map(Scrape::new).collect();

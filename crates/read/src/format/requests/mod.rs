@@ -4,7 +4,9 @@ mod access_log;
 mod fields;
 mod table;
 
-use pausetrail_model::{Layer, Nanos, Place, Request, RequestForm, RequestStamp, TimeUnit};
+use pausetrail_model::{
+    Arrange, Layer, Nanos, Place, Request, RequestForm, RequestStamp, TimeUnit,
+};
 
 use self::fields::{Entry, Length};
 use self::table::Table;
@@ -100,7 +102,7 @@ impl Requests {
         let lengths = self.entries.iter().map(|(entry, _)| entry.length);
         let mut amounts: Vec<f64> =
             lengths.filter(|it| it.unit.is_none()).map(|it: Length| it.amount).collect();
-        amounts.sort_by(f64::total_cmp);
+        amounts.arrange_by(f64::total_cmp);
         let fractional = amounts.iter().any(|amount| amount.fract() > 0.0);
         let unit = match amounts.get(amounts.len() / 2).copied().unwrap_or_default() {
             median if fractional && (self.is_access_log || median < 1.0) => TimeUnit::Seconds,
