@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Axis, Nanos, Pause, Source, Span};
+use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
-use super::piece::Piece;
+use super::piece::{Piece, fingerprint, is_copy};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -19,7 +19,7 @@ enum Link {
 }
 
 pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
-    pieces.sort_by_cached_key(|piece| {
+    pieces.arrange_by_cached_key(|piece| {
         let first = piece.run.pauses.first().map_or(piece.first_moment(), |pause| pause.start);
         let date = piece.run.clock.wall_time(first).filter(|_| !piece.reversed);
         (date, first, !piece.started, piece.place)
@@ -82,11 +82,12 @@ fn link(run: &Piece, piece: &Piece, sources: &[Source]) -> Option<Link> {
 pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
     let (ours, theirs) = (&run.run, &piece.run);
     let has_pause = |pause: &Pause| {
-        let is_same = |it: &Pause| {
-            (it.duration, it.heap, it.gc_id) == (pause.duration, pause.heap, pause.gc_id)
-        };
+        let is_same = |it: &Pause| is_copy(it, pause);
         match run.axis() {
-            Axis::Order => pause.gc_id.is_some() && ours.pauses.iter().any(is_same),
+            Axis::Order => {
+                (pause.gc_id.is_some() || fingerprint(pause).is_some())
+                    && ours.pauses.iter().any(is_same)
+            }
             _ => ours.pauses[ours.pauses.partition_point(|it| it.start < pause.start)..]
                 .iter()
                 .take(2)

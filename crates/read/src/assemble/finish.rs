@@ -1,36 +1,34 @@
 //! Turns a piece that nothing more will join into a run: in order, without repeats, with its gaps.
 
-use pausetrail_model::{Axis, CycleOutcome, Marks, Moment, Nanos, Oom, Run, Safepoint, Span};
+use std::collections::BTreeSet;
 
-use super::piece::{Piece, is_rounded};
+use pausetrail_model::{
+    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span,
+    StallKind,
+};
+
+use super::piece::{Piece, fingerprint, is_copy, is_rounded};
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
     place_notes(&mut piece);
     let run = &mut piece.run;
-    run.sources.sort_unstable();
+    run.sources.arrange();
     run.sources.dedup();
-    run.layers.sort_unstable();
-    sort(&mut run.pauses, |it| it.start);
-    sort(&mut run.safepoints, |it| it.start);
-    sort(&mut run.stalls, |it| it.start);
-    sort(&mut run.tlabs, |it| it.at);
-    sort(&mut run.samples, |it| it.at);
+    run.layers.arrange();
+    run.pauses.arrange_by_key(|it| it.start);
+    run.safepoints.arrange_by_key(|it| it.start);
+    run.stalls.arrange_by_key(|it| it.start);
+    run.tlabs.arrange_by_key(|it| it.at);
+    run.samples.arrange_by_key(|it| it.at);
     if piece.is_log() {
         drop_repeats(&mut piece.run);
         fold_statistics(&mut piece.run.safepoints);
         find_gaps(&mut piece.run);
     }
-    sort(&mut piece.run.cycles, |it| it.start);
+    piece.run.cycles.arrange_by_key(|it| it.start);
     settle_axis(&mut piece);
     piece.run
-}
-
-/// Sorting borrows as much memory again, so a list that is in order is left alone.
-fn sort<T>(list: &mut [T], start: fn(&T) -> Moment) {
-    if !list.is_sorted_by_key(start) {
-        list.sort_by_key(start);
-    }
 }
 
 fn place_notes(piece: &mut Piece) {
@@ -47,12 +45,17 @@ fn place_notes(piece: &mut Piece) {
     let mut signals: Vec<_> = (signals.into_iter())
         .map(|(stamp, signal)| pausetrail_model::Signal { at: place(stamp), ..signal })
         .collect();
-    ooms.sort_by_key(|oom| (oom.at.is_none(), oom.at));
+    ooms.arrange_by_key(|oom| (oom.at.is_none(), oom.at));
     ooms.dedup_by(|oom, earlier| {
         let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
         is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
     });
-    signals.sort_by_key(|signal| (signal.at.is_none(), signal.at));
+    // A JVM dies once, though the kernel, systemd and Kubernetes may each say so.
+    let is_kill = |oom: &Oom| oom.kind == OomKind::Killed;
+    if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
+        ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
+    }
+    signals.arrange_by_key(|signal| (signal.at.is_none(), signal.at));
     signals.dedup_by(|it, earlier| {
         it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
     });
@@ -72,16 +75,17 @@ fn on_log_clock(piece: &Piece, stamp: Stamp) -> Option<Moment> {
 }
 
 fn drop_repeats(run: &mut Run) {
-    if run.clock.is_timed() {
+    let is_timed = run.clock.is_timed();
+    if is_timed {
         drop_neighbouring_copies(
             &mut run.pauses,
             |it| it.start,
             |kept, copy| {
-                let is_copy = (kept.kind, kept.duration, kept.gc_id, kept.heap)
-                    == (copy.kind, copy.duration, copy.gc_id, copy.heap);
+                let is_copy = kept.kind == copy.kind && is_copy(kept, copy);
                 if is_copy {
                     // Either copy may have been cut off from its details.
                     kept.marks |= copy.marks;
+                    kept.heap = kept.heap.or(copy.heap);
                     if kept.cpu().is_none() || kept.phases().len() < copy.phases().len() {
                         kept.detail = copy.detail.take().or(kept.detail.take());
                     }
@@ -101,17 +105,33 @@ fn drop_repeats(run: &mut Run) {
             |it| it.start,
             |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
         );
+        // Several threads of an application may each notice that the process stood still.
+        run.stalls.dedup_by(|copy, kept| match (copy.kind, &mut kept.kind) {
+            (StallKind::Process { gc_time }, StallKind::Process { gc_time: known })
+                if copy.start < kept.start + kept.duration.scaled(0.5) =>
+            {
+                *known = known.or(gc_time);
+                true
+            }
+            _ => false,
+        });
+    } else {
+        let mut seen = BTreeSet::new();
+        run.pauses.retain(|pause| fingerprint(pause).is_none_or(|it| seen.insert(it)));
     }
     run.tlabs.dedup_by(|copy, kept| {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
     });
     // A cycle that two files share is unfinished in the first and complete in the second.
-    run.cycles.sort_by_key(|it| {
+    run.cycles.arrange_by_key(|it| {
         (it.gc_id, it.gc_id.is_none().then_some(it.start), it.outcome == CycleOutcome::Unfinished)
     });
     run.cycles.dedup_by(|copy, kept| {
-        let is_copy =
-            copy.gc_id == kept.gc_id && (copy.gc_id.is_some() || copy.start == kept.start);
+        // Without ids, a file that begins inside a cycle gives it a later start and no duration.
+        let is_inside =
+            copy.duration.is_none() && kept.duration.is_some_and(|it| copy.start < kept.start + it);
+        let is_copy = copy.gc_id == kept.gc_id
+            && (copy.gc_id.is_some() || copy.start == kept.start || (is_inside && is_timed));
         if is_copy {
             kept.cause = kept.cause.take().or(copy.cause.take());
         }
@@ -164,7 +184,7 @@ fn fold_statistics(safepoints: &mut Vec<Safepoint>) {
         }
     }
     safepoints.append(&mut exact);
-    sort(safepoints, |it| it.start);
+    safepoints.arrange_by_key(|it| it.start);
 }
 
 /// Every collection takes the next id, so a missing id is a collection that the input lacks.
@@ -177,13 +197,13 @@ fn find_gaps(run: &mut Run) {
     });
     let of_cycles = run.cycles.iter().filter_map(|it| Some((it.gc_id?, it.start, it.start)));
     let mut seen: Vec<(u32, Moment, Moment)> = of_pauses.chain(of_cycles).collect();
-    seen.sort_unstable();
+    seen.arrange();
     for (&(id, _, end), &(next, start, _)) in seen.iter().zip(seen.iter().skip(1)) {
         if next - id > 1 && end < start {
             run.gaps.push(Span::new(end, start));
         }
     }
-    run.gaps.sort_unstable_by_key(|gap| gap.from);
+    run.gaps.arrange_by_key(|gap| gap.from);
 }
 
 fn settle_axis(piece: &mut Piece) {
@@ -204,7 +224,7 @@ fn settle_axis(piece: &mut Piece) {
                 .chain(run.safepoints.iter().map(|it| it.start))
                 .chain(run.stalls.iter().map(|it| it.start))
                 .collect();
-            order.sort_unstable();
+            order.arrange();
             piece.map_moments(&|at| {
                 Moment(Nanos::from_secs(order.partition_point(|&it| it < at) as i64).0)
             });

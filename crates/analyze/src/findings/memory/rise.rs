@@ -1,6 +1,6 @@
 //! Whether the floor of the heap keeps rising, and how firmly the evidence says so.
 
-use pausetrail_model::{CycleOutcome, Moment, Occupancy, Place};
+use pausetrail_model::{Arrange, CycleOutcome, Moment, Occupancy, Place};
 
 use crate::findings::prelude::*;
 use crate::metrics::{Basis, LivePoint};
@@ -87,7 +87,7 @@ pub(super) fn rising_use(case: &Case, until: Moment) -> Option<Vec<LivePoint>> {
         let cycles = case.cycles.iter().filter(|cycle| span.contains(cycle.start));
         let cycles = cycles.filter(|cycle| cycle.outcome == CycleOutcome::Completed);
         points.extend(cycles.filter_map(|it| left(it.start, it.heap, it.place)));
-        points.sort_unstable_by_key(|point| (point.at, point.place));
+        points.arrange_by_key(|point| (point.at, point.place));
     }
     let floors = floors(&points);
     let enough = points.len() > LEAK_STRETCHES
@@ -105,7 +105,7 @@ fn old_collections(case: &Case) -> Vec<LivePoint> {
         points.extend(pauses.filter_map(|it| left(it.start, it.heap, it.place)));
         let cycles = case.cycles.iter().filter(|it| it.cause == Some(Cause::OldGenerationGrowth));
         points.extend(cycles.filter_map(|it| left(it.start, it.heap, it.place)));
-        points.sort_unstable_by_key(|point| (point.at, point.place));
+        points.arrange_by_key(|point| (point.at, point.place));
     }
     points
 }
