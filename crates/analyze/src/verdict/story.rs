@@ -53,7 +53,8 @@ pub(super) fn account(findings: &[&Finding], jvm: &JvmReport) -> Option<Account>
     let headline = story.first()?.words.title.clone();
     let outcome = story.last().filter(|part| part.words.definition.stage == Stage::Outcome);
     let moral = outcome.into_iter().chain(&story).find_map(|part| part.words.moral);
-    let moral = second_hand(jvm).or(moral);
+    // Who reported a collection matters more than its moral. Only a monitor can report a stall.
+    let moral = second_hand(jvm).filter(|_| !has(&story, "unexplained-stall")).or(moral);
     shorten(&mut story);
     let others: Vec<_> = stories.flatten().collect();
     let also = others.split_first().map(|(other, rest)| match rest.len() as u64 {
@@ -121,14 +122,20 @@ fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
     when(jvm.clock, span).filter(|_| stands_out).map(|when| format!("; {worst} {when}"))
 }
 
+fn has(story: &[Part], id: &str) -> bool {
+    story.iter().any(|part| part.words.definition.id == id)
+}
+
 fn second_hand(jvm: &JvmReport) -> Option<&'static str> {
-    let only = jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog);
-    (only && jvm.totals.pauses > 0)
+    (jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog))
         .then_some("This is second-hand, from the application's own monitor.")
 }
 
 /// Keeps the root and the end of a long story, and drops the steps that say least.
 fn shorten(story: &mut Story) {
+    if has(story, "heap-exhaustion") {
+        story.retain(|part| part.words.definition.id != "long-pauses");
+    }
     while story.len() > MOST_CLAUSES {
         let between = &story[1..story.len() - 1];
         let at = |stage| between.iter().rposition(|part| part.words.definition.stage == stage);

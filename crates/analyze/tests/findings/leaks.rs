@@ -74,3 +74,13 @@ fn growth_in_the_first_minutes_is_a_note_while_the_heap_has_room() {
     assert_eq!(growth(rising(Log::of("Serial"), 150)), Some(Severity::Critical));
     assert_eq!(growth(rising(Log::of("Serial").wait(3600.0), 50)), Some(Severity::Warning));
 }
+
+#[test]
+fn a_sawtooth_under_rising_load_needs_more_than_two_old_collections() {
+    let young = |log: Log, step: u32| {
+        let after = if step % 10 == 5 { 900 } else { 100 + step * 5 };
+        log.wait(60.0).pause(ROUTINE, (950, after), 10.0)
+    };
+    let log = Log::of("Serial").times(60, young);
+    assert_eq!(growth(log.times(2, |log, _| log.wait(60.0).pause(FULL, (900, 400), 99.0))), None);
+}

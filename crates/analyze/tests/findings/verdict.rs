@@ -153,6 +153,15 @@ fn a_busy_host_is_not_blamed_for_an_exhausted_heap() {
 }
 
 #[test]
+fn a_stall_without_a_collection_is_not_put_down_to_gc() {
+    let report = report(
+        "2026-03-11 09:14:50,417 INFO  [JvmPauseMonitor] util.JvmPauseMonitor: Detected pause in \
+         JVM or host machine (eg GC): pause of approximately 3273ms\nNo GCs detected\n",
+    );
+    assert!(report.verdict.summary.contains("GC does not explain that"));
+}
+
+#[test]
 fn counters_date_their_findings() {
     let rows = (0..5).map(|row| {
         let (at, fulls) = (100 + 10 * row, 2 * row);

@@ -93,7 +93,10 @@ pub(super) fn rising_use(case: &Case, until: Moment) -> Option<Vec<LivePoint>> {
     let enough = points.len() > LEAK_STRETCHES
         && floors.len() >= LEAK_STRETCHES
         && span.length() >= SHORTEST_WINDOW;
-    (enough && is_steady(&floors, LEAK_STEADINESS)).then_some(floors)
+    // Use that swings far above its floor is filling and being reclaimed.
+    let (first, last) = (floors.first()?.size, floors.last()?.size);
+    let unbroken = points.iter().all(|point| point.size <= last + (last - first).scaled(MOST.0));
+    (enough && unbroken && is_steady(&floors, LEAK_STEADINESS)).then_some(floors)
 }
 
 /// With those that say too little of the live set to measure it: Shenandoah's degenerated

@@ -83,6 +83,7 @@ impl Rule for LongPauses {
             name.to_lowercase().contains("ref") && time >= longest.scaled(MOST.0)
         });
         if in_references {
+            words.moral = Some("Most of the longest went to processing references.");
             words.say("That phase handles weak, soft, final and phantom references.");
             words.advise(&[PARALLEL_REFERENCES, CLASS_HISTOGRAM]);
         } else {
@@ -102,10 +103,13 @@ impl LongPauses {
                 let here = self.heap_after.map(|after| format!(", here {after}"));
                 let here = here.unwrap_or_default();
                 words.say(format!("A Full GC takes time in proportion to the live data{here}."));
+                words.moral =
+                    Some("That is how this collector works: for shorter stops, choose another.");
                 words.advise(&[USE_G1]);
             }
             Some(PauseKind::Young | PauseKind::Mixed) => {
                 words.say("Such a pause mostly grows with what survives it, not with the garbage.");
+                words.moral = Some("Such pauses mostly grow with how much survives them.");
                 words.advise(&[LOWER_PAUSE_GOAL, AGE_LOG]);
             }
             Some(PauseKind::InitialMark | PauseKind::Remark) if words.uses(Collector::Cms) => {
