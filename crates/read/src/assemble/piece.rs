@@ -150,7 +150,8 @@ pub(super) fn opening_id(pause: &Pause) -> Option<u32> {
 /// Whether two pauses at one moment are the same. JDK 8's G1 gives the heap on a later line, which
 /// either copy may have been cut off from.
 pub(super) fn is_copy(one: &Pause, other: &Pause) -> bool {
-    (one.duration, one.gc_id) == (other.duration, other.gc_id) && !differ(one.heap, other.heap)
+    (one.duration, one.gc_id) == (other.duration, other.gc_id)
+        && (one.gc_id.is_none() || one.heap == other.heap)
 }
 
 /// What tells a pause that has neither a time nor an id from all others: JDK 8 gives its duration

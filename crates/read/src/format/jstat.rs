@@ -41,7 +41,7 @@ impl Dialect for Jstat {
         let header = || {
             let at = find(raw, "YGC").or_else(|| find(raw, "S0C "))?;
             let (text, _) = raw.split_at(at);
-            let before = text.rsplit(|&byte| is_separator(byte) || byte == b',');
+            let before = text.rsplit(|&byte| is_separator(byte) || b",:".contains(&byte));
             let names = before.take_while(|word| word.is_empty() || is_column(word));
             let start = (at + 1).saturating_sub(names.map(|word| word.len() + 1).sum());
             let mut names = words(&raw[start..], true).take_while(|word| is_column(word));

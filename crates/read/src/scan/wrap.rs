@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use pausetrail_model::OomKind;
+use pausetrail_model::{CycleOutcome, OomKind};
 
 use super::TextFeed;
+use crate::assemble::Piece;
 use crate::cursor::contains;
 use crate::format::DIALECTS;
 use crate::intake::Intake;
@@ -30,7 +31,9 @@ impl Wrap {
             head.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
         let rows: Vec<&[u8]> = rows.collect();
         let cuts = rows.windows(2).filter(|pair| looks_cut(pair[0], pair[1]));
-        let cuts: Vec<&[u8]> = cuts.map(|pair| pair[0]).collect();
+        // The length of each row that was cut, and whether it is part of a JVM's log.
+        let cuts: Vec<_> =
+            cuts.map(|pair| (pair[0].len(), starts_log_record(&pair.concat()))).collect();
         cuts.first()?;
 
         let longest = |is_ours: fn(&[u8]) -> bool| {
@@ -38,16 +41,17 @@ impl Wrap {
         };
         let longest = longest(starts_log_record).or_else(|| longest(starts_any_record));
         let longest = longest.unwrap_or_default();
-        let cut_at = |width: usize| cuts.iter().filter(move |row| row.len() == width);
+        let cut_at = |width: usize| cuts.iter().filter(|cut| cut.0 == width).count();
         let widths = longest.len().max(*WIDTHS.start())..=*WIDTHS.end();
-        let width = widths.max_by_key(|&width| (cut_at(width).count(), Reverse(width)))?;
+        let width = widths.max_by_key(|&width| (cut_at(width), Reverse(width)))?;
 
         let at_column = Some(Self { width, at_words: false });
         let at_words = Some(Self { width: unquoted(longest).len(), at_words: true });
-        let records_cut = cuts.iter().filter(|row| starts_log_record(row)).count();
-        let at_last_column = cut_at(width).filter(|row| starts_log_record(row)).count();
+        let records_cut = || cuts.iter().filter(|cut| cut.1);
+        let at_last_column =
+            records_cut().filter(|cut| (width - 1..=width).contains(&cut.0)).count();
         // Of those that read equally well, the last is taken.
-        let ways = match at_last_column > 1 && at_last_column * 2 > records_cut {
+        let ways = match at_last_column > 1 && at_last_column * 3 > records_cut().count() * 2 {
             true => [at_words, None, at_column],
             false => [at_column, at_words, None],
         };
@@ -95,9 +99,16 @@ fn harvest(head: &[u8], wrap: Option<Wrap>) -> impl Ord + use<> {
     let mut feed = TextFeed { head: None, wrap, ..intake.text(source) };
     feed.scan(head);
     feed.finish();
-    let errors = intake.pieces.iter().flat_map(|piece| &piece.ooms);
-    let named_errors = errors.filter(|(_, oom)| oom.kind != OomKind::Unknown).count();
-    (intake.events + named_errors, Reverse(intake.source_mut(source).lines.unknown))
+    let whole = |Piece { run, ooms, .. }: &Piece| {
+        run.pauses.len()
+            + run.stalls.len()
+            + run.jstat.len()
+            + run.safepoints.iter().filter(|it| it.waiting != Some(it.total)).count()
+            + run.cycles.iter().filter(|it| it.outcome == CycleOutcome::Completed).count()
+            + ooms.iter().filter(|(_, oom)| oom.kind != OomKind::Unknown).count()
+    };
+    let records: usize = intake.pieces.iter().map(whole).sum();
+    (records, Reverse(intake.source_mut(source).lines.unknown))
 }
 
 fn looks_cut(row: &[u8], next: &[u8]) -> bool {

@@ -113,6 +113,9 @@ impl<'a> Tokens<'a> {
 }
 
 fn took<'a>(text: &mut Cursor<'_>) -> Option<Token<'a>> {
+    // A whole number is what a line break left of the digits after the point.
+    let mut fraction = *text;
+    fraction.integer().filter(|_| fraction.eat_any(&[".", ","]))?;
     let took = text.time_in(SECOND)?;
     text.skip_spaces().expect("secs")?;
     (text.eat("]") || text.is_empty()).then_some(Token::Took(took))
