@@ -4,6 +4,9 @@ use std::cell::Cell;
 
 use pausetrail_model::{Bytes, Count};
 
+/// No JVM collects a thousand times a second for thirty years, so a higher counter is damage.
+pub(crate) const MOST_COUNTED: f64 = 1e12;
+
 /// One of the bounds on input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {

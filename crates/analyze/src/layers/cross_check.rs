@@ -216,7 +216,9 @@ fn raises(counts: Counted, pause: &Pause, scope: &Scope) -> bool {
         Counted::FullPauses | Counted::FullPausesAndCycles | Counted::Phases => pause.is_full(),
         Counted::CyclePauses => concurrent || pause.kind.is_part_of_cycle(),
         Counted::FullAndCyclePauses => pause.is_full() || pause.kind.is_part_of_cycle(),
-        Counted::Cycles | Counted::Unknown => false,
+        // Shenandoah's bean counts a degenerated or Full GC as a cycle of its own.
+        Counted::Cycles => !pause.kind.is_part_of_cycle(),
+        Counted::Unknown => false,
     }
 }
 

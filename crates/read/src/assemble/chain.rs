@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
-use super::piece::{Piece, fingerprint, is_copy};
+use super::piece::{Piece, fingerprint, is_copy, opening_id};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -57,7 +57,7 @@ fn link(run: &Piece, piece: &Piece, sources: &[Source]) -> Option<Link> {
     }
     let same_pid = run.run.jvm.pid.is_some() && run.run.jvm.pid == piece.run.jvm.pid;
     if (piece.started && !(same_pid && run.shares_birth(piece) != Some(false)))
-        || !comes_after(run, piece)
+        || !(comes_after(run, piece) || slots_in(run, piece))
     {
         return None;
     }
@@ -84,10 +84,7 @@ pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
     let has_pause = |pause: &Pause| {
         let is_same = |it: &Pause| is_copy(it, pause);
         match run.axis() {
-            Axis::Order => {
-                (pause.gc_id.is_some() || fingerprint(pause).is_some())
-                    && ours.pauses.iter().any(is_same)
-            }
+            Axis::Order => pause.gc_id.is_some() && ours.pauses.iter().any(is_same),
             _ => ours.pauses[ours.pauses.partition_point(|it| it.start < pause.start)..]
                 .iter()
                 .take(2)
@@ -95,7 +92,9 @@ pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
         }
     };
     let may_overlap = run.axis() != Axis::Order || piece.ids.map(|it| it.0) <= run.highest_id;
-    (may_overlap && theirs.pauses.iter().take(3).any(has_pause))
+    let opening = fingerprint(&theirs.pauses).filter(|_| run.axis() == Axis::Order);
+    (opening.is_some() && ours.pauses.windows(2).any(|pair| fingerprint(pair) == opening))
+        || (may_overlap && theirs.pauses.iter().take(3).any(has_pause))
         || theirs.safepoints.iter().take(3).any(|safepoint| {
             let at = ours.safepoints.partition_point(|it| it.start < safepoint.start);
             ours.safepoints.get(at).is_some_and(|it| it.span() == safepoint.span())
@@ -119,6 +118,24 @@ fn comes_after(run: &Piece, piece: &Piece) -> bool {
         .zip(theirs.safepoints.first())
         .map(|(last, first)| last.start <= first.start);
     by_id && (run.axis() == Axis::Order || by_pause.or(by_safepoint).unwrap_or(true))
+}
+
+/// Whether lines that were sorted, as by duration, fall among the run's with their ids in order.
+fn slots_in(run: &Piece, piece: &Piece) -> bool {
+    let ours = &run.run.pauses;
+    let fits = |pause: &Pause| {
+        let (before, after) = ours.split_at(ours.partition_point(|it| it.start < pause.start));
+        let (before, after) = (
+            before.iter().rev().take(8).find_map(opening_id),
+            after.iter().take(8).find_map(opening_id),
+        );
+        opening_id(pause).is_none_or(|id| before < Some(id) && after.is_none_or(|it| id < it))
+    };
+    run.reversed
+        && piece.reversed
+        && run.axis() != Axis::Order
+        && piece.has_collections()
+        && piece.run.pauses.iter().all(fits)
 }
 
 /// Without ids, only a silence far longer than the usual one shows that a file is missing.

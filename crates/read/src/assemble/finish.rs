@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span,
+    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Pause, Run, Safepoint, Span,
     StallKind,
 };
 
@@ -116,8 +116,7 @@ fn drop_repeats(run: &mut Run) {
             _ => false,
         });
     } else {
-        let mut seen = BTreeSet::new();
-        run.pauses.retain(|pause| fingerprint(pause).is_none_or(|it| seen.insert(it)));
+        drop_untimed_copies(&mut run.pauses);
     }
     run.tlabs.dedup_by(|copy, kept| {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
@@ -137,6 +136,17 @@ fn drop_repeats(run: &mut Run) {
         }
         is_copy
     });
+}
+
+fn drop_untimed_copies(pauses: &mut Vec<Pause>) {
+    let (mut seen, mut is_copy) = (BTreeSet::new(), vec![false; pauses.len()]);
+    for (at, pair) in pauses.windows(2).enumerate() {
+        if fingerprint(pair).is_some_and(|print| !seen.insert(print)) {
+            is_copy[at..at + 2].fill(true);
+        }
+    }
+    let mut is_copy = is_copy.into_iter();
+    pauses.retain(|_| is_copy.next() == Some(false));
 }
 
 /// Copies start at the same moment, but so may other events when stamps are coarse.

@@ -3,10 +3,8 @@
 use pausetrail_model::{Ambiguity, Axis, Nanos, Place, Source, Span};
 
 use super::piece::{Piece, is_rounded};
-use super::{Attachment, chain};
+use super::{Attachment, NEARBY, chain};
 
-/// How many runs on either side of a guest in the input are tried.
-const NEARBY: usize = 64;
 /// A log shows nothing while the JVM has no need to collect.
 const QUIET: Nanos = Nanos::from_secs(3_600);
 

@@ -7,24 +7,29 @@ mod fit;
 mod merge;
 mod twins;
 
+use std::collections::BTreeSet;
+
 use pausetrail_model::{Ambiguity, Arrange, Axis, Evidence, Layer, Run, Source};
 
 use self::fit::Fit;
-use super::Attachment;
+use super::{Attachment, NEARBY};
 
 /// From those that say most about their JVM to those that say least.
 const GUESTS: [Layer; 4] = [Layer::Jfr, Layer::Jstat, Layer::Beans, Layer::Histogram];
 
 pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
     let Evidence { runs, sources, ambiguities, .. } = evidence;
-    let is_unsettled = |run: &Run| ambiguities.iter().any(|it| run.sources == [it.source]);
+    let unsettled: BTreeSet<_> = ambiguities.iter().map(|it| it.source).collect();
+    let is_unsettled = |run: &Run| matches!(run.sources[..], [only] if unsettled.contains(&only));
     let (mut guests, mut hosts): (Vec<usize>, Vec<usize>) = (0..runs.len())
         .filter(|&index| is_guest(&runs[index]) || !is_unsettled(&runs[index]))
         .partition(|&index| is_guest(&runs[index]));
+    hosts.arrange_by_key(|&host| runs[host].sources.first().copied());
     guests.arrange_by_cached_key(|&index| {
         let guest = &runs[index];
-        let is_sure =
-            hosts.iter().any(|&host| fit::of(&runs[host], guest).is_some_and(|fit| fit.sure));
+        let is_sure = nearby(guest, &hosts, runs)
+            .iter()
+            .any(|&host| fit::of(&runs[host], guest).is_some_and(|fit| fit.sure));
         let layer = GUESTS.iter().position(|&layer| guest.has(layer));
         (layer, !is_sure, vagueness(guest), place_in_pair(guest, sources))
     });
@@ -46,11 +51,21 @@ pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
                 ambiguities
                     .extend(guest.sources.first().map(|&source| Ambiguity { source, candidates }));
             }
-            None => hosts.push(index),
+            None => hosts.insert(position(&guest, &hosts, runs), index),
         }
         runs[index] = guest;
     }
     drop_joined(evidence, &joined);
+}
+
+/// Where a run stands among `hosts`, which are in the order of the input.
+fn position(run: &Run, hosts: &[usize], runs: &[Run]) -> usize {
+    hosts.partition_point(|&host| runs[host].sources.first() <= run.sources.first())
+}
+
+fn nearby<'a>(guest: &Run, hosts: &'a [usize], runs: &[Run]) -> &'a [usize] {
+    let here = position(guest, hosts, runs);
+    &hosts[here.saturating_sub(NEARBY)..hosts.len().min(here + NEARBY)]
 }
 
 fn is_guest(run: &Run) -> bool {
@@ -86,8 +101,10 @@ fn choices(
             fit::of(&runs[host], guest).unwrap_or_else(|| Fit::forced(&runs[host], guest)),
         )];
     }
-    let mut fits: Vec<_> =
-        hosts.iter().filter_map(|&host| Some((host, fit::of(&runs[host], guest)?))).collect();
+    let mut fits: Vec<_> = nearby(guest, hosts, runs)
+        .iter()
+        .filter_map(|&host| Some((host, fit::of(&runs[host], guest)?)))
+        .collect();
     let rank = |(host, fit): &(usize, Fit)| (fit.sure, runs[*host].label == guest.label);
     let best = fits.iter().map(rank).max();
     fits.retain(|fit| Some(rank(fit)) == best);

@@ -17,6 +17,9 @@ use pausetrail_model::{Arrange, Evidence, Name, Run, Source};
 pub(crate) use self::piece::Piece;
 pub(crate) use self::track::Track;
 
+/// How many runs on either side of a source in the input it is tried against.
+const NEARBY: usize = 64;
+
 /// The user's answer to an ambiguity.
 #[derive(Clone)]
 pub(crate) struct Attachment {

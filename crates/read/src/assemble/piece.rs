@@ -23,7 +23,7 @@ pub(crate) struct Piece {
     pub place: Place,
     /// It begins with the start of a JVM.
     pub started: bool,
-    /// Its stream has the newest line first.
+    /// Its stream has the newest line first, or was sorted by something other than time.
     pub reversed: bool,
     /// The lowest and highest GC id of a pause that opens a collection.
     pub ids: Option<(u32, u32)>,
@@ -154,11 +154,14 @@ pub(super) fn is_copy(one: &Pause, other: &Pause) -> bool {
         && (one.gc_id.is_none() || one.heap == other.heap)
 }
 
-/// What tells a pause that has neither a time nor an id from all others: JDK 8 gives its duration
-/// to seven digits, and its sizes in KiB.
-pub(super) fn fingerprint(pause: &Pause) -> Option<(Nanos, Bytes, Bytes)> {
-    let is_exact = pause.gc_id.is_none() && !pause.marks.contains(Marks::SECOND_HAND);
-    pause.heap.filter(|_| is_exact).map(|heap| (pause.duration, heap.before(), heap.after()))
+/// What tells two pauses in a row from all others, when they have neither times nor ids. JDK 8
+/// gives durations to seven digits, but in a long and steady log one alone does come again.
+pub(super) fn fingerprint(pair: &[Pause]) -> Option<[(Nanos, Bytes); 2]> {
+    let print = |pause: &Pause| {
+        let is_exact = pause.gc_id.is_none() && !pause.marks.contains(Marks::SECOND_HAND);
+        Some((pause.duration, pause.heap.filter(|_| is_exact)?.before()))
+    };
+    Some([print(pair.first()?)?, print(pair.get(1)?)?])
 }
 
 /// A row of the statistics table up to JDK 11, which has whole milliseconds and may be printed late.

@@ -51,7 +51,7 @@ impl Track {
         self.closed.extend(self.lanes.into_iter().map(|(_, piece)| piece));
         self.closed.retain(|piece| !piece.run.layers.is_empty());
         let pauses: usize = self.closed.iter().map(|piece| piece.run.pauses.len()).sum();
-        let reversed = self.closed.len() > 2 && pauses <= 2 * self.closed.len();
+        let reversed = self.closed.len() > 2 && pauses <= 3 * self.closed.len();
         let layers = &mut evidence.sources[source.0 as usize].layers;
         let mut line = None;
         for mut piece in self.closed {

@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, ClassCount, ClassHistogram, Layer};
 
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, find};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
 use crate::recording::java_name;
@@ -15,30 +15,33 @@ pub(crate) struct Histogram {
 impl Dialect for Histogram {
     fn locate(raw: &[u8]) -> Option<usize> {
         let start = raw.len() - raw.trim_ascii_start().len();
-        (is_header(raw) || row(raw).is_some()).then_some(start)
+        header_start(raw).or(row(&mut Cursor::new(raw)).map(|_| start))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         let fresh = || ClassHistogram { place: line.place, ..ClassHistogram::default() };
-        if is_header(line.text) {
-            self.finish(sink);
-            self.open = Some(fresh());
-        } else if let Some((rank, class)) = row(line.text) {
-            if rank == 1 && self.open.as_ref().is_some_and(|open| !open.classes.is_empty()) {
+        let (mut text, mut claim) = (Cursor::new(line.text), Claim::NotMine);
+        // A line holds more than one of these if the text was flattened.
+        loop {
+            if text.attempt(header).is_some() {
                 self.finish(sink);
+                self.open = Some(fresh());
+            } else if let Some((rank, class)) = text.attempt(row) {
+                if rank == 1 && self.open.as_ref().is_some_and(|open| !open.classes.is_empty()) {
+                    self.finish(sink);
+                }
+                self.open.get_or_insert_with(fresh).classes.push(class);
+            } else {
+                let Some(open) = &mut self.open else { return claim };
+                if text.skip_spaces().eat("Total") && text.skip_spaces().integer().is_some() {
+                    open.total_size = text.skip_spaces().integer().map(Bytes);
+                    self.finish(sink);
+                } else if !(open.classes.is_empty() && text.word().starts_with(b"-----")) {
+                    return claim;
+                }
             }
-            self.open.get_or_insert_with(fresh).classes.push(class);
-        } else {
-            let Some(open) = &mut self.open else { return Claim::NotMine };
-            let mut text = Cursor::new(line.text);
-            if text.skip_spaces().eat("Total") && text.skip_spaces().integer().is_some() {
-                open.total_size = text.skip_spaces().integer().map(Bytes);
-                self.finish(sink);
-            } else if !(open.classes.is_empty() && text.starts_with("-----")) {
-                return Claim::NotMine;
-            }
+            claim = Claim::Understood;
         }
-        Claim::Understood
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
@@ -48,19 +51,28 @@ impl Dialect for Histogram {
     }
 }
 
-fn is_header(text: &[u8]) -> bool {
-    text.trim_ascii_start().starts_with(b"num") && contains(text, "#instances")
+fn header_start(raw: &[u8]) -> Option<usize> {
+    raw[..find(raw, "#instances")?].trim_ascii_end().strip_suffix(b"num").map(<[u8]>::len)
+}
+
+fn header(text: &mut Cursor<'_>) -> Option<()> {
+    text.skip_spaces().expect("num")?.skip_spaces().expect("#instances")?;
+    while text.skip_spaces().eat_any(&["#bytes", "class name", "Class description", "(module)"]) {}
+    Some(())
 }
 
 /// `   1:   13806   6683272  [B (java.base@17.0.18)`
-fn row(text: &[u8]) -> Option<(u64, ClassCount)> {
-    let mut text = Cursor::new(text);
+fn row(text: &mut Cursor<'_>) -> Option<(u64, ClassCount)> {
     let rank = text.skip_spaces().integer()?;
     let instances = text.expect(": ")?.skip_spaces().integer()?;
     let size = text.expect(" ")?.skip_spaces().integer()?;
     let class = text.expect(" ")?.word();
     let is_class = class.first().is_some_and(|first| !first.is_ascii_digit());
-    let ends = text.skip_spaces().is_empty() || text.starts_with("(");
+    text.skip_spaces().parenthesised();
+    let mut next = *text.skip_spaces();
+    let ends = next.is_empty()
+        || next.eat_any(&["(", "Total "])
+        || (next.integer().is_some() && next.eat(":"));
     // No object is smaller than its header.
     (is_class && ends && size / 8 >= instances).then(|| {
         let class = java_name(&String::from_utf8_lossy(class)).into();

@@ -8,6 +8,7 @@ use pausetrail_model::{
 
 use crate::cursor::{Cursor, MILLISECOND, find};
 use crate::dialect::{Claim, Dialect, Line};
+use crate::limits::MOST_COUNTED;
 use crate::record::{Record, Sink, Stamp};
 
 /// The layouts that can be told without a header, by their width.
@@ -38,24 +39,19 @@ pub(crate) struct Jstat {
 
 impl Dialect for Jstat {
     fn locate(raw: &[u8]) -> Option<usize> {
-        let header = || {
-            let at = find(raw, "YGC").or_else(|| find(raw, "S0C "))?;
-            let (text, _) = raw.split_at(at);
-            let before = text.rsplit(|&byte| is_separator(byte) || b",:".contains(&byte));
-            let names = before.take_while(|word| word.is_empty() || is_column(word));
-            let start = (at + 1).saturating_sub(names.map(|word| word.len() + 1).sum());
-            let mut names = words(&raw[start..], true).take_while(|word| is_column(word));
-            names.nth(2).map(|_| start)
-        };
-        find(raw, "jstat -").map(|_| 0).or_else(header)
+        find(raw, "jstat -").map(|_| 0).or_else(|| header_start(raw))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
-        if let Some(arguments) = Cursor::after(line.text, "jstat -") {
-            self.note_command(arguments);
-            return Claim::NotMine;
-        }
         let mut text = Cursor::new(line.text);
+        if text.skip_past("jstat -").is_some() {
+            // In flattened text the header follows on the same line.
+            let header = header_start(text.rest());
+            self.note_command(Cursor::new(text.take(header.unwrap_or(usize::MAX))));
+            if header.is_none() {
+                return Claim::NotMine;
+            }
+        }
         let is_header = self.take_header(&mut text);
         self.skip_label(&mut text);
         // People put the time of day before each row, with `ts` or `awk`.
@@ -165,7 +161,11 @@ impl Jstat {
             if self.pending.is_empty() && cells.len() < FEWEST_CELLS.min(width) {
                 break;
             }
-            self.pending.extend(cells);
+            // Numbers before a row are a line number, or columns whose names were cut off.
+            let extra =
+                if (width..2 * width).contains(&cells.len()) { cells.len() - width } else { 0 };
+            let is_row = Row { columns: &self.columns, cells: &cells[extra..] }.sample().is_some();
+            self.pending.extend(&cells[if is_row && self.has("GCT") { extra } else { 0 }..]);
             if self.pending.len() < width {
                 return Claim::Understood;
             }
@@ -254,7 +254,8 @@ impl Row<'_> {
             _ => {}
         }
         let counts = ["YGC", "FGC", "CGC"].map(|column| self.get(column));
-        let whole = counts.iter().flatten().all(|count| count.fract() == 0.0);
+        let whole =
+            counts.iter().flatten().all(|&count| count.fract() == 0.0 && count < MOST_COUNTED);
         let tally = |count: Option<f64>, time: Option<Nanos>| {
             Some(Tally { count: count? as u64, time: time.unwrap_or_default() })
         };
@@ -307,6 +308,16 @@ impl Row<'_> {
             ..Jvm::default()
         }
     }
+}
+
+fn header_start(raw: &[u8]) -> Option<usize> {
+    let at = find(raw, "YGC").or_else(|| find(raw, "S0C "))?;
+    let (text, _) = raw.split_at(at);
+    let before = text.rsplit(|&byte| is_separator(byte) || b",:".contains(&byte));
+    let names = before.take_while(|word| word.is_empty() || is_column(word));
+    let start = (at + 1).saturating_sub(names.map(|word| word.len() + 1).sum());
+    let mut names = words(&raw[start..], true).take_while(|word| is_column(word));
+    names.nth(2).map(|_| start)
 }
 
 fn undated(text: &mut Cursor<'_>) -> Option<Stamp> {

@@ -24,7 +24,7 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<jstat::Jstat>().table(),
     register::<beans::Beans>(),
     register::<jfr_print::JfrPrint>().table(),
-    register::<histogram::Histogram>(),
+    register::<histogram::Histogram>().table(),
     register::<requests::Requests>(),
 ];
 

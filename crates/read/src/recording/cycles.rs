@@ -113,7 +113,7 @@ fn outcome(collection: &Collection) -> Option<CycleOutcome> {
     Some(match collection.name() {
         _ if collection.marks.contains(Marks::CONCURRENT_MODE_FAILURE) => CycleOutcome::Aborted,
         "G1Old" if collection.paused == Some(Nanos::ZERO) => CycleOutcome::Undone,
-        "ConcurrentMarkSweep" if !has(PauseKind::Remark) => CycleOutcome::Aborted,
+        "ConcurrentMarkSweep" | "Shenandoah" if !has(PauseKind::Remark) => CycleOutcome::Aborted,
         _ => CycleOutcome::Completed,
     })
 }

@@ -99,6 +99,11 @@ const IDENTITIES: &[(&[&str], &str)] = &[
         "The kernel ran out of memory, but these lines show no Java process being killed. Give \
          the line `Killed process PID (java)`, or the GC log.",
     ),
+    (
+        &["\"duration_ms\":", "\"durationMs\":", "\"latency_ms\":", "\"response_time\":"],
+        "These look like request times, which need a time and a duration in one JSON object on each \
+         line, as `jq -c '.[]'` writes them. Give them with the GC log.",
+    ),
 ];
 
 /// The start and the end of a source.

@@ -46,9 +46,10 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
     }
 }
 
-/// Whether the prefix is what a cut left of a record's own brackets, as in `5s][info][gc] `.
+/// Whether the prefix is what a cut left of a record's own start: `5s][info][gc] ` or `C(12) `.
 fn is_cut_record(prefix: &[u8]) -> bool {
-    memchr::memchr2(b'[', b']', prefix).is_some_and(|at| prefix[at] == b']')
+    prefix.starts_with(b"C(")
+        || memchr::memchr2(b'[', b']', prefix).is_some_and(|at| prefix[at] == b']')
 }
 
 fn is_in_word(byte: u8) -> bool {

@@ -15,6 +15,7 @@ use crate::format::DIALECTS;
 use crate::intake::Intake;
 
 const WIDTHS: RangeInclusive<usize> = 60..=250;
+const LONG_WORD: usize = 12;
 /// How the lines of a GC log end when nothing has cut them.
 const NATURAL_ENDS: [&str; 7] = ["]", "ms", "secs", "seconds", " ns", " total", "0s"];
 
@@ -47,7 +48,7 @@ impl Wrap {
 
         let at_column = Some(Self { width, at_words: false });
         let at_words = Some(Self { width: unquoted(longest).len(), at_words: true });
-        let records_cut = || cuts.iter().filter(|cut| cut.1);
+        let records_cut = || cuts.iter().filter(|cut| cut.1 && cut.0 + LONG_WORD >= width);
         let at_last_column =
             records_cut().filter(|cut| (width - 1..=width).contains(&cut.0)).count();
         // Of those that read equally well, the last is taken.
@@ -100,7 +101,7 @@ fn harvest(head: &[u8], wrap: Option<Wrap>) -> impl Ord + use<> {
     feed.scan(head);
     feed.finish();
     let whole = |Piece { run, ooms, .. }: &Piece| {
-        run.pauses.len()
+        run.pauses.iter().map(|it| 1 + usize::from(it.heap.is_some())).sum::<usize>()
             + run.stalls.len()
             + run.jstat.len()
             + run.safepoints.iter().filter(|it| it.waiting != Some(it.total)).count()

@@ -1,6 +1,6 @@
 //! Prometheus text from the JMX exporter, the Java client, Micrometer and OpenTelemetry.
 
-use pausetrail_model::{Name, WallTime};
+use pausetrail_model::{Name, Place, WallTime};
 
 use super::scrapes::{Bean, Feed, Reading, Readings, Series};
 use crate::cursor::{Cursor, name};
@@ -18,21 +18,51 @@ const FAMILIES: [(&str, [&str; 2], f64, Feed); 8] = [
     ("java_lang_garbagecollector_collection", ["count", "time"], 1e-3, Feed::Attribute),
 ];
 
-/// A series starts its line, but for indentation and the marks of a quotation.
+/// A series starts its line, but for indentation and the marks of a quotation. One about the
+/// collectors is believed behind anything, if it has a value.
 pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     let mut text = Cursor::new(raw);
     text.take_while(|byte| byte.is_ascii_whitespace() || byte == b'>');
-    let start = raw.len() - text.rest().len();
-    text.eat_any(&["jvm_", "java_lang_", "process_"]).then_some(())?;
-    text.take_while(is_name_byte);
-    let has_value = text.eat("{") || (text.eat(" ") && text.skip_spaces().integer().is_some());
-    has_value.then_some(start)
+    if starts_series(text) {
+        return Some(raw.len() - text.rest().len());
+    }
+    let mut rest = Cursor::new(raw);
+    loop {
+        let at = raw.len() - rest.skip_past("jvm_gc_")?.rest().len() - "jvm_gc_".len();
+        rest.take_while(is_name_byte);
+        let is_whole_name = at > 0 && !is_name_byte(raw[at - 1]);
+        if is_whole_name
+            && rest.starts_with("{")
+            && labels(&mut rest).and(number(rest.word())).is_some()
+        {
+            return Some(at);
+        }
+    }
 }
 
+fn starts_series(mut text: Cursor<'_>) -> bool {
+    text.eat_any(&["jvm_", "java_lang_", "process_"]) && {
+        text.take_while(is_name_byte);
+        text.eat("{") || (text.eat(" ") && text.skip_spaces().integer().is_some())
+    }
+}
+
+/// Reads the series of a line: one, unless the text was flattened.
 pub(super) fn read(line: &Line<'_>, readings: &mut Readings) -> Claim {
-    let mut text = Cursor::new(line.text);
+    let (mut text, mut claim) = (Cursor::new(line.text), Claim::NotMine);
+    while !text.skip_spaces().is_empty() {
+        if starts_series(text) {
+            claim = claim.and(read_series(&mut text, line.place, readings));
+        } else {
+            text.word();
+        }
+    }
+    claim
+}
+
+fn read_series(text: &mut Cursor<'_>, place: Place, readings: &mut Readings) -> Claim {
     let metric = String::from_utf8_lossy(text.take_while(is_name_byte)).to_lowercase();
-    let parsed = labels(&mut text).zip(number(text.word()));
+    let parsed = labels(text).zip(number(text.word()));
     let Some((labels, value)) = parsed else {
         return if FAMILIES.iter().any(|it| metric.starts_with(it.0)) {
             Claim::Unknown
@@ -41,10 +71,11 @@ pub(super) fn read(line: &Line<'_>, readings: &mut Readings) -> Claim {
         };
     };
     // Prometheus writes milliseconds, and OpenMetrics seconds.
-    let at = number(text.word()).map(|at| WallTime::from(if at > 1e11 { at / 1e3 } else { at }));
+    let at = text.attempt(|text| number(text.word()));
+    let at = at.map(|at| WallTime::from(if at > 1e11 { at / 1e3 } else { at }));
     if let Some((series, value)) = series(&metric, &labels, value) {
         let instance = labels.any(&["pod", "instance", "service_instance_id"]);
-        readings.0.push(Reading { instance, at, series, value, place: line.place });
+        readings.0.push(Reading { instance, at, series, value, place });
     }
     Claim::Understood
 }

@@ -7,6 +7,7 @@ use pausetrail_model::{
     Place, SpaceUse, Tally, WallTime,
 };
 
+use crate::limits::MOST_COUNTED;
 use crate::record::{Record, Sink, Stamp};
 
 /// Readings further apart than this are of different scrapes. Jolokia's times are whole seconds.
@@ -114,7 +115,7 @@ impl Scrape {
             readings.iter().map(|it| (&it.series, it.value)).collect();
         let value = |series: Series| values.get(&series).copied();
         let counts = readings.iter().filter_map(|reading| match &reading.series {
-            Series::Count(bean) => Some((bean, reading)),
+            Series::Count(bean) if reading.value < MOST_COUNTED => Some((bean, reading)),
             _ => None,
         });
         let (first, at_first) = counts.clone().min_by_key(|(bean, _)| bean.feed)?;

@@ -73,7 +73,11 @@ impl<'a> Naming<'a> {
         };
         let words = || self.before.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
         let clause = words().rev().take_while(|word| !word.ends_with(b":") && *word != b"is");
-        let is_question = self.message().ends_with(b"?");
+        let is_question = self.message().ends_with(b"?")
+            && words()
+                .rev()
+                .take(8)
+                .any(|word| is_one_of(word, &["can", "could", "will", "would"]));
         is_question
             || clause.take(4).any(|word| is_one_of(word, &DOUBTS))
             || words().any(|word| is_one_of(word, &["grep", "zgrep", "egrep", "rg", "findstr"]))
