@@ -20,7 +20,11 @@ const LOGS: [&str; 7] = [
     "8-g1-oom-ladder.log",
 ];
 
-const PREFIXES: [&str; 6] = [
+/// Those whose first lines are long enough to show that they were wrapped.
+const WIDE_LOGS: [&str; 4] = [LOGS[0], LOGS[2], LOGS[3], LOGS[6]];
+const PREFIXES: [&str; 8] = [
+    "    12\t",
+    "10.0.0.12: ",
     "[pod/cart-m4tzp/app] ",
     "\x1b[36mquery-1  | \x1b[0m",
     "Mar 11 09:14:09 app-3 java[2211]: ",
@@ -66,6 +70,23 @@ fn cut(log: &str, at: f64, overlap: usize) -> [String; 2] {
     let lines: Vec<&str> = log.split_inclusive('\n').collect();
     let at = (lines.len() as f64 * at) as usize;
     [lines[..(at + overlap).min(lines.len())].concat(), lines[at..].concat()]
+}
+
+/// The log as a mail program wraps and quotes it.
+fn mailed(log: &str, width: usize) -> String {
+    let mut mail = String::new();
+    for line in log.lines() {
+        let mut column = width;
+        for word in line.split_whitespace() {
+            if column + 1 + word.len() > width {
+                mail.push_str("\n>");
+                column = 1;
+            }
+            write!(mail, " {word}").unwrap();
+            column += 1 + word.len();
+        }
+    }
+    mail
 }
 
 #[test]
@@ -166,11 +187,45 @@ proptest! {
     }
 
     #[test]
-    fn terminal_wrapping_changes_nothing(name in select(&LOGS[2..4]), width in select(&[80, 100, 120])) {
+    fn terminal_wrapping_changes_nothing(name in select(&WIDE_LOGS), width in select(&[72, 80, 100])) {
         let log = sample(name);
         let rows = log.lines().flat_map(|line| line.as_bytes().chunks(width));
         let wrapped = rows.collect::<Vec<_>>().join(&b'\n');
         prop_assert_eq!(digest(&read(&[wrapped])), digest(&read(&[log])));
+    }
+
+    #[test]
+    fn wrapping_at_words_changes_nothing(name in select(&WIDE_LOGS[1..]), width in 72..100usize) {
+        let log = sample(name);
+        prop_assert_eq!(digest(&read(&[mailed(&log, width)])), digest(&read(&[log])));
+    }
+
+    #[test]
+    fn flattening_changes_nothing(name in select(&LOGS), joint in select(&[" ", "\\n"])) {
+        let log = sample(name);
+        let flat = format!("Here is the log: {} Any ideas?", log.replace('\n', joint));
+        prop_assert_eq!(digest(&read(&[flat])), digest(&read(&[log])));
+    }
+
+    #[test]
+    fn a_spelling_of_the_arrow_changes_nothing(
+        name in select(&LOGS[..4]),
+        arrow in select(&["-&gt;", "-\\u003e", "-\\>", "→", " -> "]),
+    ) {
+        let log = sample(name).replace("->", "\0");
+        let respelled = log.replace("M\0", &format!("M{arrow}")).replace('\0', "->");
+        prop_assert_eq!(digest(&read(&[respelled])), digest(&read(&[sample(name)])));
+    }
+
+    #[test]
+    fn a_cut_inside_a_line_starts_no_other_jvm(name in select(&LOGS[2..4]), column in 0..70usize) {
+        let log = sample(name);
+        let end = log.find("Pause Young").unwrap();
+        let end = end + 1 + log[end + 1..].find("Pause Young").unwrap();
+        let whole_line = &log[log[..end].rfind('\n').unwrap() + 1..];
+        let (cut, whole) = (read(&[&whole_line[column..]]), read(&[whole_line]));
+        prop_assert_eq!(cut.runs.len(), 1);
+        prop_assert!(whole.runs[0].pauses.len() - cut.runs[0].pauses.len() <= 1);
     }
 
     #[test]

@@ -91,3 +91,25 @@ fn the_series_of_two_pods_are_not_mixed() {
     let report = pasted(&[of("a", 10), of("b", 500), of("a", 12), of("b", 503)].concat());
     assert_eq!(report.jvms.iter().map(|jvm| jvm.totals.pauses).collect::<Vec<_>>(), [2, 3]);
 }
+
+#[test]
+fn series_are_read_on_one_line_and_behind_a_prefix() {
+    let series = [
+        "# HELP jvm_gc_collection_seconds Time spent",
+        "jvm_gc_collection_seconds_count{gc=\"Copy\"} 12",
+        "jvm_gc_collection_seconds_sum{gc=\"Copy\"} 0.5",
+    ];
+    for paste in [series.join(" "), series.join("\nmetrics.txt:")] {
+        let totals = pasted(&paste).totals;
+        assert_eq!((totals.pauses, totals.total_pause.millis()), (12, 500.0), "{paste}");
+    }
+}
+
+#[test]
+fn shenandoahs_bean_counts_a_degenerated_pause_as_a_cycle() {
+    let scrape = "jvm_gc_collection_seconds_count{gc=\"Shenandoah Cycles\"} 13\n\
+                  process_uptime_seconds 600";
+    let report = report(&[sample("25-shengen-degenerated.log"), text("scrape", scrape)]);
+    let check = &report.jvms[0].evidence.cross_check[0];
+    assert_eq!((check.implied_count, check.agreement), (13, Agreement::Agrees));
+}

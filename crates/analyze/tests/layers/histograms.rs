@@ -42,3 +42,20 @@ fn a_class_beyond_the_cut_is_not_taken_for_new() {
     let head: String = BEFORE.split_inclusive('\n').take(5).collect();
     assert_eq!(grown(&pasted(&format!("{head}{AFTER}"))), [("shop.Order", 50_000, 1_200_000)]);
 }
+
+#[test]
+fn a_histogram_is_read_on_one_line_and_behind_a_prefix() {
+    let rows = [
+        " num #instances #bytes class name (module)",
+        "-------",
+        " 1: 10 8000 [B (java.base@17)",
+        " 2: 5 400 shop.Cart",
+        "Total 15 8400",
+    ];
+    let classes =
+        |paste: String| read(&[text("paste", &paste)]).runs[0].histograms[0].classes.clone();
+    let clean = classes(rows.join("\n"));
+    assert_eq!(clean.len(), 2);
+    assert_eq!(classes(rows.join(" ")), clean);
+    assert_eq!(classes(rows.map(|row| format!("> {row}\n")).concat()), clean);
+}

@@ -41,6 +41,11 @@ fn rows_give_the_same_totals_however_they_were_pasted() {
         format!("{HEADER}\n{FIRST}\n\n{HEADER}\n{LAST}"),
         format!("{HEADER}\n2026-03-14 12:00:00 {FIRST}\n2026-03-14 12:00:10 {LAST}"),
         format!("{FIRST}\n{LAST}"),
+        clean.repeat(2),
+        format!("$ jstat -gcutil 4242 1s {}", clean.replace('\n', " ")),
+        clean.lines().map(|line| format!("Mar 14 12:00:00 app-3 watch[12]: {line}\n")).collect(),
+        clean.lines().zip(1..).map(|(line, number)| format!("{number}:{line}\n")).collect(),
+        clean.replacen("S0 S1 ", "", 1),
     ] {
         assert_eq!(totals(&pasted(&paste)), (34, 350.0, 0), "{paste}");
     }
@@ -151,4 +156,10 @@ fn a_histograms_full_gc_is_shown_from_every_side() {
         "{sides:?}"
     );
     assert!(evidence.cross_check.iter().all(|check| check.agreement == Agreement::Agrees));
+}
+
+#[test]
+fn a_count_beyond_reason_is_not_believed() {
+    let absurd = LAST.replace("130", "99999999999999999999");
+    assert_eq!(totals(&pasted(&format!("{HEADER}\n{FIRST}\n{absurd}"))), (0, 0.0, 0));
 }

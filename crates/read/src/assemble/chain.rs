@@ -131,10 +131,12 @@ fn slots_in(run: &Piece, piece: &Piece) -> bool {
         );
         opening_id(pause).is_none_or(|id| before < Some(id) && after.is_none_or(|it| id < it))
     };
+    // With neither ids nor dates, they could as well be of a JVM that keeps restarting.
+    let is_vouched = piece.highest_id.is_some() || run.shares_birth(piece) == Some(true);
     run.reversed
         && piece.reversed
         && run.axis() != Axis::Order
-        && piece.has_collections()
+        && is_vouched
         && piece.run.pauses.iter().all(fits)
 }
 

@@ -9,8 +9,8 @@ use crate::cursor;
 /// How much of each end of a source is kept. A runtime's last words are at the end.
 const KEPT: usize = 32 << 10;
 
-/// Each sign is enough alone, and the first identity that has one counts.
-const IDENTITIES: &[(&[&str], &str)] = &[
+/// Other virtual machines for Java. They throw the same errors, but our advice does not apply.
+const OTHER_MACHINES: &[(&[&str], &str)] = &[
     (
         &[
             "<verbosegc",
@@ -24,6 +24,27 @@ const IDENTITIES: &[(&[&str], &str)] = &[
         "This is output of OpenJ9 (IBM J9 or Semeru), and only HotSpot's is read. Use IBM's GCMV \
          for it, or give the GC log of a HotSpot JVM.",
     ),
+    (
+        &[
+            "AllocSpace objects",
+            "AllocSpace bytes",
+            "GC_CONCURRENT freed",
+            "GC_FOR_ALLOC freed",
+            "byte allocation with ",
+            "OutOfMemoryError: pthread_create (",
+            "bitmap size exceeds VM budget",
+        ],
+        "This is output of the Android runtime, whose collectors are not HotSpot's. Use Android \
+         Studio's memory profiler for it, or give the GC log of a HotSpot JVM.",
+    ),
+    (
+        &["[YC#", "[OC#"],
+        "This is output of JRockit, and only HotSpot's is read. Give the GC log of a HotSpot JVM.",
+    ),
+];
+
+/// Each sign is enough alone, and the first identity that has one counts.
+const IDENTITIES: &[(&[&str], &str)] = &[
     (
         &[
             "Last few GCs",
@@ -42,26 +63,9 @@ const IDENTITIES: &[(&[&str], &str)] = &[
          for it, or give a JVM's GC log.",
     ),
     (
-        &[
-            "AllocSpace objects",
-            "AllocSpace bytes",
-            "GC_CONCURRENT freed",
-            "GC_FOR_ALLOC freed",
-            "byte allocation with ",
-            "OutOfMemoryError: pthread_create (",
-            "bitmap size exceeds VM budget",
-        ],
-        "This is output of the Android runtime, whose collectors are not HotSpot's. Use Android \
-         Studio's memory profiler for it, or give the GC log of a HotSpot JVM.",
-    ),
-    (
         &["System.OutOfMemoryException", "DotNETRuntime", "[System.Runtime]"],
         "This is output of .NET, not of a JVM. Use dotnet-counters or PerfView for it, or give a \
          JVM's GC log.",
-    ),
-    (
-        &["[YC#", "[OC#"],
-        "This is output of JRockit, and only HotSpot's is read. Give the GC log of a HotSpot JVM.",
     ),
     (
         &["Heap Before GC"],
@@ -128,8 +132,12 @@ impl Sample {
             return Some(Identity::Blank);
         }
         let has = |sign| cursor::contains(&self.head, sign) || cursor::contains(&self.tail, sign);
-        let identity = IDENTITIES.iter().find(|(signs, _)| signs.iter().copied().any(has));
-        identity.map(|&(_, sentences)| Identity::Known(sentences))
+        let among = |identities: &'static [(&[&str], &str)]| {
+            identities.iter().find(|(signs, _)| signs.iter().copied().any(has)).map(|it| it.1)
+        };
+        among(OTHER_MACHINES)
+            .map(Identity::OtherMachine)
+            .or_else(|| among(IDENTITIES).map(Identity::Known))
     }
 }
 
@@ -138,6 +146,8 @@ pub(super) enum Identity {
     Blank,
     /// What the text is, and what to give instead.
     Known(&'static str),
+    /// The same, for text whose errors are not to be analysed either.
+    OtherMachine(&'static str),
 }
 
 /// What each source looks like, for if it turns out to hold nothing that we read.

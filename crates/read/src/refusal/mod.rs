@@ -8,7 +8,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use pausetrail_model::{Count, Evidence, Problem, Source, SourceId};
+use pausetrail_model::{Count, Evidence, Layer, Problem, Source, SourceId};
 
 use self::identify::Identity;
 pub(crate) use self::identify::{Identities, Sample};
@@ -36,13 +36,23 @@ pub(crate) fn check_limits(budget: &Budget) -> Result<(), Refusal> {
 pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<Evidence, Refusal> {
     let used = evidence.runs.iter().flat_map(|run| run.sources.iter().copied());
     let settled: BTreeSet<_> = evidence.problems.iter().map(|it| it.source).chain(used).collect();
+    let mut is_usable = false;
     for (id, source) in (0..).map(SourceId).zip(&evidence.sources) {
-        if source.layers.is_empty() && !settled.contains(&id) {
+        // Flags and versions turn up in all kinds of text, and do not make it ours.
+        let only = |layers: &[Layer]| source.layers.iter().all(|it| layers.contains(it));
+        let is_foreign = !source.layers.is_empty()
+            && match identities.of(id) {
+                Some(Identity::OtherMachine(_)) => only(&[Layer::Settings, Layer::Errors]),
+                Some(Identity::Known(_)) => only(&[Layer::Settings]),
+                _ => false,
+            };
+        is_usable |= !is_foreign && !only(&[Layer::Requests]);
+        if is_foreign || (source.layers.is_empty() && !settled.contains(&id)) {
             let message = explain(source, identities.of(id));
             evidence.problems.push(Problem { source: id, message });
         }
     }
-    if !evidence.runs.is_empty() {
+    if is_usable && !evidence.runs.is_empty() {
         return Ok(evidence);
     }
     let message = match evidence.problems.as_slice() {
@@ -69,7 +79,9 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
 /// Why a source of text gave nothing, as a sentence or two.
 fn explain(source: &Source, identity: Option<Identity>) -> String {
     let what = match identity {
-        Some(Identity::Known(sentences)) => return sentences.to_owned(),
+        Some(Identity::Known(sentences) | Identity::OtherMachine(sentences)) => {
+            return sentences.to_owned();
+        }
         Some(Identity::Blank) => "The input is empty.",
         None if source.lines.unknown + source.lines.understood > 0 => {
             "This looks like JVM output, but it holds no whole collection, safepoint or error."

@@ -38,7 +38,10 @@ const NAMES: [(Role, &[&str]); 5] = [
             "text",
         ],
     ),
-    (Role::Trace, &["stacktrace", "exception", "errorstack", "throwable", "thrown"]),
+    (
+        Role::Trace,
+        &["stacktrace", "exception", "errorstack", "throwable", "thrown", "error", "err"],
+    ),
     (
         Role::Time,
         &[

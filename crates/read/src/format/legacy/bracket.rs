@@ -106,6 +106,11 @@ impl<'a> Bracket<'a> {
         if text.eat("Full GC") {
             return opens_event(*text).then_some(Self::Event(PauseKind::Full, None));
         }
+        // The first CMS had a name of its own for a young collection without details.
+        if { *text }.expect("ParNew ").and_then(Cursor::occupancy).is_some() {
+            text.eat("ParNew");
+            return Some(Self::Event(PauseKind::Young, Some(Collector::Cms)));
+        }
         // A native image of before GraalVM for JDK 21.
         if text.eat("Incremental GC") {
             return opens_event(*text)

@@ -302,3 +302,16 @@ Desired survivor size 4096 bytes, new threshold 2 (max 6)
     let run = run([1, 2, 3].map(pause).concat());
     assert_eq!(run.pauses.iter().filter_map(|pause| pause.tenuring()).count(), 3);
 }
+
+#[test]
+fn any_flags_output_may_precede_the_end_of_an_event() {
+    let run = run("[GC pause (young)\n (plab_sz = 15947  desired_plab_sz = 15947) , 0.0051 secs]");
+    assert_eq!(pause_micros(&run), [5_100]);
+}
+
+#[test]
+fn older_names_for_a_young_collection_are_read() {
+    let native = run("[Incremental GC (CollectOnAllocation) 286720K->24576K, 0.0008 secs]");
+    assert_eq!((kinds(&native), native.jvm.native_image), (vec![PauseKind::Young], true));
+    assert_eq!(pause_micros(&run("1.000: [ParNew 191K->21K(830K), 0.01 secs]")), [10_000]);
+}

@@ -65,3 +65,37 @@ fn other_monitors_only_notice_that_they_overslept() {
         run("WARN Detected VM stop-the-world pause: {pauseTime=310, gcTime=290, gcCount=1}");
     assert_eq!(stalls(&neo4j), [(310, Some(290))]);
 }
+
+#[test]
+fn a_stall_is_read_in_the_unit_that_it_is_given_in() {
+    for length in ["2490ms", "2490000000ns.", "2.49s"] {
+        let report =
+            format!("Detected pause in JVM or host machine (eg GC): approximately {length}");
+        assert_eq!(stalls(&run(report)), [(2_490, None)]);
+    }
+}
+
+#[test]
+fn a_stall_that_two_threads_noticed_counts_once() {
+    let run = run("\
+2026-03-11 09:14:40,001 WARN util.Sleeper: We slept 33000ms instead of 3000ms, this is likely
+2026-03-11 09:14:40,002 WARN Detected pause in JVM or host machine (eg GC): pause of approximately 30000ms
+No GCs detected");
+    assert_eq!(stalls(&run), [(30_000, Some(0))]);
+}
+
+#[test]
+fn trino_reports_its_full_gcs() {
+    let run = run("INFO JmxGcMonitor Major GC: application 5310ms, stopped 12340ms: 59GB -> 58GB");
+    assert_eq!(pause_micros(&run), [12_340_000]);
+    assert_eq!(run.pauses[0].heap.map(|heap| heap.after()), Some(Bytes::from_gib(58)));
+}
+
+#[test]
+fn reports_on_one_line_keep_their_own_times() {
+    let report =
+        |second| format!("2026-03-11 09:14:{second},000 GCInspector - ParNew GC in 250ms. ");
+    let run = run([10, 20, 30].map(report).concat());
+    assert_eq!(pause_micros(&run), [250_000; 3]);
+    assert_eq!(run.pauses[2].start - run.pauses[0].start, Nanos::from_secs(20));
+}

@@ -36,7 +36,9 @@ impl<'a> Naming<'a> {
         loop {
             rest.skip_past("OutOf")?;
             let before = &text[..text.len() - rest.rest().len() - "OutOf".len()];
-            if !before.last().is_some_and(u8::is_ascii_alphabetic) && rest.eat_any(&CLASS_ENDS) {
+            let opens_word =
+                !before.last().is_some_and(u8::is_ascii_alphabetic) || before.ends_with(b"ms");
+            if opens_word && rest.eat_any(&CLASS_ENDS) {
                 let bare = PACKAGES.iter().find_map(|name| before.strip_suffix(name.as_bytes()));
                 let is_qualified = bare.is_some();
                 return Some(Self { before: bare.unwrap_or(before), is_qualified, after: rest });
@@ -60,6 +62,7 @@ impl<'a> Naming<'a> {
         if !after.eat_any(&[":", " :", " (", " - ", "："]) {
             return b"";
         }
+        after.take_while(|byte| b"*`".contains(&byte));
         let text = after.skip_spaces().take(LONGEST_MESSAGE);
         let ends = ["\\n", "\\r", "\"", "\t", "#012", " at java.", " at sun.", " at jdk."];
         let end = ends.iter().filter_map(|end| cursor::find(text, end)).min();

@@ -174,3 +174,30 @@ fn frames_are_found_behind_a_prefix() {
     let oom = only("web-1 | java.lang.OutOfMemoryError: Metaspace\nweb-1 | \tat a.B.c(B.java:1)");
     assert_eq!(oom.frames, ["a.B.c(B.java:1)".into()]);
 }
+
+#[test]
+fn a_kill_is_read_from_whoever_reports_it() {
+    for report in [
+        "oom-kill:constraint=CONSTRAINT_MEMCG,task_memcg=/kubepods/x,task=java,pid=2211,uid=1000",
+        "Warning  SystemOOM  kubelet  System OOM encountered, victim process: java, pid: 2211",
+        "systemd[1]: shop.service: Failed with result 'oom-kill'.",
+        "Stopped reason: OutOfMemoryError: Container killed due to memory usage",
+        "Container killed by YARN for exceeding memory limits. 5.5 GB of 5.5 GB physical memory",
+        "Last State: Terminated Reason: OOMKilled Exit Code: 137",
+        "oom-kill:task=java,pid=7,uid=0\nKilled process 7 (java)\nFailed with result 'oom-kill'.",
+    ] {
+        assert_eq!(only(report).kind, OomKind::Killed, "{report}");
+    }
+}
+
+#[test]
+fn an_error_is_found_in_markup_and_in_a_field_of_its_own_but_not_in_a_question() {
+    for text in [
+        "**java.lang.OutOfMemoryError:** Java heap space",
+        "GC(1) Pause Full (System.gc()) 9M->9M(9M) 3.400msOutOfMemoryError: Java heap space",
+        r#"{"message":"failed","error":"java.lang.OutOfMemoryError: Java heap space"}"#,
+    ] {
+        assert_eq!(only(text).kind, OomKind::Heap, "{text}");
+    }
+    assert_eq!(ooms("Could this end in java.lang.OutOfMemoryError: Java heap space?"), []);
+}

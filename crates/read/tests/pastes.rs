@@ -1,0 +1,116 @@
+//! Logs as people abridge, sort, filter and retype them.
+
+use std::io::Cursor;
+
+use pausetrail_model::{Evidence, Nanos};
+use pausetrail_read::Reader;
+
+fn read(text: &str) -> Evidence {
+    let mut reader = Reader::new();
+    reader.read("paste", Cursor::new(text));
+    reader.finish().unwrap()
+}
+
+/// The microseconds of each pause of each run.
+fn pauses(text: &str) -> Vec<Vec<i64>> {
+    let runs = read(text).runs.into_iter();
+    runs.map(|run| run.pauses.iter().map(|it| it.duration.0 / 1_000).collect()).collect()
+}
+
+#[test]
+fn abridged_pauses_are_read() {
+    let text = "GC(0) Pause Young (Normal) (G1 Evacuation Pause) ... 3.4ms\n\
+                GC(1) Pause Full (G1 Compaction Pause) 250M->249M (256M) 1.2s\n\
+                Pause Remark 30M->30M(256M) 1.5ms";
+    assert_eq!(pauses(text), [[3_400, 1_200_000, 1_500]]);
+}
+
+#[test]
+fn records_broken_by_hand_are_read() {
+    let unified = "[0.5s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause)\n\
+                   \x20  24M->3M(256M) 3.4ms";
+    assert_eq!(pauses(unified), [[3_400]]);
+    let legacy = "2.043: [GC (Allocation Failure)\n  [PSYoungGen: 524K->87K(611K)]\n\
+                  \x20 524K->499K(2010K),\n0.3780000 secs]";
+    assert_eq!(pauses(legacy), [[378_000]]);
+}
+
+#[test]
+fn digits_after_a_line_break_are_no_duration() {
+    let text = "1.000: [GC 9K->1K(20K), 0.0010000 secs]\n2.000: [GC 9K->1K(20K),\n\n5683 secs]";
+    assert_eq!(pauses(text), [[1_000]]);
+}
+
+#[test]
+fn a_safepoint_may_lack_its_total_unless_it_was_cut() {
+    let evidence = read(
+        "Safepoint “ThreadDump”, Reaching safepoint: 870 ms, At safepoint: 2 ms\n\
+         Safepoint \"ThreadDump\", Time since last: 9 ns, Reaching safepoint: 500 ns",
+    );
+    let totals: Vec<_> = evidence.runs[0].safepoints.iter().map(|it| it.total).collect();
+    assert_eq!((totals, evidence.unknown_lines.len()), (vec![Nanos::from_millis(872)], 1));
+}
+
+#[test]
+fn a_statistics_row_is_read_with_or_without_its_header() {
+    let header = "  vmop    [threads: total initially_running wait_to_block]    \
+                  [time: spin block sync cleanup vmop] page_trap_count\n";
+    let row = "12.345: RevokeBias   [  56  1  1  ]   [  870  0  870  0  0  ]  1";
+    for text in [format!("{header}{row}"), row.to_owned()] {
+        assert_eq!(read(&text).runs[0].safepoints[0].waiting, Some(Nanos::from_millis(870)));
+    }
+}
+
+#[test]
+fn lines_sorted_by_duration_are_one_run_but_restarts_are_not() {
+    let sorted = [(30, 9), (10, 8), (40, 7), (20, 6)].map(|(id, millis)| {
+        format!("[{id}0.0s][info][gc] GC({id}) Pause Full (System.gc()) 9M->2M(20M) {millis}.0ms\n")
+    });
+    assert_eq!(pauses(&sorted.concat()), [[8_000, 6_000, 9_000, 7_000]]);
+    let restarts = [1, 2, 3].map(|run| {
+        format!(
+            "0.50{run}: [GC 9K->1K(20K), 0.001 secs]\n5.90{run}: [GC 9K->1K(20K), 0.002 secs]\n"
+        )
+    });
+    assert_eq!(pauses(&restarts.concat()), [[1_000, 2_000]; 3]);
+}
+
+#[test]
+fn untimed_lines_pasted_twice_count_once_but_one_that_recurs_counts() {
+    let lines = |millis: &[u32]| -> String {
+        millis.iter().map(|it| format!("[GC 9K->1K(20K), 0.00{it}0000 secs]\n")).collect()
+    };
+    assert_eq!(pauses(&lines(&[1, 2, 3, 2, 3, 4])), [[1_000, 2_000, 3_000, 4_000]]);
+    assert_eq!(pauses(&lines(&[1, 2, 1, 3])), [[1_000, 2_000, 1_000, 3_000]]);
+}
+
+#[test]
+fn grep_may_show_the_rest_of_a_record_as_context() {
+    let text = "gc.log:12:9.000: [GC (Allocation Failure) 9.000: [ParNew (promotion failed)\n\
+                gc.log-13-Desired survivor size 1024 bytes, new threshold 1 (max 6)\n\
+                gc.log-14-: 9K->9K(9K), 0.1 secs] 20K->20K(30K), 0.2000000 secs]";
+    assert_eq!(pauses(text), [[200_000]]);
+}
+
+#[test]
+fn addresses_tell_hosts_apart() {
+    let line = "[1.0s][info][gc] GC(1) Pause Full (System.gc()) 9M->2M(20M) 1.0ms";
+    let text = format!("10.0.0.1: {line}\n10.0.0.2: {line}\n").repeat(2);
+    assert_eq!(pauses(&text), [[1_000]; 2]);
+}
+
+#[test]
+fn a_full_gc_without_an_end_is_reported() {
+    let evidence = read(
+        "[1.0s][info][gc] GC(3) Pause Young (Allocation Failure) 24M->3M(256M) 3.4ms\n\
+         [2.0s][info][gc,start] GC(4) Pause Full (Allocation Failure)",
+    );
+    assert!(evidence.problems[0].message.contains("Full GC that starts on line 2 has no end"));
+}
+
+#[test]
+fn a_huge_line_is_skipped_and_counted() {
+    let evidence = read(&format!("{}\n[GC 9K->1K(20K), 0.001 secs]", "x".repeat(3 << 20)));
+    assert_eq!(evidence.runs[0].pauses.len(), 1);
+    assert!(evidence.problems[0].message.contains("longer than 1 MiB were skipped: 1"));
+}
