@@ -59,8 +59,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Eats the first of `literals` that is next.
+    #[inline]
     pub fn eat_any(&mut self, literals: &[&str]) -> bool {
-        literals.iter().any(|literal| self.eat(literal))
+        let first = self.peek();
+        // Most fail at their first byte, which is cheaper to test than a call to compare them.
+        literals
+            .iter()
+            .any(|it| it.bytes().next().is_none_or(|byte| Some(byte) == first) && self.eat(it))
     }
 
     #[inline]
@@ -158,7 +163,9 @@ impl<'a> Cursor<'a> {
             let number = cursor.fixed_point()?;
             let shift = cursor.skip_spaces().size_unit()?;
             let fraction = ((u64::from(number.billionths) << (shift / 2)) / 1_000) << (shift / 2);
-            Some(Bytes(number.whole.saturating_mul(1 << shift)) + Bytes(fraction / 1_000_000))
+            let whole =
+                if number.whole.leading_zeros() < shift { u64::MAX } else { number.whole << shift };
+            Some(Bytes(whole) + Bytes(fraction / 1_000_000))
         })
     }
 
@@ -187,12 +194,18 @@ impl<'a> Cursor<'a> {
     /// The digits after a decimal point.
     #[inline]
     pub fn billionths(&mut self) -> u32 {
-        const WEIGHTS: [u32; 9] =
+        static WEIGHTS: [u32; 9] =
             [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
-        digits.iter().zip(WEIGHTS).map(|(digit, weight)| u32::from(digit - b'0') * weight).sum()
+        let (mut billionths, mut length) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = self.0.get(length) {
+            billionths += u32::from(digit - b'0') * WEIGHTS.get(length).unwrap_or(&0);
+            length += 1;
+        }
+        self.0 = &self.0[length..];
+        billionths
     }
 
+    #[inline]
     fn time_unit(&mut self) -> Option<Nanos> {
         let (length, unit) = match self.0 {
             [b'm', b's', ..] => (2, MILLISECOND),
@@ -211,6 +224,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The unit's power of two.
+    #[inline]
     fn size_unit(&mut self) -> Option<u32> {
         let shift = match self.peek()?.to_ascii_uppercase() {
             b'B' => return self.eat_any(&["bytes", "byte", "B", "b"]).then_some(0),
@@ -239,12 +253,17 @@ impl FixedPoint {
     /// `None` for centuries, which is damage rather than a time.
     #[inline]
     fn lengths(self, unit: Nanos) -> Option<Nanos> {
+        // A checked product is slow in WebAssembly, and only a long time needs one.
+        let whole = match u32::try_from(self.whole) {
+            Ok(whole) if unit <= SECOND => i64::from(whole) * unit.0,
+            _ => i64::try_from(self.whole).ok()?.checked_mul(unit.0)?,
+        };
         let billionths = i64::from(self.billionths);
         let fraction = match unit.0 / SECOND.0 {
             0 => billionths * unit.0 / SECOND.0,
-            seconds => billionths.checked_mul(seconds)?,
+            seconds => billionths * seconds,
         };
-        i64::try_from(self.whole).ok()?.checked_mul(unit.0)?.checked_add(fraction).map(Nanos)
+        whole.checked_add(fraction).map(Nanos)
     }
 }
 

@@ -49,7 +49,7 @@ impl Cursor<'_> {
     pub fn date_time(&mut self) -> Option<Stamp> {
         self.attempt(|cursor| {
             let (year, month, day) = cursor.date()?;
-            cursor.eat_any(&["T", " @ ", ", ", " ", ":", "_", "t"]).then_some(())?;
+            (cursor.eat("T") || cursor.eat_any(&[" @ ", ", ", " ", ":", "_", "t"])).then_some(())?;
             let time = cursor.skip_spaces().time_of_day()?;
             let utc_offset_secs = cursor.zone();
             let offset = Offset::from_seconds(utc_offset_secs.unwrap_or(0)).ok()?;
@@ -105,19 +105,20 @@ impl Cursor<'_> {
     }
 
     fn date(&mut self) -> Option<(i16, i8, i8)> {
-        if let Some(month) = self.month_name() {
+        if !self.peek()?.is_ascii_digit() {
+            let month = self.month_name()?;
             let day = self.skip_spaces().int()?;
             self.eat(",");
             return Some((self.skip_spaces().int().filter(|year| *year >= 1970)?, month, day));
         }
         let first: i16 = self.int()?;
         let separator = *self.take(1).first().filter(|byte| b"-/. ".contains(byte))?;
-        let named_month = self.month_name();
-        let month = named_month.or_else(|| self.int())?;
+        let numbered_month = self.int();
+        let month = numbered_month.or_else(|| self.month_name())?;
         (self.take(1) == [separator]).then_some(())?;
         let last: i16 = self.int()?;
         let (year, day) =
-            if named_month.is_some() && first < 32 { (last, first) } else { (first, last) };
+            if numbered_month.is_none() && first < 32 { (last, first) } else { (first, last) };
         (year >= 1970).then_some((year, month, i8::try_from(day).ok()?))
     }
 

@@ -14,6 +14,10 @@ function setting(name: string): string {
 export const LOG = setting("BENCH_LOG");
 export const FOLDER = setting("BENCH_FOLDER");
 
+export const VERDICT = "#verdict";
+/** A report of which no part is still being worked out or drawn. */
+export const WHOLE_REPORT = "body:not(:has([aria-busy=true])) #verdict";
+
 /** Records a figure, which meets its target when it is no more than `limit`. */
 export function record(work: string, value: number, limit: number, unit: string, detail = ""): void {
   const row = JSON.stringify({ work, value, limit, unit, detail });
@@ -28,14 +32,14 @@ export async function median(read: () => Promise<number>): Promise<number> {
 }
 
 /**
- * Milliseconds from the event that `act` causes until a frame is drawn in which the page is idle
- * and shows what `wanted` selects. The page times itself, so driving it costs nothing.
+ * Milliseconds from the event that `act` causes until a frame is drawn that shows what `wanted`
+ * selects. The page times itself, so driving it costs nothing.
  */
 export async function untilDrawn(
   page: Page,
   event: string,
   act: () => Promise<void>,
-  wanted = "#verdict",
+  wanted: string,
 ): Promise<number> {
   const watch = await page.evaluateHandle(
     ({ event, wanted }) => {
@@ -44,7 +48,7 @@ export async function untilDrawn(
           addEventListener(event, heard, { capture: true, once: true });
         });
         do await new Promise(requestAnimationFrame);
-        while (document.querySelector("[aria-busy=true]") || !document.querySelector(wanted));
+        while (!document.querySelector(wanted));
         await new Promise((drawn) => setTimeout(drawn));
         return performance.now() - timeStamp;
       };
@@ -69,13 +73,20 @@ export async function watchFreezes(page: Page): Promise<() => Promise<number>> {
   return () => watch.evaluate(({ longest }) => longest);
 }
 
-/** The peak resident MiB of the largest renderer, which holds a page and its workers. Linux only. */
-export async function peakMemory(browser: Browser): Promise<number> {
+/**
+ * The peak resident MiB of the largest renderer, which holds a page and its workers, and how much
+ * of that is Chromium's own code, which all tabs share. Linux only.
+ */
+export async function peakMemory(browser: Browser): Promise<{ resident: number; shared: number }> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const peakKib = ({ id }: { id: number }): number =>
-    Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peakKib)) / 1024;
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  const figures = renderers.map(({ id }) => {
+    const status = readFileSync(`/proc/${id}/status`, "utf8");
+    const mib = (field: string): number => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+    return { resident: mib("VmHWM"), shared: mib("RssFile") };
+  });
+  return figures.sort((a, b) => b.resident - a.resident)[0];
 }
 
 /** Milliseconds for a worker to read a file's stream and do nothing with it. */

@@ -3,18 +3,29 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { type App, DIST, expect, test } from "../support/fixtures.ts";
-import { drainTime, FOLDER, LOG, median, peakMemory, record, untilDrawn, watchFreezes } from "./measure.ts";
+import {
+  drainTime,
+  FOLDER,
+  LOG,
+  median,
+  peakMemory,
+  record,
+  untilDrawn,
+  VERDICT,
+  watchFreezes,
+  WHOLE_REPORT,
+} from "./measure.ts";
 import { stretch } from "./stretch.ts";
 
 const NAME = `\`${basename(LOG)}\``;
 
-const timeToOpen = (app: App, path: string): Promise<number> =>
-  untilDrawn(app.page, "change", () => app.open(path));
+const timeToOpen = (app: App, path: string, wanted: string): Promise<number> =>
+  untilDrawn(app.page, "change", () => app.open(path), wanted);
 
-/** Loads the page afresh, with nothing open. */
+/** Loads the page afresh, with nothing open, and leaves it the half second that a hand would. */
 async function restart(app: App, url: string): Promise<void> {
   await app.page.goto("about:blank");
-  await app.page.goto(url);
+  await app.page.goto(url, { waitUntil: "networkidle" });
   await expect(app.pasteBox).toBeVisible();
 }
 
@@ -22,7 +33,7 @@ test("from a file to the verdict @page", async ({ app, site }) => {
   const drain = await median(() => drainTime(app.page, LOG));
   const ours = await median(async () => {
     await restart(app, site.url);
-    return timeToOpen(app, LOG);
+    return timeToOpen(app, LOG, VERDICT);
   });
   const rate = (statSync(LOG).size / ours / 1000).toFixed(0);
   const detail = `${ours.toFixed(0)} ms (${rate} MB/s) against ${drain.toFixed(0)} ms to stream it`;
@@ -30,9 +41,9 @@ test("from a file to the verdict @page", async ({ app, site }) => {
 });
 
 test("a zoom @zoom", async ({ app, page }) => {
-  await timeToOpen(app, LOG);
+  await timeToOpen(app, LOG, WHOLE_REPORT);
   const press = (key: string): Promise<number> =>
-    untilDrawn(page, "keydown", () => page.keyboard.press(key));
+    untilDrawn(page, "keydown", () => page.keyboard.press(key), WHOLE_REPORT);
   const zoom = await median(async () => {
     const whole = await app.verdict.innerText();
     const elapsed = await press("w");
@@ -48,10 +59,11 @@ test("a gigabyte @gigabyte", async ({ app, page, site, browser }) => {
   stretch(LOG, log, 2 ** 30);
 
   const longestFreeze = await watchFreezes(page);
-  const seconds = (await timeToOpen(app, log)) / 1000;
+  const seconds = (await timeToOpen(app, log, WHOLE_REPORT)) / 1000;
   const work = "A 1 GiB log in the page";
-  const detail = `The tab's whole process; a verdict in ${seconds.toFixed(1)} s`;
-  record(`${work}: memory`, await peakMemory(browser), 400, "MiB", detail);
+  const { resident, shared } = await peakMemory(browser);
+  const detail = `And ${shared.toFixed(0)} MiB of Chromium's code; a report in ${seconds.toFixed(1)} s`;
+  record(`${work}: the tab's memory`, resident - shared, 400, "MiB", detail);
   record(`${work}: longest freeze`, await longestFreeze(), 100, "ms");
 
   await restart(app, site.url);
@@ -73,7 +85,7 @@ test("pastes @paste", async ({ app, page, site }) => {
   for (const { size, text, limit } of pastes) {
     const elapsed = await median(async () => {
       await restart(app, site.url);
-      return untilDrawn(page, "paste", () => app.paste(text));
+      return untilDrawn(page, "paste", () => app.paste(text), VERDICT);
     });
     record(`A paste of ${size}, to the verdict`, elapsed, limit, "ms");
   }

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use gloo::events::EventListener;
+use pausetrail_report::Report;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
-use super::{Call, Failure, FromWorker, Open, Opened, Progress, ToWorker, decode, encode};
+use super::{Call, Failure, FromWorker, Json, Open, Opened, Progress, ToWorker, decode, encode};
 
 #[wasm_bindgen]
 extern "C" {
@@ -84,7 +85,8 @@ impl Client {
         Ok(Self { worker, queue, _listeners: [messages, errors] })
     }
 
-    pub async fn open(&self, open: Open) -> Result<Opened, Failure> {
+    /// Reads an input, and reports on all of it.
+    pub async fn open(&self, open: Open) -> Result<(Opened, Json<Report>), Failure> {
         decode(self.send(ToWorker::Open(open)).await?)
     }
 

@@ -57,14 +57,14 @@ impl Slot {
         self.failure.set(None);
         self.progress.set(Some(Progress::default()));
         spawn_local(async move {
-            let outcome = first_report(&client, open).await;
+            let outcome = client.open(open).await;
             if !holds(self.reading, &client) {
                 return;
             }
             self.reading.set_value(None);
             self.progress.set(None);
             match outcome {
-                Ok((opened, report)) => self.adopt(Some(client), Some(opened), Some(report)),
+                Ok((opened, Json(report))) => self.adopt(Some(client), Some(opened), Some(report)),
                 Err(failure) => self.failure.set(Some(failure)),
             }
             warm_up();
@@ -139,10 +139,6 @@ impl Slot {
         self.opened.set(opened);
         self.report.set(report.map(Arc::new));
     }
-}
-
-async fn first_report(client: &Client, open: Open) -> Result<(Opened, Report), Failure> {
-    Ok((client.open(open).await?, client.call(Ask(Question::default())).await?.0))
 }
 
 fn holds(held: Held, client: &Rc<Client>) -> bool {

@@ -5,7 +5,7 @@ use js_sys::JsString;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, InputEvent};
+use web_sys::{ClipboardEvent, HtmlTextAreaElement, InputEvent};
 
 use super::files::listed;
 use super::sources::{PASTE, Sources};
@@ -52,9 +52,11 @@ pub(super) fn PasteBox() -> impl IntoView {
             return;
         }
         let text = String::from(text);
-        let is_keystroke = text.len().abs_diff(sources.text.read_untracked().len()) <= 1;
-        sources.text.set(text);
-        if is_keystroke {
+        let earlier = std::mem::replace(&mut *sources.text.write(), text.clone());
+        if text == earlier {
+            return;
+        }
+        if text.len().abs_diff(earlier.len()) <= 1 {
             typing.set_value(Some(Timeout::new(TYPING_PAUSE_MS, move || sources.read_text())));
         } else {
             sources.read_text();
@@ -70,10 +72,24 @@ pub(super) fn PasteBox() -> impl IntoView {
             autocomplete="off"
             autocapitalize="off"
             prop:value=move || sources.text.get()
-            on:paste=move |event| divert(sources, event.unchecked_ref())
+            on:paste=move |event| paste(sources, event.unchecked_ref())
             on:beforeinput=before_input
             on:input=changed
         />
+    }
+}
+
+/// The browser lays a paste out before it reports the change. One that will be all of the text is
+/// read meanwhile.
+fn paste(sources: Sources, event: &ClipboardEvent) {
+    divert(sources, event);
+    let field: HtmlTextAreaElement = event_target(event);
+    let selection = (field.selection_start(), field.selection_end());
+    let Some(data) = event.clipboard_data().filter(|_| !event.default_prevented()) else { return };
+    let text = data.get_data("text/plain").unwrap_or_default();
+    if !text.is_empty() && selection == (Ok(Some(0)), Ok(Some(field.text_length()))) {
+        *sources.text.write_untracked() = text.replace("\r\n", "\n");
+        sources.read_text();
     }
 }
 

@@ -13,7 +13,9 @@ use pausetrail_report::{Question, Report};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::engine::{Call, Failure, FromWorker, Input, Open, Opened, ToWorker, decode, encode};
+use crate::engine::{
+    Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
+};
 use crate::{sharing, workbench};
 pub(crate) use calls::*;
 
@@ -95,8 +97,10 @@ async fn start_session(open: Open) -> Result<JsValue, Failure> {
         Held::Evidence(_) => Opened::Evidence,
         Held::Report(_) => Opened::Report,
     };
-    SESSION.set(Some(Session { held, inputs: open.inputs, cache: Default::default() }));
-    encode(&opened)
+    let session = Session { held, inputs: open.inputs, cache: Default::default() };
+    let report = session.report(&Question::default());
+    SESSION.set(Some(session));
+    encode(&(opened, Json(report)))
 }
 
 fn dispatch(name: &str, call: JsValue) -> Result<JsValue, Failure> {
