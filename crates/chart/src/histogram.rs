@@ -37,7 +37,7 @@ pub fn histogram(bins: &[HistogramBin], width: f64) -> Figure {
     let edges = bins.iter().map(|bin| bin.from).chain(bins.last().map(|bin| bin.to));
     for (index, length) in edges.enumerate() {
         let (x, label) = (edge(index), length.to_string());
-        let half = text_width(&label) / 2.0 + 2.0;
+        let half = text_width(&label) / 2.0 + 5.0;
         if x - half > taken {
             taken = x + half;
             figure.vertical(x, FLOOR, FLOOR + 4.0, Ink::Axis);

@@ -53,7 +53,7 @@ impl Track {
         let clauses = match self {
             Self::Markers => {
                 let kinds: Vec<_> = self.series(timeline).into_iter().map(marked).collect();
-                vec![(!kinds.is_empty()).then(|| format!("shows {}", kinds.join(", ")))]
+                vec![(!kinds.is_empty()).then(|| format!("marked: {}", kinds.join(", ")))]
             }
             Self::Heap => vec![
                 peak(Series::HeapAfter, "use after GC peaks at"),
@@ -119,7 +119,7 @@ impl Track {
 fn marked(series: Series) -> &'static str {
     match series {
         Series::Marker(MarkerKind::Chain) => "chains",
-        Series::Marker(MarkerKind::Oom) => "running out of memory",
+        Series::Marker(MarkerKind::Oom) => "OOMs",
         Series::Marker(MarkerKind::Restart) => "a restart",
         Series::Marker(MarkerKind::Gap) => "gaps in the log",
         _ => "slow requests",

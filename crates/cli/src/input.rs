@@ -185,8 +185,16 @@ impl Batch {
             _ => unread.iter().for_each(|problem| complain("warning", problem)),
         }
         attachments.iter().for_each(|(source, jvm)| self.reader.attach(source, jvm));
-        Ok(Input::Evidence { evidence: self.reader.finish()?, unread: self.unread })
+        let evidence = self.reader.finish()?;
+        attachments.iter().try_for_each(|(source, jvm)| check_attached(&evidence, source, jvm))?;
+        Ok(Input::Evidence { evidence, unread: self.unread })
     }
+}
+
+fn check_attached(evidence: &Evidence, source: &str, jvm: &str) -> Result<()> {
+    let is_open = evidence.ambiguities.iter().any(|it| evidence.source_name(it.source) == source);
+    ensure!(!is_open, "{source} cannot be attached to \"{jvm}\", since no JVM has that name.");
+    Ok(())
 }
 
 fn head(input: &mut impl Read) -> io::Result<Vec<u8>> {

@@ -104,6 +104,8 @@ pub struct Jvm {
     pub parallel_workers: Option<u32>,
     /// The memory that the JVM saw, which in a container is its limit.
     pub machine_memory: Option<Bytes>,
+    /// The line of a log's header that states that memory, among the other sizes.
+    pub memory_place: Option<Place>,
     pub max_heap: Option<Bytes>,
     pub region_size: Option<Bytes>,
     /// By the name after `-XX:`; `-Xmx` and its kin are stored under their `-XX:` names.
@@ -130,6 +132,7 @@ impl Jvm {
         self.cpus = self.cpus.or(other.cpus);
         self.parallel_workers = self.parallel_workers.or(other.parallel_workers);
         self.machine_memory = self.machine_memory.or(other.machine_memory);
+        self.memory_place = self.memory_place.or(other.memory_place);
         self.max_heap = self.max_heap.or(other.max_heap);
         self.region_size = self.region_size.or(other.region_size);
         self.container = self.container.take().or(other.container);

@@ -112,6 +112,17 @@ impl ReportClock {
             (None, Axis::Order) => format!("event {:.0}", moment.secs().floor()),
         }
     }
+
+    /// Such as "2026-03-11 09:14:01 to 09:24:10 UTC", or one time if both ends read the same.
+    pub fn describe_span(self, span: Span) -> String {
+        let (from, to) = (self.describe(span.from), self.describe(span.to));
+        if from == to {
+            return from;
+        }
+        let same_day = from.split_once(' ').zip(to.split_once(' ')).filter(|(a, b)| a.0 == b.0);
+        let to = same_day.map_or(to.as_str(), |(_, (_, rest))| rest);
+        format!("{} to {to}", from.trim_end_matches(" UTC").trim_end_matches(" into the log"))
+    }
 }
 
 impl JvmReport {

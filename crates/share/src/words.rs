@@ -63,11 +63,11 @@ pub(crate) fn places(locations: &[Location]) -> String {
 
 /// When a span begins and ends, and how long it is.
 pub fn period(clock: ReportClock, span: Span) -> String {
-    let (from, to) = (clock.describe(span.from), clock.describe(span.to));
-    match clock.is_timed() {
-        _ if from == to => from,
-        true => format!("{from} to {to} ({})", span.length()),
-        false => format!("{from} to {to}"),
+    let ends = clock.describe_span(span);
+    if clock.is_timed() && span.from < span.to {
+        format!("{ends} ({})", span.length())
+    } else {
+        ends
     }
 }
 

@@ -44,11 +44,11 @@ fn facts(report: &Report, jvm: &JvmReport) -> AnyView {
     let facts = [
         ("Read", read.filter(|read| *read != name)),
         ("JVM", Some(name)),
-        ("Runs", Some(jvm.runtime())),
+        ("Collector", Some(jvm.runtime())),
         ("Covers", Some(span.unwrap_or_else(|| "no times in the input".to_owned()))),
         ("Lines", Some(format!("{understood} understood, {foreign} foreign, {unknown} unknown"))),
     ];
-    ui::known("origin", facts.into())
+    ui::known("provenance", facts.into())
 }
 
 fn sources(report: &Report) -> AnyView {
@@ -67,17 +67,19 @@ fn shared(Shared { left_out }: &Shared) -> AnyView {
 }
 
 fn problems(report: &Report) -> AnyView {
-    const UNFOLDED: usize = 3;
-    let list = |problems: &[pausetrail_report::Problem]| {
-        let problems = problems.iter().take(LISTED);
-        let items = problems
-            .map(|it| view! { <p><strong>{it.file.clone()}</strong>": "{it.message.clone()}</p> });
-        items.collect_view().into_any()
-    };
-    let (first, rest) = report.problems.split_at(report.problems.len().min(UNFOLDED));
-    let rest = (!rest.is_empty())
-        .then(|| ui::folded(counted(rest.len() as u64, "more problem"), list(rest)));
-    ui::notice("warning", (list(first), rest).into_any())
+    /// More would push the verdict off a phone's screen.
+    const LONGEST_UNFOLDED: usize = 320;
+    let problems = &report.problems;
+    let items = problems
+        .iter()
+        .take(LISTED)
+        .map(|it| view! { <p><strong>{it.file.clone()}</strong>": "{it.message.clone()}</p> });
+    let list = items.collect_view().into_any();
+    let length: usize = problems.iter().map(|it| it.file.len() + it.message.len()).sum();
+    let summary =
+        format!("Not everything was read: {}.", counted(problems.len() as u64, "problem"));
+    let folds = problems.len() > 1 && length > LONGEST_UNFOLDED;
+    ui::notice("warning", if folds { ui::folded(summary, list) } else { list })
 }
 
 fn unknown_lines(app: App, report: &Report) -> AnyView {

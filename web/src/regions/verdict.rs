@@ -25,7 +25,7 @@ pub(crate) fn Verdict() -> impl IntoView {
 
 fn sentence(report: &Report) -> AnyView {
     let status = report.verdict.status.label();
-    let summary = ui::paragraph("", &report.verdict.summary);
+    let summary = ui::paragraph_with_figures(&report.verdict.summary);
     ui::block(format!("sentence {status}"), vec![ui::badge(status, status), summary])
 }
 
@@ -68,7 +68,7 @@ fn scope(report: &Report, jvm: &JvmReport) -> Option<String> {
 
 fn findings(app: App, report: &Report, _: &JvmReport) -> AnyView {
     let own = report.findings_of(report.focus).enumerate();
-    let mut parts: Vec<AnyView> = own.map(|(at, it)| finding(app, report, it, at == 0)).collect();
+    let mut parts: Vec<AnyView> = own.map(|(at, it)| finding(app, it, at == 0)).collect();
     let others = report.findings.iter().filter(|finding| finding.jvm != report.focus);
     let others: Vec<AnyView> =
         others.take(FINDINGS_OF_OTHERS).map(|it| finding_elsewhere(app, report, it)).collect();
@@ -81,9 +81,10 @@ fn findings(app: App, report: &Report, _: &JvmReport) -> AnyView {
     ui::block("findings", parts)
 }
 
-fn finding(app: App, report: &Report, finding: &Finding, is_first: bool) -> AnyView {
+fn finding(app: App, finding: &Finding, is_first: bool) -> AnyView {
     let severity = finding.severity.label();
-    let when = finding.span.map(|span| ui::when(app, report, finding.jvm, span));
+    let (jvm, span) = (finding.jvm, finding.span.filter(|_| app.slot.has_evidence()));
+    let zoom = span.map(|span| ui::button("lead", "Zoom to this", move || app.zoom_to(jvm, span)));
     let doubts = vec![
         ("Does not prove", finding.does_not_prove.clone().into_any()),
         ("Refuted by", finding.refuted_by.clone().into_any()),
@@ -94,7 +95,7 @@ fn finding(app: App, report: &Report, finding: &Finding, is_first: bool) -> AnyV
             <div class="stack">
                 <h3>{finding.title.clone()}" "<code class="muted">{finding.id.clone()}</code></h3>
                 <p>{finding.seen.clone()}</p>
-                <p class="places">{ui::places(app, &finding.evidence)}<span>{when}</span></p>
+                <p class="places">{ui::places(app, &finding.evidence)}<span>{zoom}</span></p>
                 <details class="folded" open=is_first>
                     <summary>"What to do next, and what this does not prove"</summary>
                     <div class="advice">{steps(&finding.next_steps)}{ui::definitions("doubts", doubts)}</div>

@@ -49,6 +49,23 @@ pub(crate) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView
     view! { <p class=class>{text.into()}</p> }.into_any()
 }
 
+/// A paragraph in which no line ends between a number and its unit.
+pub(crate) fn paragraph_with_figures(text: &str) -> AnyView {
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    let is_figure = |word: &&str| word.trim_end().ends_with(|last: char| last.is_ascii_digit());
+    let phrases = words.split_inclusive(|word| !is_figure(word)).map(|phrase| match phrase {
+        [word] => (*word).to_owned().into_any(),
+        _ => unbroken(&phrase.concat()),
+    });
+    view! { <p>{phrases.collect_view()}</p> }.into_any()
+}
+
+/// Text that moves to the next line whole, unless it is longer than a line.
+fn unbroken(text: &str) -> AnyView {
+    let (text, space) = text.split_at(text.trim_end().len());
+    view! { <span class="unbroken">{text.to_owned()}</span>{space.to_owned()} }.into_any()
+}
+
 pub(crate) fn heading(text: impl Into<String>) -> AnyView {
     view! { <h3>{text.into()}</h3> }.into_any()
 }
@@ -125,7 +142,7 @@ pub(crate) fn place(app: App, location: &Location) -> AnyView {
 pub(crate) fn places(app: App, locations: &[Location]) -> Vec<AnyView> {
     let files = locations.chunk_by(|a, b| a.file == b.file);
     let one = |(index, location): (usize, &Location)| match location.line {
-        Some(line) if index > 0 => line_lead(app, line.to_string(), location),
+        Some(line) if index > 0 => line_lead(app, format!(":{line}"), location),
         _ => place(app, location),
     };
     let places = files.flat_map(|same_file| same_file.iter().enumerate().map(one));
@@ -154,7 +171,8 @@ pub(crate) fn step(step: &Step) -> AnyView {
 /// A command or flags, to be copied.
 pub(crate) fn command(text: String) -> AnyView {
     let copy = copy_button("quiet", "Copy", text.clone());
-    view! { <div class="command"><code>{text}</code>{copy}</div> }.into_any()
+    let words = text.split_inclusive(' ').map(unbroken).collect_view();
+    view! { <div class="command"><code>{words}</code>{copy}</div> }.into_any()
 }
 
 pub(crate) fn copy_button(class: &'static str, label: &'static str, text: String) -> AnyView {

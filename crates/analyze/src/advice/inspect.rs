@@ -2,7 +2,7 @@
 
 use super::{BY_HAND, Form, NativeImage, advice, shell};
 
-const NO_STOP: &str = "None: the JVM is not touched.";
+const NO_STOP: &str = "None. The JVM is not touched.";
 const CODE_CHANGE: &str = "A code change.";
 
 /// A command for the host or the cluster, whatever runs on it.
@@ -59,7 +59,7 @@ advice! {
     }
     WATCH_COUNTERS {
         "Watch the old generation and the Full GC count before paying for a dump.",
-        "None: jstat needs no safepoint.",
+        "None, since jstat needs no safepoint.",
         &[shell("jstat -gccause -t PID 10s")]
     }
     THREAD_COUNT {
@@ -124,7 +124,7 @@ advice! {
     CHEAPER_MONITORING {
         "For routine monitoring use jstat or a rolling JFR recording, and keep histograms and \
          dumps for a drained replica.",
-        "None: jstat needs no safepoint.",
+        "None, since jstat needs no safepoint.",
         &[shell("jstat -gcutil -t PID 10s")]
     }
     LONG_COUNTER {

@@ -127,7 +127,8 @@ impl<'s, 'a> Case<'s, 'a> {
         let container = self.jvm.container.as_ref().map(|container| container.place);
         let line = NonZeroU32::new(self.run.has(Layer::GcLog).into());
         let top = self.run.sources.first().map(|&source| Place { source, line });
-        let places: Vec<_> = heap.into_iter().chain(container).collect();
+        let places: Vec<_> =
+            [heap, container, self.jvm.memory_place].into_iter().flatten().collect();
         self.locate(if places.is_empty() { top.as_slice() } else { &places })
     }
 

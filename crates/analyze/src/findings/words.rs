@@ -157,17 +157,10 @@ impl<'a> Words<'a> {
 
 /// Such as "at uptime 3.2 s" or "from 2026-03-11 09:14:01 to 09:24:10 UTC".
 pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
-    if !clock.is_timed() {
-        return None;
-    }
-    let (from, to) = (clock.describe(span.from), clock.describe(span.to));
-    if from == to || span.length() < Nanos::from_secs(1) {
-        return Some(format!("at {from}"));
-    }
-    let same_day = from.split_once(' ').zip(to.split_once(' ')).filter(|(a, b)| a.0 == b.0);
-    let to = same_day.map_or(to.as_str(), |(_, (_, rest))| rest);
-    let from = from.trim_end_matches(" UTC").trim_end_matches(" into the log");
-    Some(format!("from {from} to {to}"))
+    clock.is_timed().then(|| match span.length() < Nanos::from_secs(1) {
+        true => format!("at {}", clock.describe(span.from)),
+        false => format!("from {}", clock.describe_span(span)),
+    })
 }
 
 pub(crate) fn plural(count: u64, noun: &str) -> String {

@@ -147,7 +147,9 @@ fn shorten(story: &mut Story) {
 fn joined(story: &[Part]) -> String {
     let clauses: Vec<&str> = story.iter().map(|part| part.words.clause.as_str()).collect();
     match clauses.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{}, and {last}", rest.join(", ")),
+        Some((last, [first])) => format!("{first}, and {last}"),
+        // Clauses start and end with numbers, which a comma would run together.
+        Some((last, rest @ [_, ..])) => format!("{}; and {last}", rest.join("; ")),
         _ => clauses.concat(),
     }
 }

@@ -20,7 +20,7 @@ fn an_incident_is_one_story_from_cause_to_outcome() {
     assert_eq!(report.verdict.status, Status::Critical);
     assert_eq!(
         report.verdict.summary,
-        "Humongous allocations started a collection, 2 Full GCs left the heap 98% full, and the \
+        "Humongous allocations started a collection; 2 Full GCs left the heap 98% full; and the \
          JVM threw OutOfMemoryError (Java heap space). Look for arrays and buffers of half a G1 \
          region or more."
     );

@@ -60,7 +60,7 @@ fn no_secret_or_name_is_in_a_default_link() {
     let text = format!(
         "[pod/payments-7d9f/app] Picked up JAVA_TOOL_OPTIONS: -Ddb.password=hunter2 \
          -XX:HeapDumpPath=/srv/vault -Xmx64m\n{}{}",
-        prefixed("17-g1-oom-ladder.log").replace("(G1 Evacuation Pause)", "(db7.corp.example)"),
+        prefixed("17-g1-oom-ladder.log").replace("(G1 Humongous Allocation)", "(db7.corp.example)"),
         prefixed("17-g1-oom-ladder-stdout.txt").replace("\"app\"", "\"tenant-acme\""),
     );
     let report = report([("/home/ann/host42.log", text.as_str())]);

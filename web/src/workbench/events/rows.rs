@@ -54,6 +54,7 @@ pub(super) fn body(bench: Bench, shown: EventPage) -> impl IntoView {
     let row = |(event, index): (EventRow, usize)| {
         let is_selected = selected.as_ref().and_then(|it| it.event()) == Some(&event);
         let (time, kind, notes) = (format.moment(event.at), event.kind, event.notes.join(", "));
+        let (date, time) = time.split_at(time.find(':').and(time.find(' ')).map_or(0, |at| at + 1));
         let (cause, duration) = (event.cause.clone(), text(event.duration));
         let freed = event.before.zip(event.after).map(|(before, after)| before - after);
         let numbers =
@@ -64,7 +65,7 @@ pub(super) fn body(bench: Bench, shown: EventPage) -> impl IntoView {
                 aria-current=is_selected.then_some("true")
                 on:click=move |_| bench.select_event(event.clone())
             >
-                <td><button type="button" class="lead">{time}</button></td>
+                <td><button type="button" class="lead"><span class="date">{date.to_owned()}</span>{time.to_owned()}</button></td>
                 <td><Swatch series=series_of(kind)/>{kind.label()}</td>
                 <td class="number">{duration}</td>
                 <td class="cause">{cause} " " <span class="muted">{notes}</span></td>

@@ -1,6 +1,6 @@
 //! What a JVM says about itself as it starts.
 
-use pausetrail_model::{Collector, JdkRange, Layer};
+use pausetrail_model::{Collector, JdkRange, Layer, Place};
 
 use super::{Log, Message};
 use crate::cursor::{self, Cursor};
@@ -43,7 +43,7 @@ impl Log {
             self.start(message, sink);
             self.region_size = Some(size);
         } else if message.decorators.tags.map_or(self.starting, |tags| tags == b"gc,init") {
-            self.read_setting(text, sink)?;
+            self.read_setting(text, message.place, sink)?;
         } else {
             return None;
         }
@@ -61,7 +61,12 @@ impl Log {
         self.infer_jdk(JdkRange::since(9));
     }
 
-    fn read_setting(&mut self, mut text: Cursor<'_>, sink: &mut dyn Sink) -> Option<()> {
+    fn read_setting(
+        &mut self,
+        mut text: Cursor<'_>,
+        place: Place,
+        sink: &mut dyn Sink,
+    ) -> Option<()> {
         let key = text.until(": ")?;
         let jvm = sink.jvm(Layer::GcLog);
         match key {
@@ -71,7 +76,7 @@ impl Log {
                 jvm.version = Some(cursor::name(version));
             }
             b"CPUs" => jvm.cpus = text.skip_past("total, ")?.int(),
-            b"Memory" => jvm.machine_memory = text.size(),
+            b"Memory" => (jvm.machine_memory, jvm.memory_place) = (text.size(), Some(place)),
             b"Heap Max Capacity" | b"Max Capacity" => jvm.max_heap = text.size(),
             b"Parallel Workers" | b"GC threads" => jvm.parallel_workers = text.int(),
             b"Heap Region Size" if self.collector != Some(Collector::Shenandoah) => {
