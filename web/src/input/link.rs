@@ -8,7 +8,7 @@ use super::sources::Sources;
 use crate::browser;
 use crate::engine::{Failure, Input, Slot};
 
-const NAME: &str = "shared report";
+const NAME: &str = "received report";
 
 /// Opens the link in the address, now and when it changes. Once other input takes its place, the
 /// address stops claiming to be that report.
