@@ -114,3 +114,28 @@ fn a_huge_line_is_skipped_and_counted() {
     assert_eq!(evidence.runs[0].pauses.len(), 1);
     assert!(evidence.problems[0].message.contains("longer than 1 MiB were skipped: 1"));
 }
+
+#[test]
+fn errors_of_two_containers_stay_apart() {
+    for [one, other] in [["[pod/a/app]", "[pod/b/app]"], ["api-1  |", "api-2  |"]] {
+        let trace = |name: &str| {
+            format!("{name} java.lang.OutOfMemoryError: Metaspace\n{name} \tat a.B.c(B.java:1)\n")
+        };
+        let evidence = read(&(trace(one) + &trace(other)));
+        let ooms: Vec<_> = evidence.runs.iter().map(|run| run.ooms.len()).collect();
+        assert_eq!(ooms, [1, 1]);
+    }
+}
+
+#[test]
+fn an_export_may_keep_the_log_under_any_name_or_below_its_query() {
+    let line = "[1.0s][info][gc] GC(1) Pause Full (System.gc()) 9M->2M(20M) 1.0ms";
+    for text in [
+        format!(r#"{{"message":"container output","data":"{line}"}}"#),
+        format!(r#"{{"rows":[["2026-03-11T09:14:10Z","pod-a","{line}","stdout"]]}}"#),
+        format!("message,data\ncontainer output,{line}"),
+        format!("fields @timestamp, @message\n| limit 20\n| 2026-03-11 09:14:10 | {line} |"),
+    ] {
+        assert_eq!(pauses(&text), [[1_000]], "{text}");
+    }
+}

@@ -113,7 +113,19 @@ fn outcome(collection: &Collection) -> Option<CycleOutcome> {
     Some(match collection.name() {
         _ if collection.marks.contains(Marks::CONCURRENT_MODE_FAILURE) => CycleOutcome::Aborted,
         "G1Old" if collection.paused == Some(Nanos::ZERO) => CycleOutcome::Undone,
+        "G1Old" if !has(PauseKind::Cleanup) && has_every_pause(collection) => CycleOutcome::Aborted,
         "ConcurrentMarkSweep" | "Shenandoah" if !has(PauseKind::Remark) => CycleOutcome::Aborted,
         _ => CycleOutcome::Completed,
     })
+}
+
+/// Whether the pauses add up to the stated sum, as far as `jfr print` rounds them.
+fn has_every_pause(collection: &Collection) -> bool {
+    let seen: Nanos = collection.pauses.iter().filter_map(|pause| pause.duration).sum();
+    let is_printed_apart = |pause: &Interval| {
+        pause.place.line.is_none()
+            || Some(pause.place) != collection.whole.as_ref().map(|it| it.place)
+    };
+    collection.pauses.iter().all(is_printed_apart)
+        && collection.paused.is_some_and(|paused| seen >= paused.scaled(0.995))
 }

@@ -103,6 +103,16 @@ impl Shape {
         })
     }
 
+    /// That of kubectl's or Compose's prefix, which no application would write.
+    pub fn of_container(raw: &[u8]) -> Option<Self> {
+        let mut text = Cursor::new(raw);
+        let name = text.word();
+        let is_compose =
+            matches!(name, [.., b'-' | b'_', b'0'..=b'9']) && text.skip_spaces().eat("|");
+        let is_named = is_compose || name.starts_with(b"[pod/");
+        Self::of(raw.get(..=raw.len() - text.rest().len())?).filter(|_| is_named)
+    }
+
     /// The length of the prefix of this shape that `raw` starts with.
     pub fn measure(self, raw: &[u8]) -> Option<usize> {
         if let Some(length) = self.grep.and_then(|name| context_length(raw, name)) {

@@ -184,6 +184,7 @@ impl Router {
 
         let prefix = &line.text[..start];
         let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
+        self.shape = self.shape.or_else(|| Shape::of_container(prefix));
         let stream = if DIALECTS[first].is_jvm_log {
             self.shape = Shape::of(prefix);
             self.labelled_stream()
@@ -202,8 +203,8 @@ impl Router {
 
     fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
         let previous = self.current;
-        if let Some(line) = self.table.as_ref().and_then(|it| it.strip(line, &mut self.label))
-            && self.shape.is_none()
+        if self.shape.is_none()
+            && let Some(line) = self.table.as_ref().and_then(|it| it.strip(line, &mut self.label))
         {
             return self.select(previous).read_unlocated(&line);
         }

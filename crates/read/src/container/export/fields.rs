@@ -3,13 +3,13 @@
 use pausetrail_model::WallTime;
 
 use super::Row;
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, contains};
 use crate::record::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Text,
-    /// A stack trace that a logger keeps apart from its message.
+    /// A stack trace that a logger keeps apart from its message, or JVM output under any name.
     Trace,
     Time,
     /// A pod or a host.
@@ -111,6 +111,7 @@ impl Fields {
     const LAST_RESORT: Rank = (Role::Text, usize::MAX);
 
     pub fn add(&mut self, rank: Option<Rank>, value: &str, line: u32) {
+        let rank = rank.or_else(|| is_from_jvm(value).then_some((Role::Trace, usize::MAX)));
         let is_sentence = || value.bytes().filter(|&byte| byte == b' ').count() >= 3;
         let Some((role, rank)) = rank.or_else(|| is_sentence().then_some(Self::LAST_RESORT)) else {
             return;
@@ -121,7 +122,7 @@ impl Fields {
         });
         if is_better && !value.is_empty() && (role != Role::Time || time(value).is_some()) {
             *slot = Some((rank, value.to_owned()));
-            if role == Role::Text {
+            if role == Role::Text || (role == Role::Trace && self.line == 0) {
                 self.line = line;
             }
         }
@@ -136,7 +137,7 @@ impl Fields {
     }
 
     pub fn has_text(&self) -> bool {
-        self.best[Role::Text as usize].is_some()
+        [Role::Text, Role::Trace].iter().any(|&role| self.best[role as usize].is_some())
     }
 
     pub fn has_named_text(&self) -> bool {
@@ -155,10 +156,12 @@ impl Fields {
 
     pub fn into_row(self) -> Option<Row> {
         let [text, trace, shipped, machine, process] = self.best.map(|slot| slot.map(|it| it.1));
-        let mut text = text?;
-        if let Some(trace) = trace {
-            text = format!("{}\n{trace}", text.trim_end());
-        }
+        let text = match (text, trace) {
+            (Some(text), Some(trace)) if !text.contains(trace.trim()) => {
+                format!("{}\n{trace}", text.trim_end())
+            }
+            (text, trace) => text.or(trace)?,
+        };
         let origin: Vec<String> = machine.into_iter().chain(process).collect();
         Some(Row {
             text: text.into_bytes(),
@@ -167,6 +170,11 @@ impl Fields {
             origin: origin.join("/"),
         })
     }
+}
+
+pub(super) fn is_from_jvm(value: &str) -> bool {
+    const SIGNS: [&str; 5] = ["GC(", "[GC ", "[Full GC", "Safepoint \"", "lang.OutOfMemoryError"];
+    SIGNS.iter().any(|sign| contains(value.as_bytes(), sign))
 }
 
 /// A date, or a count since 1970 whose size tells its unit.

@@ -281,7 +281,7 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
                 is_timed = true;
                 row.add(Some((Role::Time, 0)), &value, line);
             } else {
-                row.add(rank.or(is_timed.then_some((Role::Text, 0))), &value, line);
+                row.add(rank.or(is_timed.then_some((Role::Text, usize::MAX))), &value, line);
             }
         }
         walk.depth -= 1;

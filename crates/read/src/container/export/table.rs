@@ -20,9 +20,19 @@ impl Table {
         let lines = head.split(|&byte| byte == b'\n').take(MOST_LINES_ABOVE);
         lines.enumerate().find_map(|(lines_above, line)| {
             DELIMITERS.into_iter().find_map(|delimiter| {
-                Some(Self { delimiter, lines_above, columns: header(line, delimiter)? })
+                let table = Self { delimiter, lines_above, columns: header(line, delimiter)? };
+                table.fits(head).then_some(table)
             })
         })
+    }
+
+    /// Whether rows follow the header. A query above its results also lists the names of fields.
+    fn fits(&self, head: &[u8]) -> bool {
+        const TRIED: usize = 3;
+        let mut below = head.splitn(self.lines_above + 2, |&byte| byte == b'\n');
+        let mut below = below.nth(self.lines_above + 1).unwrap_or_default();
+        let mut rows = reader(&mut below, self.delimiter).into_byte_records().flatten().take(TRIED);
+        rows.any(|row| row.len() >= self.columns.len())
     }
 
     pub fn read(&self, text: &mut dyn BufRead, rows: Rows<'_>) -> Result<(), String> {
@@ -57,7 +67,7 @@ impl Table {
                     cell.push_str(&more);
                 }
             }
-            if rank.is_some() {
+            if rank.is_some() || fields::is_from_jvm(&cell) {
                 fields.add(*rank, cell.trim_end_matches(['\r', self.delimiter.into()]), line);
             }
         }

@@ -48,7 +48,20 @@ fn locate_kill(raw: &[u8]) -> Option<usize> {
     let mut starts =
         KERNEL_KILLS.iter().chain(&[YARN_KILL]).chain(&JAVA_VICTIMS).chain(&SUPERVISORS);
     let by_name = starts.find_map(|start| cursor::find(raw, start));
-    by_name.filter(|&at| kill(&raw[at..], Place::default()).is_some()).or_else(|| status(raw))
+    by_name
+        .filter(|&at| kill(&raw[at..], Place::default()).is_some() && !names_other_unit(&raw[..at]))
+        .or_else(|| status(raw))
+}
+
+/// Whether the text ends with the name of a systemd unit that holds no JVM.
+fn names_other_unit(text: &[u8]) -> bool {
+    const OTHERS: &str = "apache2 clickhouse gunicorn httpd mariadb memcached mongo mysql nginx \
+        node php postgres python redis session- user.slice user@";
+    let unit = text.strip_suffix(b": ").and_then(|it| it.rsplit(|&byte| byte == b' ').next());
+    let unit = unit.filter(|it| {
+        it.ends_with(b".service") || it.ends_with(b".scope") || it.ends_with(b".slice")
+    });
+    unit.is_some_and(|unit| OTHERS.split(' ').any(|it| unit.starts_with(it.as_bytes())))
 }
 
 /// Where a container's status starts, if it is `OOMKilled`: a row of `kubectl get pods`, a

@@ -188,6 +188,7 @@ fn a_kill_is_read_from_whoever_reports_it() {
     ] {
         assert_eq!(only(report).kind, OomKind::Killed, "{report}");
     }
+    assert_eq!(ooms("systemd[1]: postgresql.service: Failed with result 'oom-kill'."), []);
 }
 
 #[test]
