@@ -139,3 +139,22 @@ fn an_export_may_keep_the_log_under_any_name_or_below_its_query() {
         assert_eq!(pauses(&text), [[1_000]], "{text}");
     }
 }
+
+#[test]
+fn a_cut_anywhere_in_the_first_line_costs_no_other_pause() {
+    let legacy = |second| {
+        format!(
+            "2026-03-11T09:14:0{second}.000+0000: 10{second}.000: [GC (Allocation Failure) \
+             10{second}.000: [DefNew: 9K->1K(9K), 0.0009 secs] 9K->1K(20K), 0.00{second} secs]\n"
+        )
+    };
+    let unified = |id| {
+        format!("[10{id}.000s][info][gc] GC({id}) Pause Full (System.gc()) 9M->2M(20M) {id}.0ms\n")
+    };
+    for log in [[1, 2, 3].map(legacy).concat(), [1, 2, 3].map(unified).concat()] {
+        for column in 0..log.find('\n').unwrap() {
+            let runs = pauses(&log[column..]);
+            assert!(runs.len() == 1 && runs[0].ends_with(&[2_000, 3_000]), "{column}: {runs:?}");
+        }
+    }
+}

@@ -46,9 +46,10 @@ pub(super) fn read(prefix: &[u8], label: &mut Vec<u8>) -> Stamp {
     }
 }
 
-/// Whether the prefix is what a cut left of a record's own start: `5s][info][gc] ` or `C(12) `.
+/// Whether the prefix is what a cut left of a record's own start: `5s][info][gc] `, `C(12) ` or
+/// `GC (Allocation Failure) `.
 fn is_cut_record(prefix: &[u8]) -> bool {
-    prefix.starts_with(b"C(")
+    Cursor::new(prefix).eat_any(&["C(", "GC ", "Full GC"])
         || memchr::memchr2(b'[', b']', prefix).is_some_and(|at| prefix[at] == b']')
 }
 
@@ -91,7 +92,7 @@ pub(super) struct Shape {
 
 impl Shape {
     pub fn of(prefix: &[u8]) -> Option<Self> {
-        let last = *prefix.trim_ascii_end().last()?;
+        let last = *prefix.trim_ascii_end().last().filter(|_| !is_cut_record(prefix))?;
         let space = if prefix.ends_with(b"\t") { b'\t' } else { b' ' };
         let closer = if last.is_ascii_punctuation() && space == b' ' { last } else { space };
         let runs = run_ends(prefix, closer).count();
@@ -110,7 +111,12 @@ impl Shape {
         let is_compose =
             matches!(name, [.., b'-' | b'_', b'0'..=b'9']) && text.skip_spaces().eat("|");
         let is_named = is_compose || name.starts_with(b"[pod/");
-        Self::of(raw.get(..=raw.len() - text.rest().len())?).filter(|_| is_named)
+        let mut dated = *text.skip_spaces();
+        if dated.date_time().is_some() {
+            text = dated;
+        }
+        let length = raw[..raw.len() - text.rest().len()].trim_ascii_end().len();
+        Self::of(raw.get(..=length)?).filter(|_| is_named)
     }
 
     /// The length of the prefix of this shape that `raw` starts with.
