@@ -151,7 +151,11 @@ fn a_cut_anywhere_in_the_first_line_costs_no_other_pause() {
     let unified = |id| {
         format!("[10{id}.000s][info][gc] GC({id}) Pause Full (System.gc()) 9M->2M(20M) {id}.0ms\n")
     };
-    for log in [[1, 2, 3].map(legacy).concat(), [1, 2, 3].map(unified).concat()] {
+    let logs = ["", "[pod/a/app] "].into_iter().flat_map(|prefix| {
+        [[1, 2, 3].map(legacy), [1, 2, 3].map(unified)]
+            .map(|lines| lines.map(|line| format!("{prefix}{line}")).concat())
+    });
+    for log in logs {
         for column in 0..log.find('\n').unwrap() {
             let runs = pauses(&log[column..]);
             assert!(runs.len() == 1 && runs[0].ends_with(&[2_000, 3_000]), "{column}: {runs:?}");

@@ -1,6 +1,7 @@
 //! Joins the pieces of one log end to end: rotated files, overlapping pastes, newest-first lines.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
@@ -44,6 +45,38 @@ pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
         }
     }
     runs
+}
+
+/// The first line of an excerpt may have lost its prefix and its clock, and so stand alone. `runs`
+/// are in the order of the input.
+pub(super) fn join_cut_lines(runs: &mut Vec<Piece>) {
+    runs.dedup_by(|rest, first| {
+        let [pause] = &first.run.pauses[..] else { return false };
+        let next_id = rest.run.pauses.first().and_then(|it| it.gc_id);
+        // A cycle may have taken the id between the two.
+        let is_next = pause.gc_id.zip(next_id).is_none_or(|(id, next)| {
+            next.wrapping_sub(id) <= 2 && rest.ids.map(|it| it.0) != first.ids.map(|it| it.0)
+        });
+        let has_lost_time = first.axis() != rest.axis() || first.axis() == Axis::Order;
+        let has_lost_date = first.run.clock.anchors.is_empty()
+            && !rest.run.clock.anchors.is_empty()
+            && pause.start < rest.first_moment();
+        let is_cut = pause.place.line.is_some_and(|line| line.get() == 1)
+            && first.place.source == rest.place.source
+            && (has_lost_time || has_lost_date)
+            && first.origin.is_empty()
+            && is_next
+            && !rest.started
+            && !rest.contradicts(first);
+        if is_cut {
+            mem::swap(first, rest);
+            let start = first.first_moment();
+            rest.run.clock.anchors.clear();
+            rest.map_moments(&|at| if has_lost_time { start - Nanos(1) } else { at });
+            first.absorb(mem::take(rest));
+        }
+        is_cut
+    });
 }
 
 fn link(run: &Piece, piece: &Piece, sources: &[Source]) -> Option<Link> {

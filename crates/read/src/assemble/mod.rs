@@ -45,6 +45,7 @@ pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence
 
     let mut runs = chain::join(collections, sources);
     runs.arrange_by_key(|run| run.place);
+    chain::join_cut_lines(&mut runs);
     name(&mut runs, sources);
     let mut guests = chain::join(stops, sources);
     guests.extend(notes);

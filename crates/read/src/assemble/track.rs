@@ -174,11 +174,7 @@ impl Piece {
             now.zip(last)
                 .is_some_and(|(now, last)| last - now > since_birth.unwrap_or(JITTER).min(JITTER))
         };
-        // The first line of an excerpt may have lost its time.
-        let is_on_another_axis = now.is_none()
-            && !stamp.is_empty()
-            && self.has_collections()
-            && (self.axis() != Axis::Order || self.run.pauses.len() > 1);
+        let is_on_another_axis = now.is_none() && !stamp.is_empty() && self.has_collections();
         match record {
             Record::Pause(pause) => {
                 let repeats_id = opening_id(pause).zip(self.ids).is_some_and(|(id, (_, last))| {
