@@ -113,3 +113,13 @@ fn shenandoahs_bean_counts_a_degenerated_pause_as_a_cycle() {
     let check = &report.jvms[0].evidence.cross_check[0];
     assert_eq!((check.implied_count, check.agreement), (13, Agreement::Agrees));
 }
+
+#[test]
+fn a_bean_may_be_named_in_its_series() {
+    let totals = pasted(
+        "java_lang_PS_MarkSweep_CollectionCount{type=\"GarbageCollector\",} 3.0\n\
+         java_lang_PS_MarkSweep_CollectionTime{type=\"GarbageCollector\",} 900.0",
+    )
+    .totals;
+    assert_eq!((totals.full_gcs, totals.total_pause.millis()), (3, 900.0));
+}

@@ -129,3 +129,14 @@ fn an_ambiguous_date_is_named_and_the_log_is_still_analysed() {
     assert!(report.problems[0].message.contains("line 2: \"03/04/2026 12:00:50\""));
     assert_eq!((report.totals.pauses, report.requests), (20, None));
 }
+
+#[test]
+fn a_duration_is_found_without_a_header_and_after_a_count_of_bytes() {
+    for row in [
+        "2026-03-14T12:00:10Z,120",
+        "10.0.0.1 - - [14/Mar/2026:12:00:10 +0000] \"GET / HTTP/1.1\" 200 5 \"-\" \"curl\" 312 0.120",
+    ] {
+        let evidence = read(&[text("gc.log", &log(3, 20)), text("requests", row)]);
+        assert_eq!(evidence.requests[0].requests[0].duration.millis(), 120.0, "{row}");
+    }
+}

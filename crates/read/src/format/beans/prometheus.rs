@@ -61,7 +61,8 @@ pub(super) fn read(line: &Line<'_>, readings: &mut Readings) -> Claim {
 }
 
 fn read_series(text: &mut Cursor<'_>, place: Place, readings: &mut Readings) -> Claim {
-    let metric = String::from_utf8_lossy(text.take_while(is_name_byte)).to_lowercase();
+    let spelled = String::from_utf8_lossy(text.take_while(is_name_byte));
+    let metric = spelled.to_lowercase();
     let parsed = labels(text).zip(number(text.word()));
     let Some((labels, value)) = parsed else {
         return if FAMILIES.iter().any(|it| metric.starts_with(it.0)) {
@@ -73,7 +74,9 @@ fn read_series(text: &mut Cursor<'_>, place: Place, readings: &mut Readings) -> 
     // Prometheus writes milliseconds, and OpenMetrics seconds.
     let at = text.attempt(|text| number(text.word()));
     let at = at.map(|at| WallTime::from(if at > 1e11 { at / 1e3 } else { at }));
-    if let Some((series, value)) = series(&metric, &labels, value) {
+    if let Some((series, value)) =
+        series(&metric, &labels, value).or_else(|| named_series(&spelled, value))
+    {
         let instance = labels.any(&["pod", "instance", "service_instance_id"]);
         readings.0.push(Reading { instance, at, series, value, place });
     }
@@ -109,6 +112,18 @@ fn series(metric: &str, labels: &Labels<'_>, value: f64) -> Option<(Series, f64)
         }
         _ => return None,
     })
+}
+
+/// Without rules, the JMX exporter may put the bean into the name: `java_lang_Copy_CollectionCount`.
+fn named_series(metric: &str, value: f64) -> Option<(Series, f64)> {
+    let (name, attribute) = metric.strip_prefix("java_lang_")?.rsplit_once('_')?;
+    let name = name.replace('_', " ").into();
+    let bean = Bean { feed: Feed::Attribute, name, action: None, cause: None };
+    match attribute {
+        "CollectionCount" => Some((Series::Count(bean), value)),
+        "CollectionTime" => Some((Series::Seconds(bean), value / 1e3)),
+        _ => None,
+    }
 }
 
 fn bean(family: &str, feed: Feed, labels: &Labels<'_>) -> Option<Bean> {

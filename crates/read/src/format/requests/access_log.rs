@@ -26,6 +26,8 @@ pub(super) fn entry(mut text: Cursor<'_>) -> Option<Entry> {
     };
     let length = added()
         .find_map(|it| named_length(&it))
+        // nginx's seconds have a fraction, and may follow a count of bytes.
+        .or_else(|| added().filter(|it| it.contains('.')).find_map(|it| length(&it, true)))
         .or_else(|| added().find_map(|it| length(&it, true)))?;
     let time = Time { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() };
     Some(Entry { time, stamp: None, length })

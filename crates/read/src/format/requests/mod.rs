@@ -56,7 +56,10 @@ impl Dialect for Requests {
             self.table = Some(table);
             return Claim::Understood;
         } else {
-            table::json_entry(line.text).or_else(|| self.table.as_mut()?.entry(line.text))
+            table::json_entry(line.text).or_else(|| match &mut self.table {
+                Some(table) => table.entry(line.text),
+                None => table::bare_entry(line.text).map(Ok),
+            })
         };
         match entry {
             Some(Ok(entry)) => self.entries.push((entry, line.place)),

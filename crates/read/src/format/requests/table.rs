@@ -3,8 +3,8 @@
 use csv_core::ReadFieldResult;
 use serde_json::Value;
 
-use super::fields::{Entry, Layout};
-use crate::cursor::contains;
+use super::fields::{Entry, Layout, Time, length};
+use crate::cursor::{Cursor, contains};
 
 const LONGEST_HEADER: usize = 2_000;
 
@@ -52,6 +52,17 @@ fn cells(parser: &mut csv_core::Reader, mut text: &[u8]) -> Vec<String> {
             ReadFieldResult::OutputFull | ReadFieldResult::End => return cells,
         }
     }
+}
+
+/// A row of nothing but a date and a duration, which needs no header.
+pub(super) fn bare_entry(text: &[u8]) -> Option<Entry> {
+    const LONGEST: usize = 56;
+    let mut text = Some(Cursor::new(text)).filter(|_| text.len() <= LONGEST)?;
+    let stamp = text.date_time()?;
+    text.eat_any(&[",", ";", "\t"]).then_some(())?;
+    let time = Time { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() };
+    let amount = str::from_utf8(text.rest()).ok().filter(|it| !it.contains(','))?;
+    Some(Entry { time, stamp: None, length: length(amount.trim(), false)? })
 }
 
 /// An object with a time and a duration, at its top or one level down.
