@@ -44,7 +44,7 @@ fn facts(report: &Report, jvm: &JvmReport) -> AnyView {
     let facts = [
         ("Read", read.filter(|read| *read != name)),
         ("JVM", Some(name)),
-        ("Collector", Some(jvm.runtime())),
+        ("Runtime", Some(jvm.runtime())),
         ("Covers", Some(span.unwrap_or_else(|| "no times in the input".to_owned()))),
         ("Lines", Some(format!("{understood} understood, {foreign} foreign, {unknown} unknown"))),
     ];

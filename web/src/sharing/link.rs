@@ -92,10 +92,7 @@ fn contents(link: &MadeLink) -> AnyView {
         ("Holds", list(&link.holds)),
         ("Leaves out", list(&link.left_out)),
         ("Aliases", list(&aliases)),
-        (
-            "Who can read it",
-            Some("Whoever carries it. The report is in the link itself.".to_owned()),
-        ),
+        ("Readers", Some("Whoever carries it. The report is in the link itself.".to_owned())),
         ("Address", from_disk),
     ];
     ui::known("terms small", rows)

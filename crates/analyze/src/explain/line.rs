@@ -9,6 +9,10 @@ use crate::vocabulary::{cause_class, enquiry, operation_class};
 /// No JVM prints a longer line that is worth explaining.
 const LONGEST_LINE: usize = 2_000;
 
+/// A legacy line calls itself `GC` even when it goes on to collect the old generation.
+const SIGNS_OF_A_FULL_GC: [&str; 6] =
+    ["Pause Full", "Full GC", "[Tenured", "[CMS:", "[CMS1", "[CMS2"];
+
 /// How much of the text a field takes, and what it means.
 type Field = (usize, &'static str);
 
@@ -18,7 +22,7 @@ pub fn explain_line(line: &str) -> Option<Explanation> {
     if line.contains("OutOfMemoryError") {
         return super::oom(line);
     }
-    let full = line.contains("Pause Full") || line.contains("Full GC");
+    let full = SIGNS_OF_A_FULL_GC.iter().any(|sign| line.contains(sign));
     let mut parts = Vec::new();
     let mut first_word = None;
     let mut rest = line;
@@ -29,7 +33,8 @@ pub fn explain_line(line: &str) -> Option<Explanation> {
         let field = word.or_else(|| decorator(rest)).or_else(|| figure(rest));
         let skipped = || take(rest, char::is_alphanumeric).max(first.len_utf8());
         let (text, later) = rest.split_at(field.map_or_else(skipped, |(length, _)| length));
-        parts.extend(field.map(|(_, meaning)| (text.to_owned(), meaning.to_owned())));
+        let part = field.map(|(_, meaning)| (text.to_owned(), meaning.to_owned()));
+        parts.extend(part.filter(|part| !part.1.is_empty() && !parts.contains(part)));
         rest = later;
     }
     // The message says more than the decorations that precede it.
@@ -110,9 +115,11 @@ fn figure(text: &str) -> Option<Field> {
     text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
     let token = text.split(' ').next().unwrap_or(text);
     if token.ends_with(':') {
-        let meaning = match token.contains('T') {
-            true => "When the event began.",
-            false => "The JVM's uptime in seconds when the event began.",
+        let meaning = match token.find('T') {
+            Some(10) => "When the event began.",
+            // The rest of a date that another thread's word was glued to.
+            Some(_) => return Some((token.len(), "")),
+            None => "The JVM's uptime in seconds when the event began.",
         };
         return Some((token.len() - 1, meaning));
     }

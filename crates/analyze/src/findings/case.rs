@@ -1,5 +1,6 @@
 //! All that a check may look at: one run in the chosen window, and what was measured of it.
 
+use std::cell::OnceCell;
 use std::num::NonZeroU32;
 use std::ops::Deref;
 
@@ -14,6 +15,7 @@ use pausetrail_report::{
 use super::rule::{Detection, Extent};
 use super::toll::{Hit, warning_if};
 use crate::chains::{Climb, HeapLimit};
+use crate::layers;
 use crate::metrics::{Basis, LivePoint};
 use crate::scope::{Scope, location};
 use crate::thresholds::*;
@@ -27,6 +29,7 @@ pub(super) struct Case<'s, 'a> {
     pub report: &'s JvmReport,
     pub jvm: &'a Jvm,
     pub frame: Frame<'a>,
+    counted_incident: OnceCell<Option<(Span, CounterWindow)>>,
     /// What the checks before this one found.
     pub found: Vec<Finding>,
 }
@@ -70,7 +73,14 @@ impl<'s, 'a> Case<'s, 'a> {
             observed: report.metrics.observed,
             window: length.map(|length| length.clamp(SHORTEST_WINDOW, BUSY_WINDOW)),
         };
-        Self { scope, report, jvm: &scope.run.jvm, frame, found: Vec::new() }
+        Self {
+            scope,
+            report,
+            jvm: &scope.run.jvm,
+            frame,
+            counted_incident: OnceCell::new(),
+            found: Vec::new(),
+        }
     }
 
     pub fn uses(&self, collector: Collector) -> bool {
@@ -199,9 +209,14 @@ impl<'s, 'a> Case<'s, 'a> {
     }
 
     /// What counters added between two readings, where no log shows the single collections.
-    pub fn counters(&self) -> Option<&'s CounterWindow> {
+    pub fn counters(&self) -> Option<&CounterWindow> {
         let logged = self.run.has(Layer::GcLog) || self.run.has(Layer::Jfr);
-        self.report.evidence.counters.iter().find(|window| window.readings >= 2 && !logged)
+        let whole = self.report.evidence.counters.iter().find(|it| it.readings >= 2 && !logged)?;
+        Some(self.counted_incident().map_or(whole, |(_, window)| window))
+    }
+
+    fn counted_incident(&self) -> Option<&(Span, CounterWindow)> {
+        self.counted_incident.get_or_init(|| layers::counted_incident(self.scope)).as_ref()
     }
 
     /// How many collections the counters put down to the causes that `wanted` picks, if any.
@@ -231,7 +246,7 @@ impl<'s, 'a> Case<'s, 'a> {
         count: u64,
         lost: Option<Nanos>,
     ) -> Option<Detection<F>> {
-        let span = self.span.filter(|_| self.is_timed());
+        let span = self.counted_incident().map(|it| it.0).or(self.span.filter(|_| self.is_timed()));
         let extent = Extent { count, lost, ..span.map_or(Extent::undated(count), Extent::during) };
         Some(Detection {
             severity,

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
     Arrange, Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share,
-    SpaceUse, Tally,
+    SpaceUse, Span, Tally,
 };
 use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
 
 use crate::scope::Scope;
+use crate::thresholds::OVERHEAD_SHARE;
 
 #[derive(Clone, Copy)]
 pub(super) enum Reading<'a> {
@@ -87,6 +88,25 @@ impl<'a> Readings<'a> {
             causes: self.causes(),
             location: scope.location(last.place()),
         }
+    }
+
+    /// The stretch in which pauses most exceeded a heavy share of the time, with its readings.
+    pub fn busiest(&self, scope: &Scope) -> Option<(Span, Self)> {
+        let (mut first, mut excess) = (0, Nanos::ZERO);
+        let mut busiest = (Nanos::ZERO, 0..=0);
+        for (last, pair) in (1..).zip(self.all.windows(2)) {
+            let rows = self.added(Some(pair[0]), pair[1]).into_iter();
+            let paused: Nanos = rows.filter(|it| it.counts.is_pauses()).map(|it| it.time).sum();
+            excess += paused - (pair[1].at(scope)? - pair[0].at(scope)?).scaled(OVERHEAD_SHARE.0);
+            if excess <= Nanos::ZERO {
+                (first, excess) = (last, Nanos::ZERO);
+            } else if excess > busiest.0 {
+                busiest = (excess, first..=last);
+            }
+        }
+        let all = self.all[busiest.1].to_vec();
+        let span = Span::new(all.first()?.at(scope)?, all.last()?.at(scope)?);
+        Some((span, Self { all, ..*self }))
     }
 
     /// Whether one interval can lie between all the readings: one capture, or one reading a file.

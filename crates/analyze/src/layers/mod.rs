@@ -9,7 +9,7 @@ mod requests;
 mod stacks;
 mod words;
 
-use pausetrail_model::Layer;
+use pausetrail_model::{Layer, Span};
 use pausetrail_report::{Assumptions, Counted, CounterWindow, JvmReport, LayersView};
 
 pub use self::assume::assume;
@@ -17,6 +17,7 @@ use self::counters::Readings;
 pub(crate) use self::requests::requests;
 pub(crate) use self::words::narrate;
 use crate::scope::Scope;
+use crate::thresholds::{BUSY_WINDOW, MOST};
 
 pub(crate) fn measure(scope: &Scope, assumptions: &Assumptions, jvm: &mut JvmReport) {
     let readings = [Readings::of_jstat(scope), Readings::of_beans(scope)];
@@ -37,6 +38,14 @@ pub(crate) fn measure(scope: &Scope, assumptions: &Assumptions, jvm: &mut JvmRep
         histogram: histogram::measure(scope),
         panels: Vec::new(),
     };
+}
+
+/// An incident that the counters of a much longer capture would average away.
+pub(crate) fn counted_incident(scope: &Scope) -> Option<(Span, CounterWindow)> {
+    let readings = Readings::of_jstat(scope).or_else(|| Readings::of_beans(scope))?;
+    let (span, readings) = readings.busiest(scope)?;
+    let stands_out = (BUSY_WINDOW..scope.span?.length().scaled(MOST.0)).contains(&span.length());
+    stands_out.then(|| (span, readings.window(scope, None)))
 }
 
 /// Without single events, the totals are what the counters added. One row of jstat spans no time,

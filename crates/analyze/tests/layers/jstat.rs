@@ -163,3 +163,30 @@ fn a_count_beyond_reason_is_not_believed() {
     let absurd = LAST.replace("130", "99999999999999999999");
     assert_eq!(totals(&pasted(&format!("{HEADER}\n{FIRST}\n{absurd}"))), (0, 0.0, 0));
 }
+
+#[test]
+fn ten_bad_minutes_in_a_day_of_rows_are_found_and_dated() {
+    let day = |bad: std::ops::Range<u32>| {
+        let mut rows = "Timestamp S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT\n".to_owned();
+        let (mut young, mut full) = (0, 0);
+        for second in (10..86_400).step_by(10) {
+            let is_bad = bad.contains(&second);
+            (young, full) = (young + u32::from(!is_bad), full + 4 * u32::from(is_bad));
+            let (young_time, full_time) = (f64::from(young) * 0.01, f64::from(full) * 2.0);
+            let (old, all) = (if is_bad { 99.9 } else { 40.0 }, young_time + full_time);
+            rows += &format!(
+                "{second}.0 0.00 0.00 50.00 {old:.2} 90.00 90.00 {young} {young_time:.3} {full} {full_time:.3} 0 0.000 {all:.3}\n"
+            );
+        }
+        pasted(&rows)
+    };
+    let report = day(40_000..40_600);
+    let ids: Vec<_> = report.findings.iter().map(|finding| finding.id.as_str()).collect();
+    assert_eq!(ids, ["heap-exhaustion", "gc-overhead"]);
+    assert!(
+        report.verdict.summary.contains("uptime 39990.0 s to 40590.0 s"),
+        "{}",
+        report.verdict.summary
+    );
+    assert_eq!(day(0..0).findings, []);
+}

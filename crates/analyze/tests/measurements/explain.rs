@@ -25,6 +25,15 @@ fn legacy_and_safepoint_fields_keep_their_values() {
 }
 
 #[test]
+fn a_young_pause_that_goes_on_to_the_old_generation_is_not_called_routine() {
+    let stamp = "2026-03-11T09:14:00.903+0000: 2.432:";
+    let line =
+        format!("{stamp} [GC (Allocation Failure) {stamp} [CMS{stamp} [CMS-concurrent-sweep");
+    assert_eq!(fields(&line), ["Allocation Failure", "2026-03-11T09:14:00.903+0000", "2.432"]);
+    assert!(!explain_line(&line).unwrap().parts[0].1.contains("as it is meant to"));
+}
+
+#[test]
 fn application_output_is_not_explained() {
     assert_eq!(explain_line("[12] заказ 4100 took 1241ms"), None);
 }

@@ -195,9 +195,14 @@ impl Case<'_> {
     }
 
     fn observe(&self) -> Vec<String> {
-        let steps =
-            self.findings.first().map_or(&self.report.verdict.next_steps, |it| &it.next_steps);
-        let mut observe: Vec<String> = steps.iter().take(3).map(step).collect();
+        let steps = self.findings.iter().flat_map(|finding| &finding.next_steps);
+        let steps = steps.chain(&self.report.verdict.next_steps);
+        let mut observe: Vec<String> = Vec::new();
+        for line in steps.filter(|step| leaves_jvm_running(step)).map(step) {
+            if observe.len() < 3 && !observe.contains(&line) {
+                observe.push(line);
+            }
+        }
         observe.push(
             match self.conditions.ooms_begun {
                 true => {
@@ -273,6 +278,10 @@ impl Case<'_> {
         }
         acceptance
     }
+}
+
+fn leaves_jvm_running(step: &Step) -> bool {
+    !["A restart", "A code change"].iter().any(|cost| step.cost.starts_with(cost))
 }
 
 fn step(Step { action, command, cost }: &Step) -> String {

@@ -26,6 +26,8 @@ fn memory_is_not_offered_for_a_slow_safepoint() {
     let record = DecisionRecord::new(&report, Conditions::of(&report));
     assert!(field(&record, "scale").starts_with("Unlikely to help"));
     assert!(!record.to_markdown().contains("OOMs have begun"));
+    let observe = field(&record, "observe");
+    assert!(observe.contains("asprof") && !observe.contains("-XX:"), "{observe}");
 }
 
 #[test]
