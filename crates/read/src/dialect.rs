@@ -36,6 +36,14 @@ pub(crate) trait Dialect {
     where
         Self: Sized;
 
+    /// The part of an application's own prefix that names the JVM, if it is known to have one.
+    fn jvm_named(_prefix: &[u8]) -> Option<&[u8]>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// Reads a line that this dialect located, or one that no dialect did, which may continue an
     /// open record. Answering [`Claim::NotMine`] changes nothing, and is cheap.
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim;

@@ -78,7 +78,9 @@ fn beans(jvm: &Jvm, seen: &Seen) -> Vec<(&'static str, u64)> {
             vec![("ZGC Pauses", seen.pauses), ("ZGC Cycles", seen.ended_cycles)]
         }
         Some(Collector::Shenandoah) => {
-            vec![("Shenandoah Pauses", seen.pauses), ("Shenandoah Cycles", seen.ended_cycles)]
+            // A degenerated or Full GC counts as a cycle of its own.
+            let cycles = seen.ended_cycles + seen.pauses - seen.in_cycles;
+            vec![("Shenandoah Pauses", seen.pauses), ("Shenandoah Cycles", cycles)]
         }
     }
 }

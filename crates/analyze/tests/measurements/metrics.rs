@@ -79,3 +79,25 @@ fn cms_on_jdk_8_counts_its_marking_pauses_as_fgc() {
     .implied_counters;
     assert_eq!((counters["YGC"], counters["FGC"], counters.get("CGC")), (1, 2, None));
 }
+
+#[test]
+fn shenandoahs_bean_counts_degenerated_and_full_pauses_as_cycles() {
+    let log = include_str!("../../../../tests/samples/25-shengen-degenerated.log");
+    let counters = jvm(log).implied_counters;
+    assert_eq!((counters["Shenandoah Pauses"], counters["Shenandoah Cycles"]), (14, 13));
+}
+
+#[test]
+fn the_nodes_of_a_cluster_are_measured_apart() {
+    let line = |(second, node): (u32, &str)| {
+        format!(
+            "[2026-03-11T09:14:{second:02},000][WARN ][o.e.m.j.JvmGcMonitorService] [{node}] \
+             [gc][young][{second}][{second}] duration [800ms], collections [1]/[1s], total [800ms]/[1m]\n"
+        )
+    };
+    let log = [(1, "data-1"), (2, "data-2"), (3, "data-1"), (4, "data-2"), (5, "data-2")].map(line);
+    let mut nodes: Vec<_> =
+        report(&log.concat()).jvms.into_iter().map(|jvm| (jvm.label, jvm.totals.pauses)).collect();
+    nodes.sort();
+    assert_eq!(nodes, [("data-1".to_owned(), 2), ("data-2".to_owned(), 3)]);
+}

@@ -30,6 +30,7 @@ pub(crate) const DIALECTS: &[Registration] = &[
 
 pub(crate) struct Registration {
     pub locate: fn(&[u8]) -> Option<usize>,
+    pub jvm_named: fn(&[u8]) -> Option<&[u8]>,
     pub create: fn() -> Box<dyn Dialect>,
     /// All that precedes its records comes from a log shipper, and so names the source. Before
     /// other records an application may have put a thread or a class.
@@ -51,6 +52,7 @@ impl Registration {
 const fn register<D: Dialect + Default + 'static>() -> Registration {
     Registration {
         locate: D::locate,
+        jvm_named: D::jvm_named,
         create: || Box::new(D::default()),
         is_jvm_log: false,
         is_table: false,

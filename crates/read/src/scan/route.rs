@@ -192,6 +192,9 @@ impl Router {
             // The rest of the prefix is the application's own, and names threads and classes.
             prefix::read(&prefix[..length], &mut self.label);
             self.labelled_stream()
+        } else if let Some(name) = (DIALECTS[first].jvm_named)(prefix) {
+            name.clone_into(&mut self.label);
+            self.labelled_stream()
         } else {
             self.origin
         };

@@ -85,6 +85,13 @@ impl Dialect for Monitor {
             .or_else(|| cursor::find(raw, TRINO))
     }
 
+    /// Elasticsearch ends its prefix with the node: `[o.e.m.j.JvmGcMonitorService] [data-2] `.
+    fn jvm_named(prefix: &[u8]) -> Option<&[u8]> {
+        let mut logger = Cursor::after(prefix, "JvmGcMonitorService")
+            .or_else(|| Cursor::after(prefix, "[monitor.jvm"))?;
+        logger.skip_spaces().expect("] [")?.until("]")
+    }
+
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         if let Some(claim) = self.read_next(line, sink) {
             return claim;
