@@ -96,8 +96,11 @@ fn the_nodes_of_a_cluster_are_measured_apart() {
         )
     };
     let log = [(1, "data-1"), (2, "data-2"), (3, "data-1"), (4, "data-2"), (5, "data-2")].map(line);
-    let mut nodes: Vec<_> =
-        report(&log.concat()).jvms.into_iter().map(|jvm| (jvm.label, jvm.totals.pauses)).collect();
+    let mut nodes: Vec<_> = crate::report(&log.concat())
+        .jvms
+        .into_iter()
+        .map(|jvm| (jvm.label, jvm.totals.pauses))
+        .collect();
     nodes.sort();
     assert_eq!(nodes, [("data-1".to_owned(), 2), ("data-2".to_owned(), 3)]);
 }

@@ -24,7 +24,8 @@ pub fn observer_effect(lab: &mut Lab) -> Result<()> {
     jvm.finish()?;
     lab.check_count("a class histogram adds to jstat's FGC", added, 1);
 
-    let report = lab.analyse(&run, &["gc.log", "stdout.txt"])?;
+    let files: &[&str] = if names.is_empty() { &["gc.log"] } else { &["gc.log", "stdout.txt"] };
+    let report = lab.analyse(&run, files)?;
     let jvm = jvm_of(&report)?;
     let by_tools = jvm.causes.iter().filter(|row| row.class == CauseClass::DiagnosticTool);
     lab.check_count("pauses put down to a tool", by_tools.map(|row| row.pauses()).sum(), added);
