@@ -26,8 +26,8 @@ async function save(app: App, name: string, first: Locator, last: Locator = firs
 
 test("the README's report", async ({ app }) => {
   await app.open(example("leak/gc.log"));
-  const axis = app.region("Timeline").getByRole("img", { name: "Time axis" });
-  await save(app, "report", app.page.getByRole("banner"), axis);
+  await app.verdict.getByText("What to do next").click();
+  await save(app, "report", app.page.getByRole("banner"), new Workbench(app).pauses);
 });
 
 test("humongous arrays", async ({ app }) => {

@@ -1,4 +1,4 @@
-/** One thread spends seconds in a loop that C2 compiles without a poll. Another asks for stops. */
+/** One thread spends seconds in a loop that C2 compiles without a poll. Another fills eden. */
 public final class CountedLoop {
     private CountedLoop() {}
 
@@ -11,7 +11,7 @@ public final class CountedLoop {
         worker.start();
         while (worker.isAlive()) {
             Thread.sleep(100);
-            System.gc();
+            Lab.fillEden();
         }
     }
 

@@ -237,6 +237,16 @@ mod tests {
     }
 
     #[test]
+    fn counts_near_the_largest_number_can_be_shown() {
+        let payload = include_bytes!("../tests/fuzzed/huge-counts.payload");
+        let requests = decode(&sealed(payload.to_vec())).unwrap().requests.unwrap();
+        assert!(
+            requests.explained_by_gc > u64::MAX / 2
+                && requests.summary.starts_with("Stops explain")
+        );
+    }
+
+    #[test]
     fn an_index_that_points_at_nothing_is_refused() {
         let mut report = decode(&sealed(frozen_payload())).unwrap();
         report.findings[0].jvm = 99;

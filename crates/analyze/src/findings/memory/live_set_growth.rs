@@ -96,7 +96,7 @@ impl Rule for LiveSetGrowth {
         words.open(format!("the live set grew from {first} to {last}{over}"));
         words.moral = Some("That looks like a leak, or a cache that has not levelled off.");
         if self.during_startup {
-            words.say("The JVM was only minutes old, so it may still have been warming up.");
+            words.say("The JVM had not long started, so it may still have been warming up.");
         }
         let collections = words.counted("old collection");
         if self.tentative {

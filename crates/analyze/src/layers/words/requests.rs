@@ -51,7 +51,7 @@ fn summary(view: &RequestsView) -> String {
     };
     let sentence = format!("S{}", &tally[1..]);
     match view.conclusion {
-        Stops if 2 * view.explained_by_gc < view.explained => {
+        Stops if view.explained_by_gc < view.explained.div_ceil(2) => {
             format!("{sentence}, but through safepoints rather than GC pauses.")
         }
         Stops => format!("{sentence}."),
