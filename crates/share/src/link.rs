@@ -239,11 +239,9 @@ mod tests {
     #[test]
     fn counts_near_the_largest_number_can_be_shown() {
         let payload = include_bytes!("../tests/fuzzed/huge-counts.payload");
-        let requests = decode(&sealed(payload.to_vec())).unwrap().requests.unwrap();
-        assert!(
-            requests.explained_by_gc > u64::MAX / 2
-                && requests.summary.starts_with("Stops explain")
-        );
+        let report = decode(&sealed(payload.to_vec())).unwrap();
+        assert!(report.requests.as_ref().unwrap().explained_by_gc > u64::MAX / 2);
+        assert!(crate::to_text(&report, 80).contains("slow request"));
     }
 
     #[test]
