@@ -12,7 +12,7 @@ use pausetrail_share as share;
 
 use crate::arguments::{Arguments, Command, Compare, FailOn, Format, Gates};
 use crate::input::{self, Input, STANDARD_INPUT};
-use crate::question::{answer, assumptions};
+use crate::question::{answer, assumptions, check_sources};
 use crate::{output, terminal};
 
 type Breaches = Vec<String>;
@@ -35,6 +35,7 @@ fn report(Arguments { inputs, format, view, options, .. }: &Arguments) -> Result
     let paths = if inputs.is_empty() { &standard_input[..] } else { inputs };
     let input = input::read(paths, &options.corrections.attach)?;
     let report = answer(&input, view, &assumptions)?;
+    check_sources(&options.corrections, &[&report])?;
     match format {
         Format::Csv => output::print_events(&input, &report, view.jvm.is_some())?,
         _ => output::print(&report, *format, &options.sharing)?,
@@ -42,7 +43,7 @@ fn report(Arguments { inputs, format, view, options, .. }: &Arguments) -> Result
     if *format == Format::Text && matches!(input, Input::Evidence { .. }) {
         output::suggest_flags(&report, view.jvm.is_some());
     }
-    Ok(judge(&options.gates, &input, &report))
+    Ok(judge(&options.gates, &report))
 }
 
 /// Prints the report after the change, with the comparison in it. Gates judge that report.
@@ -62,6 +63,7 @@ fn compare(sides: &Compare, format: Format) -> Result<Breaches> {
         input = read(path)?;
     }
     let mut after = answer(&input, &after_view, &assumptions)?;
+    check_sources(&options.corrections, &[&before, &after])?;
     let comparison = pausetrail_analyze::compare(&before, &after);
     if format == Format::Text {
         terminal::print(&share::comparison_to_text(&comparison, terminal::width()))?;
@@ -69,24 +71,16 @@ fn compare(sides: &Compare, format: Format) -> Result<Breaches> {
         after.comparison = Some(comparison);
         output::print(&after, format, &options.sharing)?;
     }
-    Ok(judge(&options.gates, &input, &after))
+    Ok(judge(&options.gates, &after))
 }
 
-fn judge(gates: &Gates, input: &Input, report: &Report) -> Breaches {
-    if *gates == Gates::default() {
-        return Breaches::new();
-    }
+fn judge(gates: &Gates, report: &Report) -> Breaches {
     let fail_on = gates.fail_on.map(|level| match level {
         FailOn::Warning => Severity::Warning,
         FailOn::Critical => Severity::Critical,
     });
     let gate = Gate { fail_on, max_pause: gates.max_pause, max_overhead: gates.max_overhead };
-    let mut breaches: Breaches = gate.judge(report).iter().map(ToString::to_string).collect();
-    if let Input::Evidence { unread, .. } = input {
-        breaches
-            .extend(unread.iter().map(|it| format!("{} could not be read or judged.", it.file)));
-    }
-    breaches
+    gate.judge(report).iter().map(ToString::to_string).collect()
 }
 
 fn explain(text: &str, format: Format) -> Result<()> {

@@ -4,11 +4,12 @@ use anyhow::{Result, anyhow, bail, ensure};
 use pausetrail_analyze::{analyze, assume, parse_moment};
 use pausetrail_model::{Evidence, Moment, Span};
 use pausetrail_report::{Assumptions, JvmReport, Question, Report};
+use pausetrail_share::words::period;
 
 use crate::arguments::{Corrections, View};
 use crate::input::Input;
 
-/// How many JVMs an error lists.
+/// How many JVMs or sources an error lists.
 const LISTED: usize = 20;
 
 pub(crate) fn assumptions(corrections: &Corrections) -> Result<Assumptions> {
@@ -35,6 +36,18 @@ pub(crate) fn answer(input: &Input, view: &View, assumptions: &Assumptions) -> R
             Ok(Report::clone(report))
         }
     }
+}
+
+/// An `--attach` whose source is mistyped would otherwise do nothing, and say nothing.
+pub(crate) fn check_sources(corrections: &Corrections, reports: &[&Report]) -> Result<()> {
+    let names = || reports.iter().flat_map(|report| &report.sources).map(|source| &source.name);
+    for (wanted, _) in &corrections.attach {
+        if !names().any(|name| name == wanted) {
+            let list: String = names().take(LISTED).map(|name| format!("\n{name}")).collect();
+            bail!("--attach: No source is called \"{wanted}\". Give its whole name:{list}");
+        }
+    }
+    Ok(())
 }
 
 /// Names and times mean something only once the whole input has been analysed.
@@ -85,8 +98,7 @@ fn window(jvm: &JvmReport, view: &View) -> Result<Span> {
     let in_order = from.zip(to).is_none_or(|(from, to)| from < to);
     ensure!(in_order, "The window ends before it starts.");
     let (from, to) = (from.unwrap_or(whole.from), to.unwrap_or(whole.to));
-    let [start, end] = [whole.from, whole.to].map(|moment| jvm.clock.describe(moment));
     Span { from, to }.intersection(whole).ok_or_else(|| {
-        anyhow!("The window is outside {}, which runs from {start} to {end}.", jvm.name())
+        anyhow!("The window is outside {}, which covers {}.", jvm.name(), period(jvm.clock, whole))
     })
 }

@@ -26,6 +26,7 @@ fn two_windows_share_out_the_pauses() {
     assert!(pauses(&early) > 0 && pauses(&late) > 0);
     assert_eq!(pauses(&early) + pauses(&late), pauses(&scratch.json("healthy.log")));
     scratch.run("healthy.log --from 5h").exits(2, "outside");
+    scratch.run("oom.log --from 5m").exits(2, "covers 2026-12-25 17:52:53 UTC (11.8 ms).");
     scratch.run("healthy.log --from 3s --to 1s").exits(2, "ends before it starts");
     scratch.run("healthy.log --from teatime").exits(2, "is not a time");
 }
@@ -54,6 +55,8 @@ fn a_source_that_fits_several_jvms_is_attached_on_request() {
     assert_eq!(settled["jvms"].as_array().unwrap().len(), 2);
     assert_eq!(settled["jvms"][1]["ooms"][0]["kind"], "heap");
     scratch.run("pods.log trace.txt --attach trace.txt=nobody").exits(2, "nobody");
+    scratch.run("pods.log ./trace.txt --attach trace.txt=a").exits(2, "\n  ./trace.txt");
+    scratch.run("compare oom.log healthy.log --attach trace.txt=a").exits(2, "No source is");
 }
 
 #[test]
