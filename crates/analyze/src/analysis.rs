@@ -113,8 +113,7 @@ fn setup(jvm: &Jvm) -> Setup {
 /// The wall clock drifts against uptime, so the dates are made exact in the middle of what is shown.
 fn clock(scope: &Scope) -> ReportClock {
     let clock = &scope.run.clock;
-    let span = scope.span.unwrap_or_default();
-    let middle = span.from + span.length().scaled(0.5);
+    let middle = scope.span.unwrap_or_default().middle();
     ReportClock {
         axis: clock.axis,
         zero: clock.wall_time(middle).map(|wall| wall - (middle - Moment::default())),

@@ -1,4 +1,4 @@
-//! Every line that a finding draws, with the reason for it.
+//! The lines that findings draw, each with the reason for it.
 //!
 //! Sizes are judged as shares of the heap and frequencies as shares of time, so that the same
 //! lines serve a 32 MiB heap over five seconds and a 64 GiB heap over a month. Only the length

@@ -6,8 +6,6 @@ use jiff::{SignedDuration, Timestamp};
 use pausetrail_model::{Axis, Moment, Nanos, WallTime};
 use pausetrail_report::JvmReport;
 
-const DAY: Nanos = Nanos::from_secs(86_400);
-
 /// Reads `200ms`, `1.5 s` or `1h30m`. The error is a sentence for the user.
 pub fn parse_duration(text: &str) -> Result<Nanos, String> {
     let duration = text.trim().to_ascii_lowercase().parse::<SignedDuration>().ok();
@@ -64,10 +62,11 @@ fn on_which_day(
     let span = jvm.span.unwrap_or_default();
     let start = zero + (span.from - Moment::default()) + Nanos::from_secs(offset.into());
     let since_midnight = time.duration_since(Time::midnight()).as_nanos() as i64;
-    let next = span.from + Nanos((since_midnight - start.0.rem_euclid(DAY.0)).rem_euclid(DAY.0));
-    if span.contains(next + DAY) {
+    let next = span.from
+        + Nanos((since_midnight - start.0.rem_euclid(Nanos::DAY.0)).rem_euclid(Nanos::DAY.0));
+    if span.contains(next + Nanos::DAY) {
         return Err(format!("The input passes {time} on more than one day. Give the date too."));
     }
-    let previous = next - DAY;
+    let previous = next - Nanos::DAY;
     Ok(if span.from - previous < next - span.to { previous } else { next })
 }

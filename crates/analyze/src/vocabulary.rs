@@ -71,6 +71,11 @@ pub(crate) fn is_metaspace(cause: &Cause) -> bool {
     )
 }
 
+/// Whether a frame is the JDK's own part of a call to `System.gc()`.
+pub(crate) fn is_gc_call(frame: &str) -> bool {
+    frame.starts_with("java.lang.Runtime.gc") || frame.starts_with("java.lang.System.gc")
+}
+
 /// The line of enquiry for a cause in a class.
 pub(crate) fn enquiry(cause: Option<&Cause>, class: CauseClass) -> &'static str {
     use Cause::*;

@@ -205,8 +205,10 @@ impl Plot {
         let is_sparse = samples.len() as f64 * 12.0 < self.scale.width();
         let has_symbols = series == Series::LiveSet || (is_sparse && series != Series::Capacity);
         let joined = |a: &Sample, b: &Sample| {
-            let middle = |gap: &Sample| gap.span.from + gap.span.length().scaled(0.5);
-            !gaps.iter().map(middle).any(|gap| a.span.from < gap && gap <= b.span.from)
+            !gaps
+                .iter()
+                .map(|gap| gap.span.middle())
+                .any(|gap| a.span.from < gap && gap <= b.span.from)
         };
         for stretch in samples.chunk_by(joined) {
             let points: Vec<Point> = stretch.iter().map(|sample| self.point(sample)).collect();

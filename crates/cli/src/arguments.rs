@@ -10,7 +10,7 @@ use clap_complete::Shell;
 use pausetrail_analyze::parse_duration;
 use pausetrail_model::{Nanos, Share};
 use pausetrail_report::Assumption;
-use pausetrail_share::printable;
+use pausetrail_share::words::printable;
 
 const EXAMPLES: &str = "\
 Examples:

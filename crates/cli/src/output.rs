@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::{Result, bail, ensure};
 use pausetrail_model::Count;
-use pausetrail_report::{EventQuery, Report};
+use pausetrail_report::Report;
 use pausetrail_share::link::{self, Link, Names};
 use pausetrail_share::{self as share, Conditions, DecisionRecord};
 
@@ -58,11 +58,8 @@ pub(crate) fn print_events(input: &Input, report: &Report, focus_only: bool) -> 
     let Input::Evidence { evidence, .. } = input else {
         bail!("A saved report or a link holds no events. Give the logs for CSV.");
     };
-    let jvms =
-        report.jvms.iter().enumerate().filter(|(jvm, _)| !focus_only || *jvm == report.focus);
-    let queries: Vec<EventQuery> = jvms
-        .map(|(jvm, it)| EventQuery { jvm, window: it.window, ..EventQuery::default() })
-        .collect();
+    let mut queries = report.event_queries();
+    queries.retain(|query| !focus_only || query.jvm == report.focus);
     terminal::written(share::events_csv(io::stdout().lock(), evidence, &queries))
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 
 use anstyle::Style;
 use anyhow::{Context, Result};
-use pausetrail_share::printable;
+use pausetrail_share::words::printable;
 
 /// Longer lines are hard to read, and output that is not for a terminal has this width.
 const WIDEST: usize = 100;

@@ -132,6 +132,10 @@ impl Span {
         self.to - self.from
     }
 
+    pub fn middle(self) -> Moment {
+        self.from + self.length().scaled(0.5)
+    }
+
     pub fn contains(self, moment: Moment) -> bool {
         self.from <= moment && moment <= self.to
     }

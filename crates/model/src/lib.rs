@@ -18,6 +18,7 @@ mod safepoint;
 mod signal;
 mod tlab;
 mod units;
+mod wording;
 
 pub use arrange::*;
 pub use cause::*;
@@ -35,6 +36,7 @@ pub use safepoint::*;
 pub use signal::*;
 pub use tlab::*;
 pub use units::*;
+pub use wording::*;
 
 /// Text from the input that many events share, such as a phase, operation or thread name.
 pub type Name = std::sync::Arc<str>;

@@ -236,7 +236,6 @@ pub struct Phase {
 /// The survivor age table that a young collection printed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tenuring {
-    pub desired_survivor: Bytes,
     pub threshold: u8,
     pub max_threshold: u8,
     /// Surviving bytes by age, from age 1.

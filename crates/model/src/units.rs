@@ -16,6 +16,7 @@ pub struct Nanos(pub i64);
 
 impl Nanos {
     pub const ZERO: Self = Self(0);
+    pub const DAY: Self = Self::from_secs(86_400);
 
     pub const fn from_micros(micros: i64) -> Self {
         Self(micros.saturating_mul(1_000))
@@ -29,7 +30,7 @@ impl Nanos {
         Self(secs.saturating_mul(1_000_000_000))
     }
 
-    pub fn from_millis_f64(millis: f64) -> Self {
+    fn from_millis_f64(millis: f64) -> Self {
         Self((millis * 1e6).round() as i64)
     }
 

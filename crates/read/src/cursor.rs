@@ -216,7 +216,7 @@ impl<'a> Cursor<'a> {
             [b'm', b'i', b'n', ..] => (3, Nanos::from_secs(60)),
             [b'm', ..] => (1, Nanos::from_secs(60)),
             [b'h', ..] => (1, Nanos::from_secs(3_600)),
-            [b'd', ..] => (1, Nanos::from_secs(86_400)),
+            [b'd', ..] => (1, Nanos::DAY),
             _ => return None,
         };
         self.take(length);

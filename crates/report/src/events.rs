@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, Moment, Nanos, PauseKind, Span};
 
-use crate::Location;
+use crate::{Location, Report};
 
 report_types! {
     /// Which events of a JVM to list, and in what order.
@@ -58,6 +58,15 @@ report_types! {
         /// User, sys and real.
         pub cpu: Option<[Nanos; 3]>,
         pub location: Location,
+    }
+}
+
+impl Report {
+    /// For each JVM, the query that lists all the events behind this report.
+    pub fn event_queries(&self) -> Vec<EventQuery> {
+        let jvms = self.jvms.iter().enumerate();
+        jvms.map(|(jvm, it)| EventQuery { jvm, window: it.window, ..EventQuery::default() })
+            .collect()
     }
 }
 

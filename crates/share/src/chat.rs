@@ -1,9 +1,10 @@
 //! A few lines for an incident channel.
 
+use pausetrail_model::plural;
 use pausetrail_report::{Report, Severity};
 
 use crate::sections::headline_numbers;
-use crate::words::{counted, period, printable};
+use crate::words::{period, printable};
 
 const FINDINGS: usize = 3;
 
@@ -25,8 +26,7 @@ pub fn to_chat(report: &Report, link: Option<&str>) -> String {
     let listed = findings.iter().take(FINDINGS);
     lines.extend(listed.map(|it| format!("• {} ({})", it.title, it.severity.label())));
     if findings.len() > FINDINGS {
-        lines
-            .push(format!("• and {}", counted((findings.len() - FINDINGS) as u64, "more finding")));
+        lines.push(format!("• and {}", plural((findings.len() - FINDINGS) as u64, "more finding")));
     }
     let mut lines: Vec<String> = lines.iter().map(|line| inert(line)).collect();
 

@@ -1,8 +1,7 @@
 //! What an export says, apart from how it looks. All of its text is plain and unescaped.
 
+use pausetrail_model::{ABSENT, plural};
 use pausetrail_report::{JvmReport, Severity, Status, Step};
-
-use crate::words::{ABSENT, counted};
 
 pub(crate) enum Block<'a> {
     Verdict(Status, String),
@@ -127,7 +126,7 @@ impl<'a> Document<'a> {
 
     pub(crate) fn more(&mut self, hidden: usize, noun: &str) {
         if hidden > 0 {
-            let more = counted(hidden as u64, &format!("more {noun}"));
+            let more = plural(hidden as u64, &format!("more {noun}"));
             self.small_print(format!("The JSON report has {more}."));
         }
     }

@@ -21,7 +21,6 @@ pub use self::document::{Align, Column, Table};
 pub use self::json::{from_json, to_json};
 pub use self::record::{Conditions, DecisionRecord, Field};
 pub use self::sections::tables;
-pub use self::words::printable;
 
 /// Why a link or a saved report cannot be opened. Each message is whole, and says what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,7 +8,7 @@ mod v1;
 mod wire;
 
 use pausetrail_analyze::{finding_kind, narrate};
-use pausetrail_model::{Arrange, Count};
+use pausetrail_model::{Arrange, Count, plural};
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
 
 use self::privacy::Disclosure;
@@ -16,7 +16,6 @@ use self::shed::{Cut, NO_ROOM, ORDER, Omission, Summary};
 use self::v1::V1;
 use self::wire::{Reader, Wire, Writer};
 use crate::indexes_hold;
-use crate::words::counted;
 
 /// The most characters in a link, its address included. The common chat tools carry that many.
 pub const MAX_LENGTH: usize = 2_000;
@@ -178,11 +177,11 @@ fn left_out(omissions: &[Omission]) -> Vec<String> {
 fn holds(report: &Report) -> Vec<String> {
     let any = |has: fn(&JvmReport) -> bool| report.jvms.iter().any(has);
     let jvms = match (report.jvms.len() as u64, u64::from(report.verdict.jvms)) {
-        (kept, all) if kept < all => format!("{} of {}", Count(kept), counted(all, "JVM")),
-        (kept, _) => counted(kept, "JVM"),
+        (kept, all) if kept < all => format!("{} of {}", Count(kept), plural(all, "JVM")),
+        (kept, _) => plural(kept, "JVM"),
     };
     let mut holds = vec![
-        format!("the verdict and {}", counted(report.findings.len() as u64, "finding")),
+        format!("the verdict and {}", plural(report.findings.len() as u64, "finding")),
         format!("the collector, JDK, sizes and totals of {jvms}"),
     ];
     let parts = [

@@ -28,7 +28,6 @@ pub struct Field {
     pub label: &'static str,
     /// Plain text, with a line for each point.
     pub text: String,
-    pub edited: bool,
 }
 
 /// What changes the order and the cost of the options.
@@ -61,7 +60,6 @@ impl DecisionRecord {
     pub fn edit(&mut self, key: &str, text: &str) {
         if let Some(field) = self.fields.iter_mut().find(|field| field.key == key) {
             text.clone_into(&mut field.text);
-            field.edited = true;
         }
         self.edits.insert(key.to_owned(), text.to_owned());
     }

@@ -1,12 +1,7 @@
 //! Small pieces of wording that the exports and the page share.
 
-use std::fmt::Display;
-
 use pausetrail_model::{Count, Span};
 use pausetrail_report::{Distribution, JvmReport, Location, ReportClock};
-
-/// Stands in a table for what was not recorded.
-pub(crate) const ABSENT: &str = "–";
 
 /// `text` on one line, with every character that a terminal would obey made visible.
 pub fn printable(text: &str) -> String {
@@ -21,16 +16,6 @@ pub fn printable(text: &str) -> String {
 /// Control characters, line separators, and the marks that reverse the direction of text.
 pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Such as "1 pause" or "2,048 pauses".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
-}
-
-/// The value, or a dash if it was not recorded.
-pub fn or_absent(value: Option<impl Display>) -> String {
-    value.map_or_else(|| ABSENT.to_owned(), |value| value.to_string())
 }
 
 /// The collector and JDK, then the name if the input gave one.
@@ -72,7 +57,7 @@ pub fn period(clock: ReportClock, span: Span) -> String {
 }
 
 /// How many there were, and how long they took.
-pub fn spread(Distribution { count, total, median, p99, max, .. }: Distribution) -> String {
+pub(crate) fn spread(Distribution { count, total, median, p99, max, .. }: Distribution) -> String {
     format!("{} taking {total}; median {median}, p99 {p99}, longest {max}", Count(count))
 }
 

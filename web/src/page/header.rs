@@ -1,10 +1,10 @@
 //! What was read, and what could not be.
 
 use leptos::prelude::*;
-use pausetrail_model::{Count, LineCounts};
+use pausetrail_model::{Count, LineCounts, plural};
 use pausetrail_report::{Ambiguity, JvmReport, Report, Shared};
 use pausetrail_share::tables;
-use pausetrail_share::words::{counted, period};
+use pausetrail_share::words::period;
 
 use crate::app::App;
 use crate::ui::{self, Grid};
@@ -38,7 +38,7 @@ fn facts(report: &Report, jvm: &JvmReport) -> AnyView {
     let read = match report.sources.as_slice() {
         [] => None,
         [only] => Some(only.name.clone()),
-        sources => Some(counted(sources.len() as u64, "source")),
+        sources => Some(plural(sources.len() as u64, "source")),
     };
     let span = jvm.span.filter(|_| jvm.clock.is_timed()).map(|span| period(jvm.clock, span));
     let facts = [
@@ -76,14 +76,13 @@ fn problems(report: &Report) -> AnyView {
         .map(|it| view! { <p><strong>{it.file.clone()}</strong>": "{it.message.clone()}</p> });
     let list = items.collect_view().into_any();
     let length: usize = problems.iter().map(|it| it.file.len() + it.message.len()).sum();
-    let summary =
-        format!("Not everything was read: {}.", counted(problems.len() as u64, "problem"));
+    let summary = format!("Not everything was read: {}.", plural(problems.len() as u64, "problem"));
     let folds = problems.len() > 1 && length > LONGEST_UNFOLDED;
     ui::notice("warning", if folds { ui::folded(summary, list) } else { list })
 }
 
 fn unknown_lines(app: App, report: &Report) -> AnyView {
-    let count = counted(report.lines.unknown, "line");
+    let count = plural(report.lines.unknown, "line");
     let words =
         format!("No rule reads {count} of what looks like JVM output, so events may be missing.");
     let lines = report.unknown_lines.iter().take(LISTED);

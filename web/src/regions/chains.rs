@@ -1,9 +1,8 @@
 //! Each climb towards a Full GC, drawn as a ladder.
 
 use leptos::prelude::*;
-use pausetrail_model::{Bytes, Count};
+use pausetrail_model::{Bytes, Count, plural};
 use pausetrail_report::{Chain, ChainEnd, JvmReport, Report, Rung};
-use pausetrail_share::words::counted;
 
 use crate::app::App;
 use crate::ui::{self, Region};
@@ -39,7 +38,7 @@ fn chain(app: App, report: &Report, chain: &Chain, index: usize) -> AnyView {
     let scale = sizes.flatten().max().unwrap_or_default();
     let rungs = chain.rungs.iter().map(|it| rung(app, it, scale)).collect_view();
     let alike = (chain.count > 1).then(|| format!("The worst of {} alike, ", Count(chain.count)));
-    let tally = format!("{}, stopped for {}", counted(chain.count, "climb"), chain.paused);
+    let tally = format!("{}, stopped for {}", plural(chain.count, "climb"), chain.paused);
     view! {
         <details class=format!("chain {tone}") id=anchor(index) open={index < UNFOLDED}>
             <summary>
@@ -74,9 +73,9 @@ fn rung(app: App, rung: &Rung, scale: Bytes) -> AnyView {
                 <span class="muted small">{rung.cause.clone()}</span>
             </span>
             {gauge(rung, scale)}
-            <span class="heap number">{heap}</span>
-            <span class="lost number">{rung.lost.to_string()}</span>
-            <span class="line number">{ui::place(app, &rung.location)}</span>
+            <span class="number">{heap}</span>
+            <span class="number">{rung.lost.to_string()}</span>
+            <span class="number">{ui::place(app, &rung.location)}</span>
         </li>
     }
     .into_any()

@@ -1,9 +1,9 @@
 //! The figures behind the verdict. What the input lacks is left out, never shown as zero.
 
 use leptos::prelude::*;
+use pausetrail_model::plural;
 use pausetrail_report::{JvmReport, Report};
 use pausetrail_share::tables;
-use pausetrail_share::words::counted;
 
 use crate::app::App;
 use crate::ui::{self, Grid, Region};
@@ -32,6 +32,6 @@ fn flags(jvm: &JvmReport) -> AnyView {
     let lines: Vec<String> =
         flags.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     let summary =
-        format!("{} seen; defaults assumed for the rest", counted(lines.len() as u64, "flag"));
+        format!("{} seen; defaults assumed for the rest", plural(lines.len() as u64, "flag"));
     (!lines.is_empty()).then(|| ui::folded(summary, ui::code(&lines.join("\n")))).into_any()
 }

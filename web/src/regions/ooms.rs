@@ -1,8 +1,8 @@
 //! Each kind of OutOfMemoryError in the input, and what to do first.
 
 use leptos::prelude::*;
+use pausetrail_model::plural;
 use pausetrail_report::{JvmReport, OomTriage, Report};
-use pausetrail_share::words::counted;
 
 use super::chains;
 use crate::app::App;
@@ -49,7 +49,7 @@ fn sighting(app: App, jvm: &JvmReport, oom: &OomTriage) -> AnyView {
     let trace: Vec<String> = oom.message.iter().cloned().chain(frames).collect();
     let times = match oom.count {
         1 => "Once, at ".to_owned(),
-        count => format!("{}, first at ", counted(count, "time")),
+        count => format!("{}, first at ", plural(count, "time")),
     };
     view! {
         <p>{times}{ui::place(app, &oom.location)}{at}{thread}</p>

@@ -1,10 +1,9 @@
 //! Time spent waiting for threads to stop, against time spent working once they had.
 
 use leptos::prelude::*;
-use pausetrail_model::{Count, Nanos, Span};
+use pausetrail_model::{Count, Nanos, Span, or_absent};
 use pausetrail_report::{EventKind, JvmReport, OperationRow, Report, SafepointsView, Stop};
 use pausetrail_share::tables;
-use pausetrail_share::words::or_absent;
 
 use crate::app::App;
 use crate::ui::{self, Grid, Region};

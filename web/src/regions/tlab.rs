@@ -1,10 +1,9 @@
 //! Space lost in thread-local allocation buffers, and whether it matters.
 
 use leptos::prelude::*;
-use pausetrail_model::Count;
+use pausetrail_model::{Count, plural};
 use pausetrail_report::{JvmReport, Report, TlabFigures, TlabView};
 use pausetrail_share::tables;
-use pausetrail_share::words::counted;
 
 use crate::app::App;
 use crate::ui::{self, Grid, Region};
@@ -49,7 +48,7 @@ fn listing(shown: usize, all: u64, noun: &str, grid: Grid) -> AnyView {
     let title = match shown as u64 {
         0 => return ().into_any(),
         shown if shown < all => {
-            format!("The {} of {} that wasted most", Count(shown), counted(all, noun))
+            format!("The {} of {} that wasted most", Count(shown), plural(all, noun))
         }
         _ => format!("By {noun}"),
     };

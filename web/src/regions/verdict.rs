@@ -1,9 +1,9 @@
 //! The answer: a sentence or two, the headline numbers, and the findings behind them.
 
 use leptos::prelude::*;
-use pausetrail_model::Count;
+use pausetrail_model::{Count, or_absent, plural};
 use pausetrail_report::{Finding, JvmReport, Report, Step};
-use pausetrail_share::words::{counted, or_absent, period};
+use pausetrail_share::words::period;
 
 use crate::app::App;
 use crate::ui::{self, Region};
@@ -58,9 +58,9 @@ fn scope(report: &Report, jvm: &JvmReport) -> Option<String> {
             "These numbers are of {}. All {} JVMs together: {}, {} in all, {}.",
             jvm.name(),
             report.verdict.jvms,
-            counted(report.totals.pauses, "pause"),
+            plural(report.totals.pauses, "pause"),
             report.totals.total_pause,
-            counted(report.totals.full_gcs, "Full GC"),
+            plural(report.totals.full_gcs, "Full GC"),
         )
     });
     window.into_iter().chain(fleet).reduce(|first, second| format!("{first} {second}"))

@@ -1,7 +1,7 @@
 //! Links and exports are made in the worker, since a large report takes a while to pack.
 
 use leptos::prelude::*;
-use pausetrail_report::{Comparison, EventQuery, Question, Report};
+use pausetrail_report::{Comparison, Question, Report};
 use pausetrail_share::link::{self, Names, Options};
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
@@ -108,11 +108,8 @@ impl Call for Export {
 
 fn events(session: &mut Session, report: &Report) -> Result<Vec<u8>, String> {
     let (evidence, _) = session.evidence()?;
-    let jvms = report.jvms.iter().enumerate();
-    let queries: Vec<EventQuery> = jvms
-        .map(|(jvm, it)| EventQuery { jvm, window: it.window, ..EventQuery::default() })
-        .collect();
     let mut csv = Vec::new();
-    pausetrail_share::events_csv(&mut csv, evidence, &queries).map_err(|it| it.to_string())?;
+    pausetrail_share::events_csv(&mut csv, evidence, &report.event_queries())
+        .map_err(|it| it.to_string())?;
     Ok(csv)
 }

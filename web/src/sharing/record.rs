@@ -107,7 +107,7 @@ impl Form {
             .into_any()
     }
 
-    fn field(self, &Field { key, label, ref text, .. }: &Field) -> AnyView {
+    fn field(self, &Field { key, label, ref text }: &Field) -> AnyView {
         let edit = move |event| {
             self.change(&|record, _| record.edit(key, &event_target_value(&event)));
         };

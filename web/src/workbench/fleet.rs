@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use pausetrail_chart::{Track, sparkline};
-use pausetrail_model::Count;
+use pausetrail_model::{Count, or_absent};
 use pausetrail_report::{JvmReport, Report};
 
 use super::Bench;
@@ -106,8 +106,8 @@ fn row(bench: Bench, index: usize) -> impl IntoView {
     let label = Signal::derive(read(|jvm| Track::Heap.summary(jvm)));
     let numbers: [fn(&JvmReport) -> String; 4] = [
         |jvm| Count(jvm.totals.pauses).to_string(),
-        |jvm| jvm.totals.max_pause.map_or("–".to_owned(), |pause| pause.to_string()),
-        |jvm| jvm.metrics.paused_share.map_or("–".to_owned(), |share| share.to_string()),
+        |jvm| or_absent(jvm.totals.max_pause),
+        |jvm| or_absent(jvm.metrics.paused_share),
         |jvm| Count(jvm.totals.full_gcs).to_string(),
     ];
     let current = move || (bench.focus.get() == index).then_some("true");

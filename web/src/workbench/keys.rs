@@ -53,7 +53,7 @@ const GESTURES: [(&str, &str); 8] = [
 impl Command {
     pub fn run(self, bench: Bench) {
         let shown = bench.range();
-        let zoom = |factor| range::scaled(shown, range::middle(shown), factor);
+        let zoom = |factor| range::scaled(shown, shown.middle(), factor);
         let pan = |share| range::shifted(shown, shown.length().scaled(share));
         match self {
             Self::ZoomIn => bench.zoom(zoom(0.5), Step::Gradual),

@@ -25,10 +25,6 @@ pub(crate) fn centred(moment: Moment, length: Nanos) -> Span {
     Span::starting(moment - length.scaled(0.5), length)
 }
 
-pub(crate) fn middle(span: Span) -> Moment {
-    span.from + span.length().scaled(0.5)
-}
-
 /// A span with enough on either side to show what led to it, even if it has no length.
 pub(crate) fn around(span: Span, whole: Span) -> Span {
     let lead_in = whole.length().scaled(0.02).min(Nanos::from_secs(30));

@@ -214,11 +214,6 @@ pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
     sets
 }
 
-/// The flags that make a JVM of this JDK feature release write a GC and safepoint log.
-pub fn logging_flags(jdk: u8) -> String {
-    GC_LOG.flags(Target { jdk: JdkRange::exactly(jdk), ..Target::default() }).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -29,7 +29,7 @@ pub use self::registry::{finding_kind, finding_kinds};
 use self::rule::Extent;
 pub(crate) use self::rule::Stage;
 pub use self::rule::{Definition, FindingKind};
-pub(crate) use self::words::{Words, capitalised, plural, when};
+pub(crate) use self::words::{Words, capitalised, when};
 use crate::scope::Scope;
 
 /// Runs every check on one JVM, whose numbers are already in `jvm`.

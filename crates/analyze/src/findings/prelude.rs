@@ -1,7 +1,7 @@
 //! What the file of every finding needs.
 
 pub(super) use pausetrail_model::{
-    Bytes, Cause, Collector, Count, Marks, Nanos, Pause, PauseKind, Share, SignalKind, Span,
+    Bytes, Cause, Collector, Count, Marks, Nanos, Pause, PauseKind, Share, SignalKind, Span, plural,
 };
 pub(super) use pausetrail_report::{Counted, OperationClass, Severity};
 
@@ -11,6 +11,6 @@ pub(super) use super::operations::*;
 pub(super) use super::pauses::*;
 pub(super) use super::rule::{Definition, Detection, Extent, Rule, Stage};
 pub(super) use super::toll::{Hit, Toll, warning_if};
-pub(super) use super::words::{Words, listed, plural, roughly, round_up, some, times};
+pub(super) use super::words::{Words, listed, roughly, round_up, some, times};
 pub(super) use crate::advice::*;
 pub(super) use crate::thresholds::*;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use pausetrail_model::{Bytes, Collector, Count, Nanos, Share, Span};
+use pausetrail_model::{Bytes, Collector, Count, Nanos, Share, Span, plural};
 use pausetrail_report::{JvmReport, ReportClock, Step};
 
 use super::rule::{Definition, Extent};
@@ -161,10 +161,6 @@ pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
         true => format!("at {}", clock.describe(span.from)),
         false => format!("from {}", clock.describe_span(span)),
     })
-}
-
-pub(crate) fn plural(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
 }
 
 /// As [`plural`], but with an article for one.

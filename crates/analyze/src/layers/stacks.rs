@@ -7,6 +7,7 @@ use pausetrail_report::{StackAnswer, StackQuestion, StackRow};
 
 use crate::scope::{Scope, touching};
 use crate::views::largest;
+use crate::vocabulary::is_gc_call;
 
 const MOST_ROWS: usize = 8;
 /// A site with less of the allocation than this is noise.
@@ -123,10 +124,7 @@ fn subject(sample: &StackSample) -> &str {
 /// The frames that tell one site from another: down to the first that is not the JDK's.
 fn site(question: StackQuestion, stack: &[Name]) -> &[Name] {
     const JDK: [&str; 5] = ["java.", "javax.", "jdk.", "sun.", "com.sun."];
-    let is_the_call = |frame: &&Name| {
-        frame.starts_with("java.lang.Runtime.gc") || frame.starts_with("java.lang.System.gc")
-    };
-    let stack = &stack[stack.iter().take_while(is_the_call).count()..];
+    let stack = &stack[stack.iter().take_while(|frame| is_gc_call(frame)).count()..];
     let own = stack.iter().position(|frame| !JDK.iter().any(|package| frame.starts_with(package)));
     // A call to `System.gc()` is often in a helper, whose own callers matter.
     let callers = if question == StackQuestion::SystemGcCallers { 2 } else { 0 };

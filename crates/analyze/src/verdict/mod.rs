@@ -5,10 +5,10 @@ mod story;
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Arrange, Collector, Layer, Marks};
+use pausetrail_model::{Arrange, Collector, Layer, Marks, plural};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
-use crate::findings::{self, capitalised, plural};
+use crate::findings::{self, capitalised};
 use crate::metrics::paused_share;
 use crate::scope::Scope;
 use crate::thresholds::*;

@@ -1,11 +1,11 @@
 //! The verdict when nothing is found: healthy, or too little to tell, and what is still open.
 
-use pausetrail_model::{Layer, Nanos};
+use pausetrail_model::{Layer, Nanos, plural};
 use pausetrail_report::{Counted, Finding, JvmReport, Status, Step};
 
 use super::Account;
 use crate::advice::*;
-use crate::findings::{self, plural};
+use crate::findings::{self};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
 const NOTED: [(&str, &str); 8] = [

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Arrange, Layer, Span};
+use pausetrail_model::{Arrange, Layer, Span, plural};
 use pausetrail_report::{Finding, JvmReport, Severity};
 
 use super::{Account, quiet};
-use crate::findings::{self, Stage, Words, capitalised, plural, when};
+use crate::findings::{self, Stage, Words, capitalised, when};
 use crate::thresholds::{INCIDENT_GAP, MOST};
 
 /// A sentence with more clauses is no longer read on an incident call.

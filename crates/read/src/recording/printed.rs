@@ -10,8 +10,6 @@ use super::{Recording, jvm_start};
 use crate::cursor::{Cursor, SECOND};
 use crate::record::{Sink, Stamp};
 
-const DAY: Nanos = Nanos::from_secs(86_400);
-
 #[derive(Debug, Default)]
 pub(crate) struct Printed {
     pub name: String,
@@ -38,7 +36,7 @@ impl PrintedRecording {
             // An undated time is put on the day that brings it nearest to the event before it.
             let behind =
                 self.latest.zip(stamp.wall).map_or(Nanos::ZERO, |(latest, at)| latest - at);
-            event.midnight = DAY.scaled((behind.secs() / DAY.secs()).round());
+            event.midnight = Nanos::DAY.scaled((behind.secs() / Nanos::DAY.secs()).round());
             self.latest = event.start();
         }
         let starts = self.recording.jvm_start.zip(jvm_start(&event));

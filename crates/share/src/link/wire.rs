@@ -3,162 +3,19 @@
 //! A link has room for about 1,450 bytes, nearly all of them numbers. Those barely compress, so
 //! they are packed instead: an absent value takes one bit, and 3.874 ms takes 21.
 
+mod stream;
+
 use std::marker::PhantomData;
 
-use bitstream_io::{BigEndian, BitRead, BitReader, BitWrite, BitWriter};
 use pausetrail_model::{Bytes, Moment, Nanos, Share, Span, WallTime};
 
+pub(super) use self::stream::{Reader, Writer};
 use super::Error;
-use super::privacy::Disclosure;
-
-/// The most memory that a link may unpack to.
-const MAX_UNPACKED_BYTES: usize = 2 << 20;
 
 /// A spelling of `T`. A type may have several, and text has none that is used by default.
 pub(super) trait Wire<T> {
     fn put(value: &T, out: &mut Writer);
     fn take(input: &mut Reader) -> Result<T, Error>;
-}
-
-pub(super) struct Writer {
-    bits: BitWriter<Vec<u8>, BigEndian>,
-    texts: Vec<String>,
-    pub(super) disclosure: Disclosure,
-}
-
-impl Writer {
-    pub(super) fn new(disclosure: Disclosure) -> Self {
-        Self { bits: BitWriter::new(Vec::new()), texts: Vec::new(), disclosure }
-    }
-
-    pub(super) fn finish(mut self) -> (Vec<u8>, Disclosure) {
-        self.bits(7, 0);
-        (self.bits.into_writer(), self.disclosure)
-    }
-
-    /// The lowest `count` bits of `value`.
-    pub(super) fn bits(&mut self, count: u32, value: u64) {
-        let mask = u64::MAX.checked_shr(u64::BITS - count).unwrap_or(0);
-        // Writing to memory fails only for a value wider than `count`, which the mask rules out.
-        let _ = self.bits.write_var(count, value & mask);
-    }
-
-    pub(super) fn flag(&mut self, flag: bool) {
-        self.bits(1, flag.into());
-    }
-
-    pub(super) fn unary(&mut self, value: u64) {
-        (0..value).for_each(|_| self.flag(false));
-        self.flag(true);
-    }
-
-    /// Elias's delta code: the width of the number's width, its width, and then the number.
-    pub(super) fn number(&mut self, value: u64) {
-        let width = u64::BITS - value.leading_zeros();
-        let magnitude = (width + 1).ilog2();
-        self.unary(magnitude.into());
-        self.bits(magnitude, (width + 1).into());
-        self.bits(width.saturating_sub(1), value);
-    }
-
-    /// A number in the largest of four units, each `step` times the last, that divides it.
-    fn scaled(&mut self, value: u64, step: u64) {
-        let unit = (0..4).rfind(|&unit| value.is_multiple_of(step.pow(unit))).unwrap_or(0);
-        self.bits(2, unit.into());
-        self.number(value / step.pow(unit));
-    }
-
-    /// Text is spelled out once, and referred to from then on.
-    pub(super) fn text(&mut self, text: &str) {
-        if let Some(index) = self.texts.iter().position(|earlier| earlier == text) {
-            return self.number(index as u64 + 1);
-        }
-        self.number(0);
-        self.number(text.len() as u64);
-        text.bytes().for_each(|byte| self.bits(8, byte.into()));
-        self.texts.push(text.to_owned());
-    }
-}
-
-pub(super) struct Reader<'a> {
-    bits: BitReader<&'a [u8], BigEndian>,
-    texts: Vec<String>,
-    unpacked: usize,
-}
-
-impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bits: BitReader::new(bytes), texts: Vec::new(), unpacked: 0 }
-    }
-
-    pub(super) fn bits(&mut self, count: u32) -> Result<u64, Error> {
-        self.bits.read_var(count).map_err(|_| Error::Altered)
-    }
-
-    pub(super) fn flag(&mut self) -> Result<bool, Error> {
-        Ok(self.bits(1)? == 1)
-    }
-
-    pub(super) fn unary(&mut self) -> Result<u32, Error> {
-        self.bits.read_unary::<1>().map_err(|_| Error::Altered)
-    }
-
-    pub(super) fn number(&mut self) -> Result<u64, Error> {
-        let magnitude = self.unary()?;
-        match self.with_leading_one(magnitude.into())? - 1 {
-            0 => Ok(0),
-            width => self.with_leading_one(width - 1),
-        }
-    }
-
-    fn with_leading_one(&mut self, count: u64) -> Result<u64, Error> {
-        match count {
-            0..64 => Ok(1 << count | self.bits(count as u32)?),
-            _ => Err(Error::Altered),
-        }
-    }
-
-    fn scaled(&mut self, step: u64) -> Result<u64, Error> {
-        let unit = step.pow(self.bits(2)? as u32);
-        self.number()?.checked_mul(unit).ok_or(Error::Altered)
-    }
-
-    /// The length of a list of `T`, which is refused before it is allocated if it is too large.
-    pub(super) fn length<T>(&mut self) -> Result<usize, Error> {
-        let length = usize::try_from(self.number()?).map_err(|_| Error::TooLarge)?;
-        self.unpack(length.saturating_mul(size_of::<T>()))?;
-        Ok(length)
-    }
-
-    pub(super) fn list<T>(
-        &mut self,
-        take: impl Fn(&mut Self) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
-        let mut items = Vec::new();
-        for _ in 0..self.length::<T>()? {
-            items.push(take(self)?);
-        }
-        Ok(items)
-    }
-
-    fn unpack(&mut self, bytes: usize) -> Result<(), Error> {
-        self.unpacked = self.unpacked.saturating_add(bytes);
-        if self.unpacked > MAX_UNPACKED_BYTES { Err(Error::TooLarge) } else { Ok(()) }
-    }
-
-    pub(super) fn text(&mut self) -> Result<String, Error> {
-        let reference: usize = Int::take(self)?;
-        if let Some(index) = reference.checked_sub(1) {
-            let text = self.texts.get(index).ok_or(Error::Altered)?.clone();
-            self.unpack(text.len())?;
-            return Ok(text);
-        }
-        let length = self.length::<u8>()?;
-        let bytes = self.bits.read_to_vec(length).map_err(|_| Error::Altered)?;
-        let text = String::from_utf8(bytes).map_err(|_| Error::Altered)?;
-        self.texts.push(text.clone());
-        Ok(text)
-    }
 }
 
 pub(super) struct Bit;
@@ -356,6 +213,7 @@ mod tests {
 
     use super::*;
     use crate::link::Names;
+    use crate::link::privacy::Disclosure;
 
     fn written(write: impl FnOnce(&mut Writer)) -> Vec<u8> {
         let mut out = Writer::new(Disclosure::new(&Report::default(), Names::Aliases));

@@ -1,11 +1,11 @@
 //! The first draft of each field of the decision record.
 
-use pausetrail_model::{Bytes, Layer};
+use pausetrail_model::{Bytes, Layer, or_absent, plural};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Step};
 
 use super::{Conditions, Field};
 use crate::sections::headline_numbers;
-use crate::words::{counted, identity, or_absent, period, places};
+use crate::words::{identity, period, places};
 
 /// How much room the option to scale adds, and how much more than the heap a dump's disk needs.
 const SCALE_FACTOR: f64 = 1.5;
@@ -30,7 +30,7 @@ pub(super) fn fields(report: &Report, conditions: Conditions) -> Vec<Field> {
         ("decision", "Decision", lines(["Option chosen:", "Why:", "Review at:"])),
         ("owners", "Owners", lines(["Operations:", "Development:"])),
     ];
-    fields.map(|(key, label, it)| Field { key, label, text: it.join("\n"), edited: false }).into()
+    fields.map(|(key, label, it)| Field { key, label, text: it.join("\n") }).into()
 }
 
 fn lines<const N: usize>(lines: [&str; N]) -> Vec<String> {
@@ -98,7 +98,7 @@ impl Case<'_> {
         lines.extend(headline_numbers(jvm).map(|numbers| format!("Pauses: {numbers}")));
         let causes = jvm.causes.iter().filter(|row| row.pauses() > 0).take(5);
         let causes = causes.map(|it| {
-            let (class, pauses) = (it.class.label(), counted(it.pauses(), "pause"));
+            let (class, pauses) = (it.class.label(), plural(it.pauses(), "pause"));
             format!("{} ({class}, {pauses}, {})", it.label(), it.paused())
         });
         lines.extend(list("Causes", causes));

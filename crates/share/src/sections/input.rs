@@ -1,10 +1,11 @@
 //! The account of what was read, and of what was not.
 
+use pausetrail_model::plural;
 use pausetrail_report::{JvmReport, Report};
 
 use super::{ROWS, tables};
 use crate::document::{Block, Document};
-use crate::words::{counted, place};
+use crate::words::place;
 
 pub(super) fn add(document: &mut Document, report: &Report) {
     document.heading("Input");
@@ -25,7 +26,7 @@ pub(super) fn add(document: &mut Document, report: &Report) {
     if !report.unknown_lines.is_empty() {
         document.paragraph(format!(
             "No rule reads {} of what looks like JVM output, so events may be missing:",
-            counted(report.lines.unknown, "line"),
+            plural(report.lines.unknown, "line"),
         ));
         let lines = report.unknown_lines.iter().take(ROWS);
         let lines = lines.map(|line| format!("{}: {}", place(&line.location), line.text));

@@ -1,20 +1,20 @@
 //! The tables of a report, with every cell worded. Rows are in the report's order.
 
-use pausetrail_model::{Bytes, Count};
+use pausetrail_model::{ABSENT, Bytes, Count, or_absent, plural};
 use pausetrail_report::{
     CellKind, Chain, Comparison, CycleCounts, JvmReport, Panel, Report, ReportClock,
     SafepointsView, Severity, SizeRange, TlabView,
 };
 
 use crate::document::{Align, Column, Table};
-use crate::words::{ABSENT, counted, or_absent, period, place, spread};
+use crate::words::{period, place, spread};
 
 fn count(count: u64) -> String {
     Count(count).to_string()
 }
 
 /// The odd one first, each with its number from 1.
-pub fn jvms(report: &Report) -> Table {
+pub(crate) fn jvms(report: &Report) -> Table {
     let jvms =
         report.fleet_order.iter().filter_map(|&index| Some((index, report.jvms.get(index)?)));
     let rows = jvms.map(|(index, jvm)| {
@@ -44,7 +44,7 @@ pub fn sources(report: &Report) -> Table {
 pub fn causes(jvm: &JvmReport) -> Table {
     let rows = jvm.causes.iter().map(|row| {
         let kinds = row.by_kind.iter().map(|it| format!("{} {}", Count(it.count), it.kind.label()));
-        let kinds = kinds.chain((row.cycles > 0).then(|| counted(row.cycles, "cycle")));
+        let kinds = kinds.chain((row.cycles > 0).then(|| plural(row.cycles, "cycle")));
         [
             row.label().to_owned(),
             row.class.label().to_owned(),
@@ -56,7 +56,7 @@ pub fn causes(jvm: &JvmReport) -> Table {
     Table::new(["Cause", "Class", ">Pauses", ">Paused", "Kinds"], rows)
 }
 
-pub fn rungs(chain: &Chain) -> Table {
+pub(crate) fn rungs(chain: &Chain) -> Table {
     let rows = chain.rungs.iter().map(|rung| {
         [
             match rung.repeats {

@@ -1,10 +1,11 @@
 //! The verdict, its numbers, the list of JVMs and the findings.
 
+use pausetrail_model::plural;
 use pausetrail_report::{Finding, JvmReport, Report, Step};
 
 use super::{ROWS, tables};
 use crate::document::{Block, Document};
-use crate::words::{counted, identity, period, places, spread};
+use crate::words::{identity, period, places, spread};
 
 pub(super) fn add(document: &mut Document, report: &Report) {
     document.push(Block::Verdict(report.verdict.status, report.verdict.summary.clone()));
@@ -42,8 +43,8 @@ fn add_numbers(document: &mut Document, jvm: &JvmReport) {
 
 /// What was not read bears on the verdict, so it is said beside it.
 fn add_warnings(document: &mut Document, report: &Report) {
-    let unknown = counted(report.lines.unknown, "line");
-    let problems = counted(report.problems.len() as u64, "problem");
+    let unknown = plural(report.lines.unknown, "line");
+    let problems = plural(report.problems.len() as u64, "problem");
     document.fields([
         (
             "Caution",
@@ -61,7 +62,7 @@ fn add_warnings(document: &mut Document, report: &Report) {
 pub(crate) fn headline_numbers(jvm: &JvmReport) -> Option<String> {
     let pauses = spread(jvm.metrics.pauses?);
     let share = jvm.metrics.paused_share.map(|share| format!("; {share} of the time"));
-    let full_gcs = counted(jvm.totals.full_gcs, "Full GC");
+    let full_gcs = plural(jvm.totals.full_gcs, "Full GC");
     Some(format!("{pauses}{}; {full_gcs}", share.unwrap_or_default()))
 }
 

@@ -1,6 +1,7 @@
 //! A comparison, drawn the same whether it was made here or came in a link.
 
 use leptos::prelude::*;
+use pausetrail_model::ABSENT;
 use pausetrail_report::{Change, Comparison, FindingChange, Severity};
 use pausetrail_share::tables;
 
@@ -35,7 +36,7 @@ fn change(change: Change, text: &'static str) -> AnyView {
 }
 
 fn severity(severity: Option<Severity>) -> AnyView {
-    severity.map_or_else(|| "–".into_any(), |it| badge(it.label(), it.label()))
+    severity.map_or_else(|| ABSENT.into_any(), |it| badge(it.label(), it.label()))
 }
 
 fn fate(&FindingChange { before, after, .. }: &FindingChange) -> AnyView {

@@ -52,7 +52,7 @@ fn TimeModes() -> impl IntoView {
         }
     };
     view! {
-        <div class="segments time-modes" role="group" aria-label="Show times as" hidden=move || choices.read().len() < 2>
+        <div class="segments" role="group" aria-label="Show times as" hidden=move || choices.read().len() < 2>
             {move || choices.get().into_iter().map(button).collect_view()}
         </div>
     }
@@ -68,7 +68,7 @@ fn Jump() -> impl IntoView {
         error.set(window.map(|window| bench.zoom(window, Step::New)).err());
     };
     let example = move || {
-        let middle = range::middle(bench.whole());
+        let middle = bench.whole().middle();
         let spelled = bench.format().moment(middle);
         let time_of_day = spelled.split([' ', '.']).find(|part| part.contains(':'));
         format!("such as {}", time_of_day.map_or(format!("{:.0}", middle.secs()), str::to_owned))

@@ -3,6 +3,7 @@ use pausetrail_model::{OomKind, SampleKind};
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
 use crate::metrics::median;
+use crate::vocabulary::is_gc_call;
 
 facts! {
     struct ExplicitGc {
@@ -127,11 +128,8 @@ fn caller(case: &Case) -> Option<PrivateName> {
     let calls = case.run.samples.iter().filter(|sample| {
         matches!(sample.kind, SampleKind::SystemGc { .. }) && in_window(sample.at)
     });
-    let is_own = |frame: &str| {
-        frame.starts_with("java.lang.Runtime.gc") || frame.starts_with("java.lang.System.gc")
-    };
     let callers = calls.filter_map(|call| {
-        Some((call.stack.iter().find(|frame| !is_own(frame))?, i64::from(call.count)))
+        Some((call.stack.iter().find(|frame| !is_gc_call(frame))?, i64::from(call.count)))
     });
     heaviest(callers).map(|(frame, _)| PrivateName(frame.to_string()))
 }

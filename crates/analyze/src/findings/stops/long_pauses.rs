@@ -3,7 +3,7 @@ use crate::findings::prelude::*;
 
 facts! {
     struct LongPauses {
-        /// The rest is of the longest pause.
+        /// This and the next four are of the longest pause.
         kind: Option<PauseKind>,
         phase: Option<Term>,
         phase_time: Option<Nanos>,

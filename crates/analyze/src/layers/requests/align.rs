@@ -12,8 +12,6 @@ use super::has_timed_stops;
 use crate::scope::Scope;
 use crate::typed::parse_moment;
 
-const DAY: Nanos = Nanos::from_secs(86_400);
-
 pub(super) struct Aligned {
     /// With what is known before any stop is looked at, and the reason if `slow` is absent.
     pub view: RequestsView,
@@ -182,8 +180,8 @@ impl<'run> Aligner<'_, 'run> {
             // A time of day falls on the day that puts it nearest to the middle of the evidence.
             let span = scope.span.unwrap_or_default();
             let middle = zero + Nanos(span.from.0) + span.length().scaled(0.5);
-            let days = ((middle - wall).secs() / DAY.secs()).round() as i64;
-            wall = wall + Nanos(DAY.0.saturating_mul(days));
+            let days = ((middle - wall).secs() / Nanos::DAY.secs()).round() as i64;
+            wall = wall + Nanos(Nanos::DAY.0.saturating_mul(days));
         }
         let exact = scope.run.clock.moment(wall).filter(|_| self.assumptions.jvm_start.is_none());
         exact.unwrap_or(Moment::default() + (wall - zero))

@@ -1,15 +1,14 @@
 //! What a window of jstat rows or scrapes shows.
 
-use pausetrail_model::{Collector, Count, Layer, Nanos, Share, three_digits};
+use pausetrail_model::{Collector, Count, Layer, Nanos, Share, or_absent, plural, three_digits};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::{
     Assumption, AssumptionRow, Basis, Counted, CounterRow, CounterWindow, JvmReport, Panel,
     PanelRow, Space, SpaceRow,
 };
 
-use super::{or_dash, row, titled, typed};
+use super::{row, titled, typed};
 use crate::advice::{Target, WATCH_COUNTERS};
-use crate::findings::plural;
 
 /// From here on, a reader starts to wonder about the old generation.
 const LOOKS_FULL: Share = Share(0.85);
@@ -140,14 +139,14 @@ fn counter_row(counter: &CounterRow, window: &CounterWindow) -> PanelRow {
     let time = window.has_times.then_some(counter.time);
     let mean =
         time.filter(|_| counter.count > 0).map(|time| time.scaled(1.0 / counter.count as f64));
-    let rate = or_dash(window.length.map(per_minute));
+    let rate = or_absent(window.length.map(per_minute));
     let cells = row(&[
         &counter.name,
         &meaning(counter.counts),
         &Count(counter.count),
         &rate,
-        &or_dash(time),
-        &or_dash(mean),
+        &or_absent(time),
+        &or_absent(mean),
     ]);
     PanelRow { location: Some(window.location.clone()), ..cells }
 }

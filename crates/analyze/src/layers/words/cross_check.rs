@@ -1,11 +1,11 @@
 //! How the layers agree, and what each shows of the tools that looked at the JVM.
 
-use pausetrail_model::{Count, Layer};
+use pausetrail_model::{Count, Layer, or_absent};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::{Agreement, Counted, CrossCheck, ObserverRow, Panel, PanelRow};
 
 use super::counters::meaning;
-use super::{or_dash, row, titled};
+use super::{row, titled};
 
 /// `events` is the layer that the pauses came from.
 pub(super) fn agreement(checks: &[CrossCheck], events: Layer) -> Option<Panel> {
@@ -66,15 +66,15 @@ fn check_row(check: &CrossCheck) -> PanelRow {
         Agreement::NoCommonWindow => "no common window".to_owned(),
     };
     let implied =
-        or_dash((*agreement != Agreement::NoCommonWindow).then_some(Count(*implied_count)));
-    let time = or_dash(implied_time.map(|_| counter.time));
+        or_absent((*agreement != Agreement::NoCommonWindow).then_some(Count(*implied_count)));
+    let time = or_absent(implied_time.map(|_| counter.time));
     let cells = row(&[
         &layer.label(),
         &name,
         &Count(counter.count),
         &implied,
         &time,
-        &or_dash(*implied_time),
+        &or_absent(*implied_time),
         &result,
     ]);
     PanelRow { flagged: agreement.is_gap(), ..cells }

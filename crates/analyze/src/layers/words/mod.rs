@@ -48,11 +48,6 @@ fn row(cells: &[&dyn ToString]) -> PanelRow {
     PanelRow { cells: cells.iter().map(|cell| cell.to_string()).collect(), ..PanelRow::default() }
 }
 
-/// A cell for a figure that may not be known.
-fn or_dash(figure: Option<impl ToString>) -> String {
-    figure.map_or_else(|| "–".to_owned(), |figure| figure.to_string())
-}
-
 /// A length as it can be typed back in, without loss.
 fn typed(length: Nanos) -> String {
     match length.abs() < Nanos::from_secs(1) {

@@ -1,14 +1,13 @@
 //! What stacks and class histograms say about the program.
 
-use pausetrail_model::{Bytes, Count};
+use pausetrail_model::{Bytes, Count, or_absent, plural};
 use pausetrail_report::CellKind::{Code, Number};
 use pausetrail_report::{
     ClassRow, HistogramView, Location, Panel, StackAnswer, StackQuestion, StackRow,
 };
 
-use super::{or_dash, row, titled};
+use super::{row, titled};
 use crate::advice::{CLASS_HISTOGRAM, HEAP_DUMP, LATE_CODE, Target};
-use crate::findings::plural;
 use crate::layers::stacks::{JUST_BEFORE, SLOW_WAIT};
 
 /// With fewer samples than this, shares are little better than guesses.
@@ -27,7 +26,7 @@ pub(super) fn stacks(answer: &StackAnswer, target: Target) -> Panel {
     panel.rows.extend(answer.rows.iter().map(|site| {
         let mut cells =
             row(&[&site.frames.join("\n"), &site.subject, &Count(site.samples), &site.share]);
-        cells.cells.extend(weighed.then(|| or_dash(site.weight)));
+        cells.cells.extend(weighed.then(|| or_absent(site.weight)));
         cells
     }));
     if answer.question != StackQuestion::SystemGcCallers
@@ -153,7 +152,7 @@ fn growth(view: &HistogramView, target: Target) -> Panel {
 
 fn classes(title: &str, [count, size]: [&str; 2], rows: &[ClassRow], whole: Bytes) -> Panel {
     let line = |it: &ClassRow| {
-        row(&[&it.class, &Count(it.instances), &it.size, &or_dash(it.size.share_of(whole))])
+        row(&[&it.class, &Count(it.instances), &it.size, &or_absent(it.size.share_of(whole))])
     };
     let columns = [("Class", Code), (count, Number), (size, Number), ("Of the total", Number)];
     Panel { rows: rows.iter().map(line).collect(), ..titled(title, &columns) }

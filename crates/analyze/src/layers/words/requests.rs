@@ -1,6 +1,8 @@
 //! Whether stops explain the slow requests, and on what assumptions.
 
-use pausetrail_model::{Count, Moment, Nanos, RequestStamp, Share, three_digits};
+use pausetrail_model::{
+    Count, Moment, Nanos, RequestStamp, Share, or_absent, plural, three_digits,
+};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::RequestsConclusion::*;
 use pausetrail_report::{
@@ -8,9 +10,8 @@ use pausetrail_report::{
     SlowRequest,
 };
 
-use super::{or_dash, row, titled, typed};
+use super::{row, titled, typed};
 use crate::advice::{APPLICATION_PROFILE, GC_LOG_NOW, SAFEPOINTS_NOW, Target};
-use crate::findings::plural;
 
 pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: usize) {
     let clock = jvm.map(|jvm| jvm.clock).unwrap_or_default();
@@ -108,9 +109,9 @@ fn request_row(request: &SlowRequest, usual: Nanos, clock: ReportClock) -> Panel
         &exactly(request.span.from, clock),
         &took,
         &request.stopped,
-        &or_dash(share),
+        &or_absent(share),
         &Count(request.stops),
-        &or_dash(request.main_stop.as_ref()),
+        &or_absent(request.main_stop.as_ref()),
     ]);
     PanelRow {
         flagged: request.explained,

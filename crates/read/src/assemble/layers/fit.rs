@@ -6,7 +6,6 @@ use super::twins::{self, Twins};
 
 /// Two sources of one JVM agree on the time to within this.
 const CLOCK_SLACK: Nanos = Nanos::from_secs(5);
-const DAY: Nanos = Nanos::from_secs(86_400);
 /// Every zone is a whole number of these from UTC.
 const QUARTER_HOUR: Nanos = Nanos::from_secs(900);
 
@@ -70,7 +69,7 @@ fn same_start(host: &Run, guest: &Run) -> Option<bool> {
 /// Whether a difference is no more than clocks have, allowing for a zone that was not printed.
 fn is_small(difference: Nanos, host: &Run, guest: &Run) -> bool {
     let zones_known = host.clock.utc_offset_secs.is_some() && guest.clock.utc_offset_secs.is_some();
-    let in_a_zone = !zones_known && difference.abs() < DAY;
+    let in_a_zone = !zones_known && difference.abs() < Nanos::DAY;
     let difference =
         if in_a_zone { nearest_remainder(difference, QUARTER_HOUR) } else { difference };
     difference.abs() <= CLOCK_SLACK
@@ -84,15 +83,14 @@ fn nearest_remainder(length: Nanos, period: Nanos) -> Nanos {
 /// without a date on the day that suits.
 fn by_dates(host: &Run, guest: &Run) -> Option<Nanos> {
     let at = guest.span.map_or(Moment::default(), |span| span.from);
-    let (wall, near) = (guest.clock.wall_time(at)?, host.span.unwrap_or_default());
-    let middle = near.from + near.length().scaled(0.5);
+    let (wall, middle) = (guest.clock.wall_time(at)?, host.span.unwrap_or_default().middle());
     let host_wall = host.clock.wall_time(middle)?;
     let is_local = guest.clock.utc_offset_secs.is_none()
         && (wall.is_undated() || guest.clock.axis != Axis::Uptime && guest.has(Layer::Jfr));
     let wall = wall
         - Nanos::from_secs(host.clock.utc_offset_secs.filter(|_| is_local).unwrap_or(0).into());
     match wall.is_undated() || host_wall.is_undated() {
-        true => Some(middle + nearest_remainder(wall - host_wall, DAY) - at),
+        true => Some(middle + nearest_remainder(wall - host_wall, Nanos::DAY) - at),
         false => Some(host.clock.moment(wall)? - at),
     }
 }

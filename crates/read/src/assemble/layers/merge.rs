@@ -213,7 +213,7 @@ fn take_outside<T>(
         }
     }
     theirs.retain(|their| {
-        let middle = span(their).from + span(their).length().scaled(0.5);
+        let middle = span(their).middle();
         let near = Span::new(middle - SLACK, middle + SLACK);
         !kinds
             .iter()

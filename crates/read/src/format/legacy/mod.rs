@@ -246,11 +246,11 @@ impl Legacy {
             }
             return Some(());
         }
-        let desired_survivor = line.expect(TENURING)?.size()?;
+        line.expect(TENURING)?.size()?;
         let threshold = line.skip_past("threshold ")?.int()?;
         let max_threshold = line.skip_past("(max ")?.int()?;
         if let Some(pause) = pause {
-            let table = Tenuring { desired_survivor, threshold, max_threshold, ages: Vec::new() };
+            let table = Tenuring { threshold, max_threshold, ages: Vec::new() };
             pause.detail_mut().tenuring = Some(Box::new(table));
         }
         Some(())

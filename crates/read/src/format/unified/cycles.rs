@@ -32,6 +32,16 @@ pub(super) struct OpenCycle {
     pub young_live: Option<pausetrail_model::Bytes>,
 }
 
+/// A pause or a concurrent phase, on the line that ends it.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub name: &'a str,
+    /// The line from the parentheses that follow the name.
+    pub groups: Cursor<'a>,
+    pub start: Stamp,
+    pub message: &'a Message<'a>,
+}
+
 impl Cycles {
     pub fn find(&mut self, gc_id: Option<u32>) -> Option<&mut OpenCycle> {
         self.open.iter_mut().find(|open| open.cycle.gc_id == gc_id)
@@ -91,16 +101,13 @@ impl Log {
     /// Lets a pause that has just ended start, advance or overtake a cycle.
     pub(super) fn place_in_cycle(
         &mut self,
-        name: &str,
-        groups: Cursor<'_>,
+        step: Step<'_>,
         pause: &mut Pause,
-        (start, message): (Stamp, &Message<'_>),
         sink: &mut dyn Sink,
     ) {
+        let Step { start, message, .. } = step;
         match (self.collector, pause.kind) {
-            (Some(Collector::Shenandoah), _) => {
-                self.place_in_shenandoah_cycle(name, groups, pause, (start, message), sink);
-            }
+            (Some(Collector::Shenandoah), _) => self.place_in_shenandoah_cycle(step, pause, sink),
             (Some(Collector::Zgc), _) => self.place_in_zgc_cycle(start, message, sink),
             (_, PauseKind::InitialMark) => {
                 self.cycle(message, CycleScope::Whole, start, sink);

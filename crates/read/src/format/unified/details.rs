@@ -179,10 +179,10 @@ impl Log {
     }
 
     fn read_threshold(&mut self, gc_id: Option<u32>, mut text: Cursor<'_>) -> Option<()> {
-        let desired_survivor = text.size()?;
+        text.size()?;
         let threshold = text.skip_past("threshold ")?.int()?;
         let max_threshold = text.skip_past("threshold ")?.int()?;
-        let tenuring = Tenuring { desired_survivor, threshold, max_threshold, ages: Vec::new() };
+        let tenuring = Tenuring { threshold, max_threshold, ages: Vec::new() };
         self.draft(gc_id).detail().tenuring = Some(Box::new(tenuring));
         Some(())
     }

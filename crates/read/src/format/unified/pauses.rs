@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use pausetrail_model::{Cause, Collector, JdkRange, Layer, Marks, Nanos, Pause, PauseKind};
 
+use super::cycles::Step;
 use super::details::Draft;
 use super::{Log, Message, millis};
 use crate::cursor::{Cursor, SECOND};
@@ -115,7 +116,7 @@ impl Log {
         }
         self.complete_from_draft(&mut pause);
         let start = end.earlier_by(duration);
-        self.place_in_cycle(name, groups, &mut pause, (start, message), sink);
+        self.place_in_cycle(Step { name, groups, start, message }, &mut pause, sink);
         self.hold(start, pause, sink);
         Some(Claim::Understood)
     }

@@ -5,10 +5,11 @@ use pausetrail_model::{
     StallKind,
 };
 
+use super::cycles::Step;
 use super::{Log, Message, millis};
 use crate::cursor::{Cursor, MILLISECOND, contains};
 use crate::dialect::Claim;
-use crate::record::{Record, Sink, Stamp};
+use crate::record::{Record, Sink};
 
 const PHASES: &[&str] = &[
     "reset",
@@ -78,44 +79,36 @@ impl Log {
         let heap = text.occupancy();
         let duration = millis(&mut text)?;
         let start = message.stamp().earlier_by(duration);
-        self.advance_cycle(name, groups, heap, (start, message), sink);
+        self.advance_cycle(Step { name, groups, start, message }, heap, sink);
         self.infer_collector(Collector::Shenandoah);
         Some(Claim::Understood)
     }
 
     pub(super) fn place_in_shenandoah_cycle(
         &mut self,
-        name: &str,
-        groups: Cursor<'_>,
+        step: Step<'_>,
         pause: &mut Pause,
-        (start, message): (Stamp, &Message<'_>),
         sink: &mut dyn Sink,
     ) {
         if pause.kind.is_part_of_cycle() {
-            return self.advance_cycle(name, groups, None, (start, message), sink);
+            return self.advance_cycle(step, None, sink);
         }
         pause.cause = pause.cause.take().or(self.cycles.trigger.take());
-        let interrupts =
-            pause.kind == PauseKind::Degenerated && !contains(groups.rest(), "Outside of Cycle");
+        let interrupts = pause.kind == PauseKind::Degenerated
+            && !contains(step.groups.rest(), "Outside of Cycle");
         let latest = self.cycles.open.len().saturating_sub(1);
         for (at, open) in self.cycles.open.iter_mut().enumerate() {
             if open.cycle.outcome == CycleOutcome::Unfinished
                 || (interrupts && at == latest && !open.marked)
             {
-                (open.cycle.outcome, open.end) = (CycleOutcome::Aborted, start);
+                (open.cycle.outcome, open.end) = (CycleOutcome::Aborted, step.start);
             }
         }
         self.close_cycles(sink);
     }
 
-    fn advance_cycle(
-        &mut self,
-        phase: &str,
-        groups: Cursor<'_>,
-        heap: Option<Occupancy>,
-        (start, message): (Stamp, &Message<'_>),
-        sink: &mut dyn Sink,
-    ) {
+    fn advance_cycle(&mut self, step: Step<'_>, heap: Option<Occupancy>, sink: &mut dyn Sink) {
+        let Step { name, groups, start, message } = step;
         let is_young = groups.starts_with("(Young") || groups.starts_with(" (Young");
         let is_old = contains(groups.rest(), "(Old)");
         self.generational |= is_young || is_old;
@@ -130,7 +123,7 @@ impl Log {
         );
         open.end = message.stamp();
         let cycle = &mut open.cycle;
-        match phase {
+        match name {
             // A cycle that finds enough empty regions ends at its first cleanup.
             "cleanup" => {
                 let before = cycle.heap.or(heap).map(Occupancy::before);
