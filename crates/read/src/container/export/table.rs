@@ -83,6 +83,9 @@ fn reader(text: &mut dyn BufRead, delimiter: u8) -> csv::Reader<&mut dyn BufRead
 
 /// The rank of each column, if the line is a header with a column of text.
 fn header(mut line: &[u8], delimiter: u8) -> Option<Vec<Option<Rank>>> {
+    // Building a parser is dear, and most lines have no word that could be a heading.
+    let mut words = std::str::from_utf8(line).ok()?.split(char::from(delimiter));
+    words.find_map(|word| fields::rank(word.trim().trim_matches('"').trim()))?;
     let mut record = csv::StringRecord::new();
     reader(&mut line, delimiter).read_record(&mut record).ok()?;
     let is_heading = |cell: &str| {
