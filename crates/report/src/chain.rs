@@ -1,6 +1,6 @@
 //! Escalation chains: each climb from a failed allocation or a request towards a Full GC.
 
-use pausetrail_model::{Bytes, Moment, Nanos, OomKind, Span};
+use pausetrail_model::{Bytes, Nanos, OomKind, Span};
 
 use crate::Location;
 
@@ -106,12 +106,6 @@ report_types! {
         BarelyRecovered,
         LastStepBeforeOom,
         OomSeen,
-    }
-}
-
-impl Rung {
-    pub fn at(&self) -> Moment {
-        self.span.from
     }
 }
 
