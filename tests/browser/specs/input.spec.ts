@@ -21,6 +21,22 @@ test("typing is analysed too", async ({ app }) => {
   await expect(app.pasteBox).toBeFocused();
 });
 
+test("a paste joins the text that it does not replace", async ({ app, page }) => {
+  await app.paste(textOf(HUMONGOUS).replaceAll("\n", "\r\n"));
+  await expect(app.verdict).toContainText("humongous-pressure");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), textOf(STACK_TRACE));
+  await app.pasteBox.press("ControlOrMeta+v");
+  await expect(app.verdict).toContainText(/humongous-pressure.*oom-heap/);
+  await expect(app.pasteBox).toHaveValue(textOf(HUMONGOUS) + textOf(STACK_TRACE));
+});
+
+test("a long file is read in a browser whose streams cannot fill a buffer", async ({ app, page }) => {
+  const worker = await spareWorker(page);
+  await worker.evaluate(() => void (Blob.prototype.stream = () => new ReadableStream()));
+  await app.open(LEAK);
+  await expect(app.verdict).toContainText("live-set-growth");
+});
+
 test("a refusal loses neither the text nor the last report", async ({ app }) => {
   await app.paste(textOf(HUMONGOUS));
   await expect(app.verdict).toContainText("humongous-pressure");

@@ -27,6 +27,11 @@ test("a pasted log is diagnosed with no click", async ({ app, page }) => {
   await expect(page.getByText("GC(6) Pause Full (G1 Compaction Pause) 26M").last()).toBeVisible();
 });
 
+test("the empty page gives the flags for a good log", async ({ app, page }) => {
+  await expect(app.verdict).toBeHidden();
+  await expect(page.getByRole("main")).toContainText(/-Xlog:gc\*,safepoint.*jcmd PID VM\.log.*-Xloggc:/);
+});
+
 test("a region with nothing to show names the flag that would fill it", async ({ app }) => {
   await app.paste(textOf(example("humongous-oom/stdout.txt")));
   await expect(app.region("OOM triage")).toContainText("Java heap space");

@@ -1,25 +1,10 @@
 //! The empty page.
 
 use leptos::prelude::*;
+use pausetrail_analyze::ways_to_log;
 
 use crate::input::Examples;
 use crate::ui;
-
-const LOGGING: [(&str, &str); 3] = [
-    (
-        "JDK 11 and later",
-        "'-Xlog:gc*,safepoint:file=gc-%p-%t.log:time,uptime,level,tags:filecount=10,filesize=20m'",
-    ),
-    (
-        "With no restart",
-        "jcmd PID VM.log output=gc.log what='gc*,safepoint' decorators=time,uptime,level,tags",
-    ),
-    (
-        "JDK 8",
-        "-Xloggc:gc-%p-%t.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps \
-         -XX:+PrintGCApplicationStoppedTime",
-    ),
-];
 
 pub(super) fn introduction() -> AnyView {
     view! {
@@ -35,11 +20,11 @@ pub(super) fn introduction() -> AnyView {
 }
 
 pub(super) fn guidance() -> AnyView {
-    let logging = LOGGING.map(|(jdk, flags)| (jdk, ui::command(flags.to_owned())));
+    let logging = ways_to_log().into_iter().map(|(whom, how)| (whom, ui::command(how)));
     view! {
         <div class="guidance stack">
             <p class="muted small">
-                "It reads GC and safepoint logs of every HotSpot collector, JDK 6 to 25, as kubectl, journald or a log platform left them; "
+                "It reads GC and safepoint logs of HotSpot, JDK 6 to 25, as kubectl, journald or a log platform left them; "
                 "archives; jstat, JMX, JFR and class histograms; request logs; a saved report."
             </p>
             <p class="muted small">
@@ -48,7 +33,7 @@ pub(super) fn guidance() -> AnyView {
             <h3>"Try a real JVM's output"</h3>
             <Examples />
             <h3>"Get a good log"</h3>
-            {ui::definitions("terms", logging.into())}
+            {ui::definitions("terms", logging.collect())}
         </div>
     }
     .into_any()

@@ -199,6 +199,20 @@ macro_rules! advice {
 }
 use advice;
 
+/// How to get a good log, each way with whom it is for.
+pub fn ways_to_log() -> Vec<(&'static str, String)> {
+    let ways = [
+        ("JDK 11 and later", GC_LOG, 11),
+        ("With no restart", GC_LOG_NOW, 11),
+        ("JDK 8", GC_LOG, 8),
+    ];
+    let spelled = ways.into_iter().filter_map(|(whom, advice, jdk)| {
+        let target = Target { collector: None, jdk: JdkRange::exactly(jdk), native_image: false };
+        Some((whom, advice.step(target)?.command?))
+    });
+    spelled.collect()
+}
+
 /// Every set of JVM arguments that can be advised for this collector on this JDK feature release.
 ///
 /// Each set is spelled for a shell, and is meant to follow the application's own flags.

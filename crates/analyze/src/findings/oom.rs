@@ -20,8 +20,8 @@ facts! {
         heap_dumped: bool,
         /// The most that the heap or, for class metadata, metaspace was seen to hold.
         peak_used: Option<Bytes>,
-/// An allocation gave up waiting for JNI critical sections while the heap had room.
-locked_out: bool,
+        /// An allocation gave up waiting for JNI critical sections while the heap had room.
+        locked_out: bool,
     }
 }
 

@@ -54,6 +54,7 @@ static REGISTRY: &[FindingKind] = &[
     FindingKind::of::<settings::container_restarted::ContainerRestarted>(),
     FindingKind::of::<settings::dropped_lines::DroppedLines>(),
     FindingKind::of::<settings::counterproductive_flags::CounterproductiveFlags>(),
+    FindingKind::of::<machine::thread_start_failure::ThreadStartFailure>(),
 ];
 
 /// Every kind of finding. A kind keeps its index in all later releases.

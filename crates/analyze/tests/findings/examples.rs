@@ -5,6 +5,9 @@ use pausetrail_report::Severity::{self, Critical, Note, Warning};
 
 use crate::log::*;
 
+const NO_THREAD: &str = "[5.100s][warning][os,thread] Failed to start thread \"Unknown thread\" - \
+    pthread_create failed (EAGAIN) for attributes: stacksize: 1024k, guardsize: 0k, detached.";
+
 fn check(id: &str, severity: Severity, seen: &str, fires: String, near_miss: String) {
     let raised = report(fires);
     let finding = find(&raised, id).unwrap_or_else(|| panic!("not in {:#?}", raised.findings));
@@ -285,4 +288,7 @@ examples! {
         Log::g1().routine(5, 1.0);
     counterproductive_flags: Note, "DisableExplicitGC removes",
         with_flags("-XX:+DisableExplicitGC"), with_flags("-XX:+ExplicitGCInvokesConcurrent");
+    thread_start_failure: Warning, "refused a new thread once",
+        Log::g1().routine(5, 1.0).raw(NO_THREAD),
+        Log::g1().routine(5, 1.0).raw(NO_THREAD).raw("java.lang.OutOfMemoryError: unable to create native thread");
 }

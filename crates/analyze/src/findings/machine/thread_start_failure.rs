@@ -1,0 +1,40 @@
+use pausetrail_model::OomKind;
+
+use crate::findings::prelude::*;
+
+facts! {
+    struct ThreadStartFailure {
+        refusals: u64,
+    }
+}
+
+impl Rule for ThreadStartFailure {
+    const DEFINITION: Definition = Definition {
+        id: "thread-start-failure",
+        title: "The JVM could not start a thread",
+        meaning: "The operating system refused a thread, for a limit on threads, processes or \
+            memory outside the heap. Java code that asked for it gets an OutOfMemoryError, which \
+            may have been caught or logged elsewhere.",
+        does_not_prove: "That this JVM has too many threads: other processes share the limits.",
+        refuted_by: "A thread count far below every limit, which would point at stack size.",
+        stage: Stage::Outcome,
+    };
+
+    fn criteria() -> String {
+        "The JVM warns that it failed to start a thread, and the input lacks the \
+         OutOfMemoryError. Always a warning."
+            .to_owned()
+    }
+
+    fn check(case: &Case) -> Option<Detection<Self>> {
+        let toll = Toll::new(case, case.signalled(|kind| *kind == SignalKind::ThreadStartFailed))?;
+        let facts = Self { refusals: toll.count };
+        (!case.threw(&[OomKind::NativeThread])).then(|| toll.finding(Severity::Warning, facts))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        words.open(format!("the operating system refused a new thread {}", times(self.refusals)));
+        words.moral = Some("It is not the heap: a larger one leaves less for stacks.");
+        words.advise(&[THREAD_COUNT]);
+    }
+}
