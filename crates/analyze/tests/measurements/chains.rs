@@ -177,3 +177,18 @@ fn a_request_that_cms_serves_with_a_cycle_is_a_chain() {
     );
     assert_eq!(chain.title, "System.gc() → concurrent cycle");
 }
+
+#[test]
+fn stamps_rounded_to_the_millisecond_do_not_reorder_a_ladder() {
+    let log = "\
+[0.069s][info][gc] GC(3) Pause Cleanup 25M->25M(32M) 0.028ms
+[0.070s][info][gc] GC(4) Pause Young (Normal) (G1 Humongous Allocation) 25M->25M(32M) 1.038ms
+[0.070s][info][gc] GC(5) Pause Full (G1 Compaction Pause) 25M->25M(32M) 1.482ms
+[0.072s][info][gc] GC(6) Pause Full (G1 Compaction Pause) 25M->25M(32M) 0.898ms
+";
+    let overlap: String = log.split_inclusive('\n').skip(1).collect();
+    assert_eq!(jvm(&format!("{log}{overlap}")).totals.pauses, 4);
+    let chain = only_chain(log);
+    assert_eq!(chain.trigger, Trigger::HumongousAllocation);
+    assert_eq!(steps(&chain), [Young, Full, SoftReferenceClearing]);
+}

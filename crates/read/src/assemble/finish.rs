@@ -7,7 +7,7 @@ use pausetrail_model::{
     StallKind,
 };
 
-use super::piece::{Piece, fingerprint, is_copy, is_rounded};
+use super::piece::{Piece, ROUNDING, fingerprint, is_copy, is_rounded};
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
@@ -80,6 +80,7 @@ fn drop_repeats(run: &mut Run) {
         drop_neighbouring_copies(
             &mut run.pauses,
             |it| it.start,
+            ROUNDING,
             |kept, copy| {
                 let is_copy = kept.kind == copy.kind && is_copy(kept, copy);
                 if is_copy {
@@ -96,6 +97,7 @@ fn drop_repeats(run: &mut Run) {
         drop_neighbouring_copies(
             &mut run.safepoints,
             |it| it.start,
+            Nanos::ZERO,
             |kept, copy| {
                 (kept.total, kept.waiting) == (copy.total, copy.waiting) && !is_rounded(copy)
             },
@@ -103,6 +105,7 @@ fn drop_repeats(run: &mut Run) {
         drop_neighbouring_copies(
             &mut run.stalls,
             |it| it.start,
+            Nanos::ZERO,
             |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
         );
         // Several threads of an application may each notice that the process stood still.
@@ -153,6 +156,7 @@ fn drop_untimed_copies(pauses: &mut Vec<Pause>) {
 fn drop_neighbouring_copies<T>(
     list: &mut Vec<T>,
     start: fn(&T) -> Moment,
+    within: Nanos,
     absorbs: fn(&mut T, &mut T) -> bool,
 ) {
     const LOOK_BACK: usize = 16;
@@ -160,8 +164,11 @@ fn drop_neighbouring_copies<T>(
     for at in 0..list.len() {
         let (before, rest) = list.split_at_mut(at);
         let now = start(&rest[0]);
-        let mut simultaneous =
-            before[..kept].iter_mut().rev().take(LOOK_BACK).take_while(|it| start(it) == now);
+        let mut simultaneous = before[..kept]
+            .iter_mut()
+            .rev()
+            .take(LOOK_BACK)
+            .take_while(|it| now - start(it) <= within);
         if !simultaneous.any(|earlier| absorbs(earlier, &mut rest[0])) {
             list.swap(kept, at);
             kept += 1;

@@ -4,7 +4,7 @@ use std::mem;
 
 use pausetrail_model::*;
 
-use super::piece::{Piece, has_own_lane, is_rounded, opening_id};
+use super::piece::{Piece, ROUNDING, has_own_lane, is_rounded, opening_id};
 use crate::record::{Record, Sink, Stamp};
 
 pub(crate) struct Track {
@@ -207,6 +207,7 @@ impl Piece {
                     self.ids = Some(self.ids.map_or((id, id), |(lowest, _)| (lowest, id)));
                 }
                 pause.start = self.position(timed, pause.duration, pause.gc_id, pause.place);
+                keep_in_order(self.run.pauses.last(), &mut pause);
                 self.run.pauses.push(pause);
             }
             Record::Cycle(mut cycle) => {
@@ -302,6 +303,16 @@ impl Piece {
         };
         self.cover(span);
         span.from
+    }
+}
+
+/// A start is worked out from a rounded end, which can put it before that of the pause above.
+fn keep_in_order(last: Option<&Pause>, pause: &mut Pause) {
+    if let Some(last) = last.filter(|last| pause.span().contains(last.start))
+        && last.start - pause.start <= ROUNDING
+        && !pause.marks.contains(Marks::SECOND_HAND)
+    {
+        pause.start = last.start;
     }
 }
 

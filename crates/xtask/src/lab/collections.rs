@@ -41,7 +41,8 @@ fn is_healthy_but_for_load(report: &Report) -> bool {
 pub fn full_gcs(lab: &mut Lab) -> Result<()> {
     explicit(lab)?;
     exhaust(lab, "retention", 8, false)?;
-    exhaust(lab, "humongous", 4096, true)
+    // Eight regions each, so that the fourth never fits and small objects always do.
+    exhaust(lab, "humongous", 7_500, true)
 }
 
 fn explicit(lab: &mut Lab) -> Result<()> {
