@@ -5,7 +5,7 @@ use std::mem;
 
 use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
-use super::piece::{Piece, fingerprint, is_copy, opening_id};
+use super::piece::{Piece, ROUNDING, fingerprint, is_copy, opening_id};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -118,9 +118,10 @@ pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
         let is_same = |it: &Pause| is_copy(it, pause);
         match run.axis() {
             Axis::Order => pause.gc_id.is_some() && ours.pauses.iter().any(is_same),
-            _ => ours.pauses[ours.pauses.partition_point(|it| it.start < pause.start)..]
+            _ => ours.pauses[ours.pauses.partition_point(|it| it.start + ROUNDING < pause.start)..]
                 .iter()
-                .take(2)
+                .take_while(|it| it.start <= pause.start + ROUNDING)
+                .take(RECENT)
                 .any(is_same),
         }
     };
@@ -144,7 +145,7 @@ fn comes_after(run: &Piece, piece: &Piece) -> bool {
         .pauses
         .last()
         .zip(theirs.pauses.first())
-        .map(|(last, first)| last.start <= first.start);
+        .map(|(last, first)| last.start <= first.start + ROUNDING);
     let by_safepoint = ours
         .safepoints
         .last()
