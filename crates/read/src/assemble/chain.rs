@@ -5,7 +5,7 @@ use std::mem;
 
 use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
-use super::piece::{Piece, ROUNDING, fingerprint, is_copy, opening_id};
+use super::piece::{Piece, ROUNDING, fingerprint, is_copy, may_coincide, opening_id};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -122,7 +122,7 @@ pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
                 .iter()
                 .take_while(|it| it.start <= pause.start + ROUNDING)
                 .take(RECENT)
-                .any(is_same),
+                .any(|it| is_same(it) && may_coincide(it, pause)),
         }
     };
     let may_overlap = run.axis() != Axis::Order || piece.ids.map(|it| it.0) <= run.highest_id;

@@ -7,7 +7,7 @@ use pausetrail_model::{
     StallKind,
 };
 
-use super::piece::{Piece, ROUNDING, fingerprint, is_copy, is_rounded};
+use super::piece::{Piece, ROUNDING, fingerprint, is_copy, is_rounded, may_coincide};
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
@@ -82,7 +82,8 @@ fn drop_repeats(run: &mut Run) {
             |it| it.start,
             ROUNDING,
             |kept, copy| {
-                let is_copy = kept.kind == copy.kind && is_copy(kept, copy);
+                let is_copy =
+                    kept.kind == copy.kind && is_copy(kept, copy) && may_coincide(kept, copy);
                 if is_copy {
                     // Either copy may have been cut off from its details.
                     kept.marks |= copy.marks;

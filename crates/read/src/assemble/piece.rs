@@ -157,6 +157,11 @@ pub(super) fn is_copy(one: &Pause, other: &Pause) -> bool {
         && (one.gc_id.is_none() || one.heap == other.heap)
 }
 
+/// Whether two pauses within [`ROUNDING`] may be at one time. Only one with an id is ever moved.
+pub(super) fn may_coincide(one: &Pause, other: &Pause) -> bool {
+    one.gc_id.is_some() || one.start == other.start
+}
+
 /// What tells two pauses in a row from all others, when they have neither times nor ids. JDK 8
 /// gives durations to seven digits, but in a long and steady log one alone does come again.
 pub(super) fn fingerprint(pair: &[Pause]) -> Option<[(Nanos, Bytes); 2]> {

@@ -310,7 +310,7 @@ impl Piece {
 fn keep_in_order(last: Option<&Pause>, pause: &mut Pause) {
     if let Some(last) = last.filter(|last| pause.span().contains(last.start))
         && last.start - pause.start <= ROUNDING
-        && !pause.marks.contains(Marks::SECOND_HAND)
+        && pause.gc_id.is_some()
     {
         pause.start = last.start;
     }
