@@ -117,8 +117,9 @@ impl Cursor<'_> {
         let month = numbered_month.or_else(|| self.month_name())?;
         (self.take(1) == [separator]).then_some(())?;
         let last: i16 = self.int()?;
-        let (year, day) =
-            if numbered_month.is_none() && first < 32 { (last, first) } else { (first, last) };
+        // Whoever writes dots puts the day first.
+        let is_day_first = first < 32 && (numbered_month.is_none() || separator == b'.');
+        let (year, day) = if is_day_first { (last, first) } else { (first, last) };
         (year >= 1970).then_some((year, month, i8::try_from(day).ok()?))
     }
 
@@ -197,6 +198,7 @@ mod tests {
             "2026/03/11 09:14:04.12",
             "11/Mar/2026:10:14:04.120 +0100",
             "11-Mar-2026 09:14:04.120",
+            "11.03.2026 09:14:04,120",
             "Mar 11, 2026 @ 09:14:04.120",
             "Mar 11, 2026 9:14:04.120 AM",
         ] {

@@ -162,3 +162,23 @@ fn a_cut_anywhere_in_the_first_line_costs_no_other_pause() {
         }
     }
 }
+
+#[test]
+fn an_exports_dates_are_read_or_said_to_be_ambiguous() {
+    let export = |date: &str| {
+        read(&format!(
+            "@timestamp,@message\n\
+             {date} 09:14:04,[9.000s][info][gc] GC(7) Pause Remark 30M->30M(256M) 1.500ms\n"
+        ))
+    };
+    for date in ["2026-03-11", "11.03.2026"] {
+        let evidence = export(date);
+        assert!(
+            evidence.problems.is_empty() && evidence.runs[0].clock.anchors.len() == 1,
+            "{date}"
+        );
+    }
+    let evidence = export("11/03/2026");
+    assert_eq!((evidence.runs[0].pauses.len(), evidence.runs[0].clock.anchors.len()), (1, 0));
+    assert!(evidence.problems[0].message.contains("line 2, may have the day or the month first"));
+}

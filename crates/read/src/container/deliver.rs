@@ -106,13 +106,21 @@ impl<'a> Delivery<'a> {
         let mut feed = self.feed(name);
         let source = feed.source;
         feed.sample.add(head);
+        let mut ambiguous_line = None;
         let outcome = export.read(text, &mut |row| {
+            ambiguous_line = ambiguous_line.or(row.has_ambiguous_date.then_some(row.line));
             feed.scanner.message(&row.text, row.line, row.shipped, &row.origin);
             feed.took(&row.text)
         });
         feed.finish();
         self.intake.source_mut(source).size = Bytes(self.budget.text_spent() - spent_before);
-        if let Err(problem) = outcome {
+        let ambiguity = ambiguous_line.map(|line| {
+            format!(
+                "The export's dates, as on line {line}, may have the day or the month first, so \
+                 only the log's own times are used. Export them as 2026-03-11T09:14:04Z."
+            )
+        });
+        for problem in ambiguity.into_iter().chain(outcome.err()) {
             self.intake.problem(source, problem);
         }
     }

@@ -104,6 +104,7 @@ pub(super) struct Fields {
     best: [Option<(usize, String)>; NAMES.len()],
     /// The line on which the text stands.
     line: u32,
+    has_ambiguous_date: bool,
 }
 
 impl Fields {
@@ -116,6 +117,7 @@ impl Fields {
         let Some((role, rank)) = rank.or_else(|| is_sentence().then_some(Self::LAST_RESORT)) else {
             return;
         };
+        self.has_ambiguous_date |= role == Role::Time && is_ambiguous_date(value);
         let slot = &mut self.best[role as usize];
         let is_better = slot.as_ref().is_none_or(|(best, earlier)| {
             rank < *best || (rank == *best && rank == usize::MAX && value.len() > earlier.len())
@@ -129,6 +131,7 @@ impl Fields {
     }
 
     pub fn merge(&mut self, other: Self) {
+        self.has_ambiguous_date |= other.has_ambiguous_date;
         for ((role, _), slot) in NAMES.iter().zip(other.best) {
             if let Some((rank, value)) = slot {
                 self.add(Some((*role, rank)), &value, other.line);
@@ -166,6 +169,7 @@ impl Fields {
         Some(Row {
             text: text.into_bytes(),
             line: self.line,
+            has_ambiguous_date: self.has_ambiguous_date && shipped.is_none(),
             shipped: shipped.as_deref().and_then(time).unwrap_or_default(),
             origin: origin.join("/"),
         })
@@ -175,6 +179,13 @@ impl Fields {
 pub(super) fn is_from_jvm(value: &str) -> bool {
     const SIGNS: [&str; 5] = ["GC(", "[GC ", "[Full GC", "Safepoint \"", "lang.OutOfMemoryError"];
     SIGNS.iter().any(|sign| contains(value.as_bytes(), sign))
+}
+
+/// Such as `03/11/2026 09:14`.
+fn is_ambiguous_date(value: &str) -> bool {
+    let mut text = Cursor::new(value.trim().as_bytes());
+    let mut day_or_month = || text.integer().is_some_and(|it| it < 32) && text.eat_any(&["/", "-"]);
+    day_or_month() && day_or_month() && text.integer().is_some()
 }
 
 /// A date, or a count since 1970 whose size tells its unit.

@@ -98,6 +98,7 @@ pub(super) fn unwrapped(row: Row) -> Row {
         Some(inner) => Row {
             line: row.line,
             shipped: inner.shipped.or(row.shipped),
+            has_ambiguous_date: row.has_ambiguous_date && inner.shipped.is_empty(),
             origin: if row.origin.is_empty() { inner.origin } else { row.origin },
             text: inner.text,
         },

@@ -35,6 +35,8 @@ pub(crate) struct Row {
     /// The line of the file on which the row has its text.
     pub line: u32,
     pub shipped: Stamp,
+    /// Its date may have the day or the month first, and so was not read.
+    pub has_ambiguous_date: bool,
     /// The pod, container or host, or empty.
     pub origin: String,
 }
