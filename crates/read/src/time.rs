@@ -49,7 +49,7 @@ impl Cursor<'_> {
     pub fn date_time(&mut self) -> Option<Stamp> {
         self.attempt(|cursor| {
             let (year, month, day) = cursor.date()?;
-            (cursor.eat("T") || cursor.eat_any(&[" @ ", ", ", " ", ":", "_", "t"])).then_some(())?;
+            cursor.eat_any(&["T", " @ ", ", ", " ", ":", "_", "t"]).then_some(())?;
             let time = cursor.skip_spaces().time_of_day()?;
             let utc_offset_secs = cursor.zone();
             let offset = Offset::from_seconds(utc_offset_secs.unwrap_or(0)).ok()?;

@@ -111,7 +111,7 @@ impl fmt::Display for Failure {
 }
 
 /// Crosses as JSON text. The page needs that code for saved reports anyway, and a second way to
-/// pass a report would add a tenth to its size.
+/// pass a report would add to its download.
 pub(crate) struct Json<T>(pub T);
 
 impl<T: Serialize> Serialize for Json<T> {

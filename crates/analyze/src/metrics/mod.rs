@@ -100,7 +100,6 @@ fn phases(pauses: &[Pause]) -> Vec<PhaseTotal> {
     const MOST_NAMES: usize = 100;
     let mut totals: Vec<(&Name, Nanos, Nanos)> = Vec::new();
     for Phase { name, duration } in pauses.iter().flat_map(Pause::phases) {
-        // Readers share their names, so this mostly compares lengths and addresses.
         match totals.iter().position(|(known, ..)| *known == name) {
             Some(at) => totals[at] = (name, totals[at].1 + *duration, totals[at].2.max(*duration)),
             None if totals.len() < MOST_NAMES => totals.push((name, *duration, *duration)),

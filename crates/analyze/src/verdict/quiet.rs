@@ -5,7 +5,7 @@ use pausetrail_report::{Counted, Finding, JvmReport, Status, Step};
 
 use super::Account;
 use crate::advice::*;
-use crate::findings::{self};
+use crate::findings;
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
 const NOTED: [(&str, &str); 8] = [

@@ -1,6 +1,7 @@
 use pausetrail_model::OomKind;
 
 use crate::findings::prelude::*;
+use crate::triage;
 
 facts! {
     struct ThreadStartFailure {
@@ -34,7 +35,7 @@ impl Rule for ThreadStartFailure {
 
     fn tell(&self, words: &mut Words) {
         words.open(format!("the operating system refused a new thread {}", times(self.refusals)));
-        words.moral = Some("It is not the heap: a larger one leaves less for stacks.");
+        words.moral = triage::knowledge(OomKind::NativeThread).moral;
         words.advise(&[THREAD_COUNT]);
     }
 }

@@ -52,7 +52,7 @@ impl Rule for HeapExhaustion {
             "allocation-stall",
             "default-heap",
         ];
-        words.moral = Some("That calls for less retained data or more heap, not for tuning.");
+        words.moral = Some(super::TUNING_WILL_NOT_HELP);
         let shenandoah = words.uses(Collector::Shenandoah);
         let fulls = words.counted(if shenandoah { "last-resort collection" } else { "Full GC" });
         let fullness = self.after.zip(self.ceiling).and_then(|(after, all)| after.share_of(all));

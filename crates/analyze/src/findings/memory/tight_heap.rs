@@ -45,7 +45,7 @@ impl Rule for TightHeap {
     fn tell(&self, words: &mut Words) {
         let Self { live, ceiling } = *self;
         words.follows = &["default-heap"];
-        words.moral = Some("That calls for less retained data or more heap, not for tuning.");
+        words.moral = Some(super::TUNING_WILL_NOT_HELP);
         words.open(format!("live data held {live} of a {ceiling} heap"));
         words.say(format!(
             "The last {} all left it about as full.",

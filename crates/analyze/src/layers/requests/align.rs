@@ -179,7 +179,7 @@ impl<'run> Aligner<'_, 'run> {
         if wall.is_undated() {
             // A time of day falls on the day that puts it nearest to the middle of the evidence.
             let span = scope.span.unwrap_or_default();
-            let middle = zero + Nanos(span.from.0) + span.length().scaled(0.5);
+            let middle = zero + Nanos(span.middle().0);
             let days = ((middle - wall).secs() / Nanos::DAY.secs()).round() as i64;
             wall = wall + Nanos(Nanos::DAY.0.saturating_mul(days));
         }
