@@ -32,7 +32,7 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
         report.findings.extend(found);
         report.jvms.push(jvm);
     }
-    report.fleet_order = fleet_order(&report.jvms);
+    report.fleet_order = fleet_order(&report);
     report.focus = asked.or(report.fleet_order.first().copied()).unwrap_or_default();
 
     let in_focus = scopes.get(report.focus).zip(report.focused());
@@ -121,14 +121,18 @@ fn clock(scope: &Scope) -> ReportClock {
     }
 }
 
-/// The worst verdict first and, within one, the JVM that loses most time.
-fn fleet_order(jvms: &[JvmReport]) -> Vec<usize> {
+/// The worst verdict first and, within one, the JVM that loses most time. Where none can be called
+/// healthy, even a note is a lead.
+fn fleet_order(Report { jvms, findings, .. }: &Report) -> Vec<usize> {
+    let notes_lead = jvms.iter().all(|jvm| jvm.status != Status::Healthy);
+    let mut has_lead = vec![false; jvms.len()];
+    findings.iter().for_each(|finding| has_lead[finding.jvm] = notes_lead);
     let mut order: Vec<usize> = (0..jvms.len()).collect();
     order.arrange_by_key(|&index| {
         let JvmReport { status, totals, metrics, .. } = &jvms[index];
         let troubled = (*status).max(Status::Inconclusive);
         let per_million = metrics.paused_share.map(|share| (share.0 * 1e6) as u64);
-        Reverse((troubled, per_million, totals.max_pause, totals.safepoints))
+        Reverse((troubled, has_lead[index], per_million, totals.max_pause, totals.safepoints))
     });
     order
 }

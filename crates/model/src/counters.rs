@@ -18,6 +18,14 @@ impl Tally {
         let time = (self.time - earlier.time).max(Nanos::ZERO);
         Self { count: self.count.saturating_sub(earlier.count), time }
     }
+
+    /// Neither figure falls while a JVM lives. A time of zero may be one that was not printed.
+    fn can_follow(self, earlier: Self) -> bool {
+        /// One option of jstat gives a time only as what is left of three rounded ones.
+        const ROUNDING: Nanos = Nanos::from_millis(3);
+        self.count >= earlier.count
+            && (self.time == Nanos::ZERO || earlier.time - self.time <= ROUNDING)
+    }
 }
 
 impl Add for Tally {
@@ -41,6 +49,8 @@ pub struct JstatSample {
     pub at: Option<Moment>,
     /// The interval on the command line that printed the row, if that was pasted too.
     pub interval: Option<Nanos>,
+    /// Which run of jstat in its source printed it. How long passed between two runs is unknown.
+    pub capture: u32,
     pub young: Option<Tally>,
     pub full: Option<Tally>,
     /// Pauses within concurrent cycles, not the cycles.
@@ -62,10 +72,17 @@ impl JstatSample {
 
     /// Whether a JVM that gave `earlier` can go on to give this row.
     pub fn can_follow(&self, earlier: &Self) -> bool {
-        let pairs = self.tallies().into_iter().zip(earlier.tallies());
-        pairs
-            .filter_map(|((_, now), (_, then))| now.zip(then))
-            .all(|(now, then)| now.count >= then.count)
+        self.beside(earlier).all(|(now, then)| now.can_follow(then))
+    }
+
+    /// Whether a collection began after `earlier`.
+    pub fn has_counted_since(&self, earlier: &Self) -> bool {
+        self.beside(earlier).any(|(now, then)| now.count > then.count)
+    }
+
+    fn beside(&self, other: &Self) -> impl Iterator<Item = (Tally, Tally)> {
+        let pairs = self.tallies().into_iter().zip(other.tallies());
+        pairs.filter_map(|((_, ours), (_, theirs))| ours.zip(theirs))
     }
 }
 
@@ -104,7 +121,7 @@ impl BeanSample {
     pub fn can_follow(&self, earlier: &Self) -> bool {
         let now = self.tallies();
         let kept_up =
-            |(name, then): (&str, Tally)| now.get(name).is_none_or(|it| it.count >= then.count);
+            |(name, then): (&str, Tally)| now.get(name).is_none_or(|it| it.can_follow(then));
         earlier.tallies().into_iter().all(kept_up)
     }
 }

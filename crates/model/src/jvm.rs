@@ -99,6 +99,8 @@ pub struct Jvm {
     pub jdk: JdkRange,
     /// The version as the JVM stated it. Without it, `jdk` is inferred.
     pub version: Option<Name>,
+    /// The machine or pod on which a tool was run.
+    pub host: Option<Name>,
     pub pid: Option<u32>,
     pub cpus: Option<u32>,
     pub parallel_workers: Option<u32>,
@@ -128,6 +130,7 @@ impl Jvm {
         self.generational |= other.generational;
         self.native_image |= other.native_image;
         self.version = self.version.take().or(other.version);
+        self.host = self.host.take().or(other.host);
         self.pid = self.pid.or(other.pid);
         self.cpus = self.cpus.or(other.cpus);
         self.parallel_workers = self.parallel_workers.or(other.parallel_workers);

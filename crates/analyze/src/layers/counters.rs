@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
     Arrange, Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share,
-    SpaceUse, Span, Tally,
+    SourceId, SpaceUse, Span, Tally,
 };
 use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
 
@@ -71,8 +71,12 @@ impl<'a> Readings<'a> {
             None if scope.run.clock.axis == Axis::Uptime => last.at(scope).map(|at| Nanos(at.0)),
             None => None,
         };
-        let needs_interval = measured.is_none() && first.is_some() && self.is_one_series();
-        let interval = interval.or(last.interval()).filter(|_| needs_interval);
+        let captures = self.all.iter().map(|it| it.capture()).collect::<BTreeSet<_>>().len();
+        // One interval can lie between all the readings of one capture, or of a capture each.
+        let is_one_series = captures == 1 || captures == self.all.len();
+        let needs_interval = measured.is_none() && first.is_some() && is_one_series;
+        let stated = last.interval().filter(|_| captures == 1);
+        let interval = interval.or(stated).filter(|_| needs_interval);
         let assumed = interval.map(|interval| interval.scaled((self.all.len() - 1) as f64));
         CounterWindow {
             layer: self.layer,
@@ -109,12 +113,6 @@ impl<'a> Readings<'a> {
         Some((span, Self { all, ..*self }))
     }
 
-    /// Whether one interval can lie between all the readings: one capture, or one reading a file.
-    fn is_one_series(&self) -> bool {
-        let sources: BTreeSet<_> = self.all.iter().map(|reading| reading.place().source).collect();
-        sources.len() == 1 || sources.len() == self.all.len()
-    }
-
     fn space(&self, space: Space) -> Option<SpaceRow> {
         let uses = self.all.iter().map(|reading| reading.space(space));
         let shares = uses.clone().filter_map(|it| it.fullness).map(|share| share.0);
@@ -132,7 +130,8 @@ impl<'a> Readings<'a> {
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
         for pair in self.all.windows(2) {
             if let [Reading::Jstat(before), Reading::Jstat(row)] = pair
-                && let Some(cause) = row.last_cause.as_ref().filter(|_| !before.can_follow(row))
+                && let Some(cause) =
+                    row.last_cause.as_ref().filter(|_| row.has_counted_since(before))
             {
                 *counts.entry(cause.name()).or_default() += 1;
             }
@@ -217,6 +216,13 @@ impl<'a> Reading<'a> {
         match self {
             Self::Jstat(row) => row.place,
             Self::Beans(scrape) => scrape.place,
+        }
+    }
+
+    fn capture(self) -> (SourceId, u32) {
+        match self {
+            Self::Jstat(row) => (row.place.source, row.capture),
+            Self::Beans(scrape) => (scrape.place.source, 0),
         }
     }
 

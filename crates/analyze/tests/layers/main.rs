@@ -5,6 +5,7 @@ mod histograms;
 mod jstat;
 mod recordings;
 mod requests;
+mod several_jvms;
 
 use std::io::Cursor;
 

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use pausetrail_model::{Arrange, Evidence, Name, Run, Source};
 
-pub(crate) use self::piece::Piece;
+pub(crate) use self::piece::{Piece, differ};
 pub(crate) use self::track::Track;
 
 /// How many runs on either side of a source in the input it is tried against.

@@ -57,6 +57,10 @@ impl Piece {
         !self.run.layers.iter().any(|&layer| has_own_lane(layer) && layer != Layer::SecondHand)
     }
 
+    pub fn is_readings(&self) -> bool {
+        matches!(self.run.layers[..], [Layer::Jstat | Layer::Beans | Layer::Histogram])
+    }
+
     pub fn cover(&mut self, span: Span) {
         self.run.span = Some(self.run.span.map_or(span, |it| it.union(span)));
     }
@@ -192,7 +196,8 @@ fn drop_known(known: &Run, more: &mut Run) {
     }
 }
 
-fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+/// Whether both are known, and are not the same.
+pub(crate) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.zip(other).is_some_and(|(one, other)| one != other)
 }
 

@@ -46,6 +46,15 @@ impl Track {
         self.events
     }
 
+    /// Says whose the counters and histograms are. The name may be empty.
+    pub fn describe_readings(&mut self, name: &Name, jvm: &Jvm) {
+        let pieces = self.closed.iter_mut().chain(self.lanes.iter_mut().map(|(_, piece)| piece));
+        for piece in pieces.filter(|piece| piece.is_readings()) {
+            piece.origin = name.clone();
+            piece.run.jvm.merge(jvm.clone());
+        }
+    }
+
     pub fn close(mut self, evidence: &mut Evidence, pieces: &mut Vec<Piece>) {
         let source = self.source;
         self.closed.extend(self.lanes.into_iter().map(|(_, piece)| piece));
@@ -63,7 +72,7 @@ impl Track {
                 (vec![source], source, reversed);
             // With the newest line first, the header comes last, and nothing follows it.
             piece.started &= !reversed || piece.has_events();
-            if self.lines > 1 {
+            if self.lines > 1 && piece.origin.is_empty() {
                 piece.origin = self.origin.clone();
             }
             piece.run.pauses.shrink_to_fit();

@@ -21,10 +21,10 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<legacy::Legacy>().written_by_jvm(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),
-    register::<jstat::Jstat>().table(),
-    register::<beans::Beans>(),
+    register::<jstat::Jstat>().table().reading(),
+    register::<beans::Beans>().reading(),
     register::<jfr_print::JfrPrint>().table(),
-    register::<histogram::Histogram>().table(),
+    register::<histogram::Histogram>().table().reading(),
     register::<requests::Requests>(),
 ];
 
@@ -37,6 +37,8 @@ pub(crate) struct Registration {
     pub is_jvm_log: bool,
     /// Only its first line can be located, and the others have the same prefix.
     pub is_table: bool,
+    /// A tool's look at a JVM, which only the command or heading above it may name.
+    pub is_reading: bool,
 }
 
 impl Registration {
@@ -47,6 +49,10 @@ impl Registration {
     const fn table(self) -> Self {
         Self { is_table: true, ..self }
     }
+
+    const fn reading(self) -> Self {
+        Self { is_reading: true, ..self }
+    }
 }
 
 const fn register<D: Dialect + Default + 'static>() -> Registration {
@@ -56,5 +62,6 @@ const fn register<D: Dialect + Default + 'static>() -> Registration {
         create: || Box::new(D::default()),
         is_jvm_log: false,
         is_table: false,
+        is_reading: false,
     }
 }

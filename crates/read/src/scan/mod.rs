@@ -3,6 +3,7 @@
 mod escapes;
 mod prefix;
 mod route;
+mod subject;
 mod wrap;
 
 use std::mem;

@@ -180,10 +180,15 @@ impl Margin {
         Some(Self { shape: Shape { padded: false, ..shape }, label })
     }
 
+    /// The line without a prefix of this shape, whose stable words go in `label`.
     pub fn strip<'a>(&self, line: &Line<'a>, label: &mut Vec<u8>) -> Option<Line<'a>> {
         let (prefix, text) = line.text.split_at(self.shape.measure(line.text)?);
         let shipped = read(prefix, label).or(line.shipped);
-        (*label == self.label).then_some(Line { text, shipped, ..*line })
+        Some(Line { text, shipped, ..*line })
+    }
+
+    pub fn has_label(&self, label: &[u8]) -> bool {
+        self.label == label
     }
 }
 

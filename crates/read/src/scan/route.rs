@@ -7,6 +7,7 @@ use pausetrail_model::{Arrange, SourceId};
 
 use super::LONGEST_LINE;
 use super::prefix::{self, Shape};
+use super::subject::Subjects;
 use crate::assemble::Track;
 use crate::cursor;
 use crate::dialect::{Claim, Dialect, Line};
@@ -81,6 +82,14 @@ impl Stream {
     }
 }
 
+/// The head of a table, which its rows are to follow.
+struct Table {
+    dialect: usize,
+    margin: Option<prefix::Margin>,
+    /// The stream of its subject, if its prefix named none.
+    stream: Option<usize>,
+}
+
 pub(super) struct Router {
     source: SourceId,
     /// The first has no label.
@@ -92,8 +101,10 @@ pub(super) struct Router {
     origin: usize,
     /// That of the prefix on the last line of a JVM's log.
     shape: Option<Shape>,
-    /// That of the prefix on the head of a table, for its rows.
-    table: Option<prefix::Margin>,
+    table: Option<Table>,
+    subjects: Subjects,
+    /// The stream of each subject's readings. Those of the first go with the lines around them.
+    subject_streams: Vec<usize>,
     label: Vec<u8>,
     /// A line that a container runtime split, and the number of its parts so far.
     parts: (Vec<u8>, u64),
@@ -111,6 +122,8 @@ impl Router {
             origin: 0,
             shape: None,
             table: None,
+            subjects: Subjects::default(),
+            subject_streams: vec![0],
             label: Vec::new(),
             parts: (Vec::new(), 0),
             other_events: 0,
@@ -130,12 +143,15 @@ impl Router {
         self.other_events + self.streams[self.current].track.events()
     }
 
-    pub fn finish(self) -> impl Iterator<Item = Track> {
-        self.streams.into_iter().map(|mut stream| {
-            stream.track.shipped = Default::default();
-            stream.dialects.iter_mut().for_each(|dialect| dialect.finish(&mut stream.track));
-            stream.track
-        })
+    pub fn finish(mut self) -> impl Iterator<Item = Track> {
+        for Stream { track, dialects, .. } in &mut self.streams {
+            track.shipped = Default::default();
+            dialects.iter_mut().for_each(|dialect| dialect.finish(track));
+        }
+        for (&stream, (name, jvm)) in self.subject_streams.iter().zip(self.subjects.all()) {
+            self.streams[stream].track.describe_readings(&name, &jvm);
+        }
+        self.streams.into_iter().map(|stream| stream.track)
     }
 
     /// The claim on a line and the number of earlier parts that it completes, or `None` for a part.
@@ -180,11 +196,18 @@ impl Router {
             located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
         located.arrange();
 
-        let Some(&(start, first)) = located.first() else { return self.read_unlocated(line) };
+        let Some(&(start, first)) = located.first() else {
+            let claim = self.read_unlocated(line);
+            if claim == Claim::NotMine {
+                self.subjects.note(line);
+            }
+            return claim;
+        };
 
         let prefix = &line.text[..start];
         let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
         self.shape = self.shape.or_else(|| Shape::of_container(prefix));
+        let mut of_subject = None;
         let stream = if DIALECTS[first].is_jvm_log {
             self.shape = Shape::of(prefix);
             self.labelled_stream()
@@ -195,21 +218,22 @@ impl Router {
         } else if let Some(name) = (DIALECTS[first].jvm_named)(prefix) {
             name.clone_into(&mut self.label);
             self.labelled_stream()
+        } else if DIALECTS[first].is_reading && self.origin == 0 {
+            *of_subject.insert(self.subject_stream(line))
         } else {
             self.origin
         };
         if DIALECTS[first].is_table {
-            self.table = prefix::Margin::of(prefix);
+            let margin = prefix::Margin::of(prefix);
+            self.table = Some(Table { dialect: first, margin, stream: of_subject });
         }
         self.select(stream).read_located(located, &Line { shipped, ..*line })
     }
 
     fn read_unlocated(&mut self, line: &Line<'_>) -> Claim {
         let previous = self.current;
-        if self.shape.is_none()
-            && let Some(line) = self.table.as_ref().and_then(|it| it.strip(line, &mut self.label))
-        {
-            return self.select(previous).read_unlocated(&line);
+        if let Some(claim) = self.read_row(line) {
+            return claim;
         }
         match self.strip_known_prefix(line) {
             Some((stream, stripped)) => match self.select(stream).read_unlocated(&stripped) {
@@ -220,6 +244,36 @@ impl Router {
             },
             None => self.select(previous).read_unlocated(line),
         }
+    }
+
+    /// Reads a line as a row of the last table, unless it is none, or needs no special way there.
+    fn read_row(&mut self, line: &Line<'_>) -> Option<Claim> {
+        let (table, previous) = (self.table.as_ref()?, self.current);
+        if let Some(margin) = table.margin.as_ref().filter(|_| self.shape.is_none())
+            && let Some(row) = margin.strip(line, &mut self.label)
+        {
+            let stream = match margin.has_label(&self.label) {
+                true => table.stream.or(Some(previous)),
+                false => self.subjects.labelled(&self.label).map(|it| self.subject_streams[it]),
+            };
+            if let Some(stream) = stream {
+                return Some(self.select(stream).read_unlocated(&row));
+            }
+        }
+        let (dialect, stream) = (table.dialect, table.stream.filter(|&stream| stream != 0)?);
+        let claim = self.select(stream).read(dialect, line);
+        self.select(previous);
+        Some(claim).filter(|&claim| claim != Claim::NotMine)
+    }
+
+    fn subject_stream(&mut self, line: &Line<'_>) -> usize {
+        self.subjects.note(line);
+        let subject = self.subjects.of_reading(line, &self.label);
+        if subject == self.subject_streams.len() {
+            self.subject_streams.push(self.streams.len());
+            self.streams.push(Stream::new(Track::new(self.source, "".into())));
+        }
+        self.subject_streams[subject]
     }
 
     /// The stream that the line's prefix names, if we have met it, and the line without the prefix.

@@ -28,7 +28,7 @@ pub(super) fn panel(window: &CounterWindow, jvm: &JvmReport) -> Panel {
     panel.paragraphs.extend(occupancy(&window.spaces));
     panel.paragraphs.extend(causes(window));
     if jvm.restart > 0 {
-        panel.paragraphs.push("The JVM restarted before these readings, and its counters began again from zero. The earlier readings are with the earlier run.".to_owned());
+        panel.paragraphs.push("These readings cannot follow those of the run before. The JVM restarted, or they are of another JVM, or the newest came first.".to_owned());
     }
     panel.rows = window.counters.iter().map(|counter| counter_row(counter, window)).collect();
     panel.notes = limits(window, jvm.collector);
@@ -70,10 +70,15 @@ fn summary(window: &CounterWindow) -> String {
     let ask = match (window.readings, window.length) {
         (1, _) => format!(" One {noun} cannot show what is happening now: add a later one."),
         (_, None) if window.needs_interval => {
-            format!(" The {noun}s carry no time: give the interval between them to see rates.")
+            format!(
+                " The {noun}s carry no time: if they are all of one JVM, give the interval between \
+                 them to see rates."
+            )
         }
         (_, None) => {
-            " They come from several captures and carry no time, so there are no rates.".to_owned()
+            " They come from several captures and carry no time, so there are no rates. They are \
+             taken to be of one JVM, since no count falls."
+                .to_owned()
         }
         _ => String::new(),
     };

@@ -3,6 +3,7 @@
 use pausetrail_model::{Axis, Layer, Moment, Nanos, PauseKind, Run, Span, Tally};
 
 use super::twins::{self, Twins};
+use crate::assemble::piece::differ;
 
 /// Two sources of one JVM agree on the time to within this.
 const CLOCK_SLACK: Nanos = Nanos::from_secs(5);
@@ -33,9 +34,8 @@ impl Fit {
 
 pub(super) fn of(host: &Run, guest: &Run) -> Option<Fit> {
     let (ours, theirs) = (&host.jvm, &guest.jvm);
-    let collectors_differ = ours.collector.zip(theirs.collector).is_some_and(|(a, b)| a != b);
     let same_start = same_start(host, guest);
-    if collectors_differ
+    if differ(ours.collector, theirs.collector)
         || ours.native_image
         || same_start == Some(false)
         || is_sibling(host, guest)
@@ -53,10 +53,14 @@ pub(super) fn of(host: &Run, guest: &Run) -> Option<Fit> {
     readings_interleave(host, guest, &placement).then_some(Fit { sure, placement })
 }
 
-/// Runs of one layer that were told apart within one source: restarts, or several pods.
+/// Runs of one layer that are known apart: restarts or pods within one source, or the readings of
+/// two hosts or processes.
 fn is_sibling(host: &Run, guest: &Run) -> bool {
+    let (ours, theirs) = (&host.jvm, &guest.jvm);
     guest.layers.iter().all(|&layer| host.has(layer))
-        && guest.sources.iter().any(|it| host.sources.contains(it))
+        && (guest.sources.iter().any(|it| host.sources.contains(it))
+            || differ(ours.host.as_ref(), theirs.host.as_ref())
+            || (host.layers == guest.layers && differ(ours.pid, theirs.pid)))
 }
 
 /// Whether the two JVMs started at the same time, where both say.

@@ -61,6 +61,7 @@ fn take_readings(
     let spacing = spacing.map(|span| span.length().scaled(1.0 / (guest.jstat.len() - 1) as f64));
     for mut row in guest.jstat.drain(..) {
         (row.at, row.interval) = (place(row.at), spacing.or(row.interval));
+        row.capture = if spacing.is_some() { 0 } else { row.capture };
         host.jstat.push(row);
     }
     for mut scrape in guest.beans.drain(..) {

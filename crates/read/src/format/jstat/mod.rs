@@ -32,6 +32,10 @@ pub(crate) struct Jstat {
     pending: Vec<Option<f64>>,
     interval: Option<Nanos>,
     pid: Option<u32>,
+    capture: u32,
+    after_row: bool,
+    /// Other text has followed the last row.
+    interrupted: bool,
     previous: Option<(JstatSample, Option<Nanos>)>,
     /// The counts and times of this JVM's rows, by which a second copy is told from a restart.
     seen: BTreeSet<[Option<(u64, Nanos)>; 3]>,
@@ -53,14 +57,24 @@ impl Dialect for Jstat {
             }
         }
         let is_header = self.take_header(&mut text);
+        // `-h` repeats the header with nothing between. Any other begins a new run of jstat.
+        if is_header && self.interrupted {
+            self.begin_capture(None);
+        }
         self.skip_label(&mut text);
         // People put the time of day before each row, with `ts` or `awk`.
         let dated = text.skip_spaces().date_time().or_else(|| undated(&mut text));
         let stamp = dated.unwrap_or(line.shipped);
-        match self.take_rows(text.rest(), stamp, line, sink) {
+        let claim = match self.take_rows(text.rest(), stamp, line, sink) {
             Claim::NotMine if is_header => Claim::Understood,
             claim => claim,
+        };
+        if claim != Claim::NotMine {
+            (self.after_row, self.interrupted) = (!is_header, false);
+        } else if !line.text.is_empty() {
+            self.interrupted = self.after_row;
         }
+        claim
     }
 }
 
@@ -79,8 +93,13 @@ impl Jstat {
         .filter(|word| !word.is_empty() && !word.starts_with(b"-"))
         .map(Cursor::new);
         self.pid = operands.next().and_then(|mut pid| pid.int());
-        self.interval =
-            operands.next().and_then(|mut it| it.duration().or(it.time_in(MILLISECOND)));
+        let interval = operands.next().and_then(|mut it| it.duration().or(it.time_in(MILLISECOND)));
+        self.begin_capture(interval);
+    }
+
+    fn begin_capture(&mut self, interval: Option<Nanos>) {
+        (self.interval, self.after_row, self.interrupted) = (interval, false, false);
+        self.capture = self.capture.saturating_add(1);
     }
 
     fn take_header(&mut self, text: &mut Cursor<'_>) -> bool {
@@ -173,7 +192,8 @@ impl Jstat {
                 let row = Row { columns: &self.columns, cells };
                 let Some(mut sample) = row.sample() else { return Claim::Unknown };
                 sample.last_cause = last_cause(&causes);
-                (sample.interval, sample.place) = (self.interval, line.place);
+                (sample.interval, sample.capture) = (self.interval, self.capture);
+                sample.place = line.place;
                 let (uptime, jvm) = (row.time("Timestamp"), row.jvm(sample.last_cause.as_ref()));
                 self.push(sample, Stamp { uptime, ..stamp }, jvm, sink);
             }
