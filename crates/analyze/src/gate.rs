@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pausetrail_model::{Layer, Nanos, Share};
+use pausetrail_model::{Layer, Nanos, Share, UnknownLine};
 use pausetrail_report::{CounterWindow, JvmReport, Report, Severity, Status};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,8 +101,7 @@ fn is_second_hand(jvm: &JvmReport) -> bool {
 
 /// What was not read may hold the very pause that would have failed the gate.
 fn unread(report: &Report) -> Vec<String> {
-    let may_be_pause = |text: &str| ["Pause", "secs]"].iter().any(|word| text.contains(word));
-    let line = report.unknown_lines.iter().find(|line| may_be_pause(&line.text));
+    let line = report.unknown_lines.iter().find(|line| UnknownLine::may_be_pause(&line.text));
     let line = line.map(|line| {
         let (file, number) = (&line.location.file, line.location.line.unwrap_or_default());
         format!("Cannot judge: line {number} of {file} looks like a pause, but could not be read.")

@@ -13,7 +13,7 @@ pub struct Evidence {
     pub sources: Vec<Source>,
     pub runs: Vec<Run>,
     pub requests: Vec<RequestLog>,
-    /// The first unknown lines of each source. [`Source::lines`] counts them all.
+    /// The first unknown lines of each source in turn. [`Source::lines`] counts them all.
     pub unknown_lines: Vec<UnknownLine>,
     pub problems: Vec<Problem>,
     pub ambiguities: Vec<Ambiguity>,
@@ -22,6 +22,16 @@ pub struct Evidence {
 impl Evidence {
     pub fn source_name(&self, id: SourceId) -> &str {
         self.sources.get(id.0 as usize).map_or("", |source| &source.name)
+    }
+
+    /// About how many unknown lines of a source are pauses or stops, going by those that were kept.
+    pub fn unread_stops(&self, id: SourceId) -> u64 {
+        let later =
+            &self.unknown_lines[self.unknown_lines.partition_point(|it| it.place.source < id)..];
+        let kept = &later[..later.partition_point(|it| it.place.source == id)];
+        let stops = kept.iter().filter(|line| UnknownLine::may_be_stop(&line.text)).count();
+        let unknown = self.sources.get(id.0 as usize).map_or(0, |source| source.lines.unknown);
+        unknown.saturating_mul(stops as u64) / kept.len().max(1) as u64
     }
 }
 
@@ -71,6 +81,17 @@ impl AddAssign for LineCounts {
 pub struct UnknownLine {
     pub place: Place,
     pub text: String,
+}
+
+impl UnknownLine {
+    pub fn may_be_pause(text: &str) -> bool {
+        ["Pause", "secs]"].iter().any(|word| text.contains(word))
+    }
+
+    fn may_be_stop(text: &str) -> bool {
+        Self::may_be_pause(text)
+            || ["Safepoint \"", "Total time for"].iter().any(|words| text.contains(words))
+    }
 }
 
 /// Something wrong with one source that did not stop the others from being read.

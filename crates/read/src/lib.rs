@@ -74,6 +74,7 @@ impl Reader {
 
     /// Sorts what was read into runs, or says why none of it can be used.
     pub fn finish(self) -> Result<Evidence, Refusal> {
+        self.budget.check(limits::Limit::Events, self.intake.events as u64);
         refusal::check_limits(&self.budget)?;
         refusal::check(self.intake.finish(&self.attachments), &self.identities)
     }

@@ -20,8 +20,6 @@ const LOGS: [&str; 7] = [
     "8-g1-oom-ladder.log",
 ];
 
-/// Those whose first lines are long enough to show that they were wrapped.
-const WIDE_LOGS: [&str; 4] = [LOGS[0], LOGS[2], LOGS[3], LOGS[6]];
 const PREFIXES: [&str; 8] = [
     "    12\t",
     "10.0.0.12: ",
@@ -72,6 +70,10 @@ fn cut(log: &str, at: f64, overlap: usize) -> [String; 2] {
     [lines[..(at + overlap).min(lines.len())].concat(), lines[at..].concat()]
 }
 
+fn application_output(lines: usize) -> String {
+    (0..lines).map(|bean| format!("09:14:09.123 INFO main started bean {bean}\n")).collect()
+}
+
 /// The log as a mail program wraps and quotes it.
 fn mailed(log: &str, width: usize) -> String {
     let mut mail = String::new();
@@ -113,10 +115,17 @@ fn two_pods_with_the_same_numbers_stay_apart() {
 }
 
 #[test]
-fn newest_first_lines_give_the_same_pauses() {
-    let log = sample(LOGS[2]);
-    let reversed: String = log.lines().rev().map(|line| format!("{line}\n")).collect();
-    assert_eq!(digest(&read(&[reversed])), digest(&read(&[log])));
+fn newest_first_lines_give_the_same_pauses_and_keep_their_numbers() {
+    for name in LOGS {
+        let log = sample(name);
+        let reversed: String = log.lines().rev().map(|line| format!("{line}\n")).collect();
+        let (ours, clean) = (read(&[reversed]), read(&[&log]));
+        assert_eq!(digest(&ours), digest(&clean), "{name}");
+        let (ours, clean) = (&ours.runs[0].pauses[0], &clean.runs[0].pauses[0]);
+        assert_eq!((ours.heap, ours.phases()), (clean.heap, clean.phases()), "{name}");
+        let lines = ours.place.line.unwrap().get() + clean.place.line.unwrap().get();
+        assert_eq!(lines as usize, log.lines().count() + 1, "{name}");
+    }
 }
 
 #[test]
@@ -163,7 +172,8 @@ proptest! {
 
     #[test]
     fn chunk_size_changes_nothing(name in select(&LOGS), size in 1..5_000usize) {
-        let log = sample(name);
+        // The scanner holds back the first 2 MiB whole.
+        let log = format!("{:999}\n", "").repeat(2_096) + &sample(name);
         let mut reader = Reader::new();
         let mut feed = reader.text("gc.log.0");
         log.as_bytes().chunks(size).for_each(|chunk| feed.feed(chunk));
@@ -187,16 +197,25 @@ proptest! {
     }
 
     #[test]
-    fn terminal_wrapping_changes_nothing(name in select(&WIDE_LOGS), width in select(&[72, 80, 100])) {
-        let log = sample(name);
+    fn terminal_wrapping_changes_nothing(name in select(&LOGS), width in select(&[72, 80, 100]), above in select(&[0, 900])) {
+        let log = application_output(above) + &sample(name);
         let rows = log.lines().flat_map(|line| line.as_bytes().chunks(width));
         let wrapped = rows.collect::<Vec<_>>().join(&b'\n');
         prop_assert_eq!(digest(&read(&[wrapped])), digest(&read(&[log])));
     }
 
     #[test]
-    fn wrapping_at_words_changes_nothing(name in select(&WIDE_LOGS[1..]), width in 72..100usize) {
+    fn wrapping_inside_the_decorators_of_a_shipped_line_changes_nothing(name in select(&LOGS)) {
         let log = sample(name);
+        let shipped: Vec<_> = log.lines().map(|line| format!("{}{line}", PREFIXES[4])).collect();
+        let rows = shipped.iter().flat_map(|line| line.as_bytes().chunks(80));
+        let wrapped = rows.collect::<Vec<_>>().join(&b'\n');
+        prop_assert_eq!(digest(&read(&[wrapped])), digest(&read(&[log])));
+    }
+
+    #[test]
+    fn wrapping_at_words_changes_nothing(name in select(&LOGS), width in 72..100usize, above in select(&[0, 900])) {
+        let log = application_output(above) + &sample(name);
         prop_assert_eq!(digest(&read(&[mailed(&log, width)])), digest(&read(&[log])));
     }
 

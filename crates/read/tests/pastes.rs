@@ -85,6 +85,28 @@ fn untimed_lines_pasted_twice_count_once_but_one_that_recurs_counts() {
 }
 
 #[test]
+fn untimed_safepoints_pasted_twice_count_once() {
+    let stops = [1_204_311, 981_077].map(|total| {
+        format!(
+            "Safepoint \"Cleanup\", Time since last: 5 ns, Reaching safepoint: 4000 ns, \
+             At safepoint: {} ns, Total: {total} ns\n",
+            total - 4_000
+        )
+    });
+    assert_eq!(read(&stops.concat().repeat(2)).runs[0].safepoints.len(), 2);
+}
+
+#[test]
+fn one_time_among_many_pauses_does_not_date_the_others() {
+    let pause = |id: u32| format!("GC({id}) Pause Young (Allocation Failure) 9M->1M(20M) 5.0ms\n");
+    let is_timed = |untimed: u32| {
+        let others: String = (1..=untimed).map(pause).collect();
+        read(&format!("[9.000s][info][gc] {}{others}", pause(0))).runs[0].clock.is_timed()
+    };
+    assert_eq!([is_timed(1), is_timed(9)], [true, false]);
+}
+
+#[test]
 fn grep_may_show_the_rest_of_a_record_as_context() {
     let text = "gc.log:12:9.000: [GC (Allocation Failure) 9.000: [ParNew (promotion failed)\n\
                 gc.log-13-Desired survivor size 1024 bytes, new threshold 1 (max 6)\n\

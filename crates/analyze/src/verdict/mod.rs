@@ -5,7 +5,7 @@ mod story;
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Arrange, Collector, Layer, Marks, plural};
+use pausetrail_model::{Arrange, Collector, Layer, Marks, Share, plural};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
 
 use crate::findings::{self, capitalised};
@@ -34,11 +34,18 @@ fn baseline(scope: &Scope) -> Status {
         scope.is_timed() && scope.span.is_some_and(|span| span.length() < SHORTEST_WINDOW);
     // Too few pauses to report overhead are also too few to rule it out.
     let busy = paused_share(scope) >= Some(OVERHEAD_SHARE);
-    if logged && events >= needed && !glimpse && !busy {
+    if logged && events >= needed && !glimpse && !busy && !is_partly_unread(scope) {
         Status::Healthy
     } else {
         Status::Inconclusive
     }
+}
+
+/// Whether too many of the run's pauses and stops could not be read. A torn line or two are usual.
+fn is_partly_unread(Scope { evidence, run, .. }: &Scope) -> bool {
+    let unread = run.sources.iter().map(|&source| evidence.unread_stops(source)).sum::<u64>();
+    let read = run.pauses.len().max(run.safepoints.len());
+    unread > TORN_LINES && Share::of(unread as f64, read as f64) >= Some(UNREAD_SHARE)
 }
 
 /// Adds what slow requests show, ranks the findings and sums up the JVMs.
@@ -109,6 +116,9 @@ pub(crate) fn narrate(report: &mut Report) {
         return;
     };
     let (first, mut second) = account.sentences;
+    if status == Status::Inconclusive && report.lines.unknown > TORN_LINES {
+        second = Some(quiet::unread(report.lines.unknown));
+    }
     let told = report
         .findings_of(report.focus)
         .any(|it| it.id == "slow-requests" && it.severity > Severity::Note);
@@ -160,7 +170,8 @@ pub fn severity_criteria() -> [String; 4] {
         format!(
             "A JVM is healthy when it has nothing above a note, and a log or recording shows \
              {HEALTHY_EVENTS} ordinary pauses or cycles ({HEALTHY_EVENTS_FROM_START} if it begins \
-             with the JVM) over {SHORTEST_WINDOW} or more. With less it is inconclusive."
+             with the JVM) over {SHORTEST_WINDOW} or more. With less it is inconclusive, as it is \
+             when more than {TORN_LINES} of its stops, and {UNREAD_SHARE} of them, could not be read."
         ),
     ]
 }

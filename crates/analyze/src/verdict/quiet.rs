@@ -24,6 +24,11 @@ pub(super) fn no_jvm() -> String {
         .to_owned()
 }
 
+pub(super) fn unread(lines: u64) -> String {
+    let lines = plural(lines, "line");
+    format!("{lines} could not be read and may hold the trouble: add the log as the JVM wrote it.")
+}
+
 /// `notes` are the JVM's findings, none of which is a problem.
 pub(super) fn account(jvm: &JvmReport, notes: &[&Finding]) -> Account {
     match jvm.status {

@@ -185,3 +185,16 @@ fn shenandoah_is_exhausted_where_degenerated_pauses_end_in_an_error() {
         ["degenerated-gc", "heap-exhaustion", "oom-heap"]
     );
 }
+
+#[test]
+fn a_log_whose_pauses_are_partly_unread_is_not_called_healthy() {
+    let verdict = |read, unread| {
+        let cut = |log: Log, _| log.wait(60.0).end("Pause Full (G1 Compaction Pause) 999M->99");
+        report(Log::g1().routine(read, 60.0).times(unread, cut)).verdict
+    };
+    assert_eq!(verdict(20, 2).status, Status::Healthy);
+    assert_eq!(verdict(200, 3).status, Status::Healthy);
+    let partly = verdict(20, 3);
+    assert_eq!(partly.status, Status::Inconclusive);
+    assert!(partly.summary.contains("3 lines could not be read"), "{}", partly.summary);
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Pause, Run, Safepoint, Span,
+    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span,
     StallKind,
 };
 
@@ -11,6 +11,10 @@ use super::piece::{Piece, ROUNDING, fingerprint, is_copy, is_rounded, may_coinci
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
+    // A few times among many pauses without one would show them as one long stop.
+    if piece.untimed_pauses > 1 && piece.untimed_pauses * 2 > piece.run.pauses.len() {
+        piece.run.clock = Default::default();
+    }
     place_notes(&mut piece);
     let run = &mut piece.run;
     run.sources.arrange();
@@ -120,7 +124,12 @@ fn drop_repeats(run: &mut Run) {
             _ => false,
         });
     } else {
-        drop_untimed_copies(&mut run.pauses);
+        drop_untimed_copies(&mut run.pauses, fingerprint);
+        drop_untimed_copies(&mut run.safepoints, |pair| {
+            // Only the nanoseconds of JDK 13 and later are too fine to come again by chance.
+            let is_fine = pair.iter().any(|it| it.total.0 % 100 != 0);
+            is_fine.then(|| [&pair[0], &pair[1]].map(|it| (it.total, it.waiting)))
+        });
     }
     run.tlabs.dedup_by(|copy, kept| {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
@@ -142,15 +151,16 @@ fn drop_repeats(run: &mut Run) {
     });
 }
 
-fn drop_untimed_copies(pauses: &mut Vec<Pause>) {
-    let (mut seen, mut is_copy) = (BTreeSet::new(), vec![false; pauses.len()]);
-    for (at, pair) in pauses.windows(2).enumerate() {
-        if fingerprint(pair).is_some_and(|print| !seen.insert(print)) {
+/// `print` tells two events in a row from all others.
+fn drop_untimed_copies<T, Print: Ord>(events: &mut Vec<T>, print: fn(&[T]) -> Option<Print>) {
+    let (mut seen, mut is_copy) = (BTreeSet::new(), vec![false; events.len()]);
+    for (at, pair) in events.windows(2).enumerate() {
+        if print(pair).is_some_and(|print| !seen.insert(print)) {
             is_copy[at..at + 2].fill(true);
         }
     }
     let mut is_copy = is_copy.into_iter();
-    pauses.retain(|_| is_copy.next() == Some(false));
+    events.retain(|_| is_copy.next() == Some(false));
 }
 
 /// Copies start at the same moment, but so may other events when stamps are coarse.

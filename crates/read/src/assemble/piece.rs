@@ -28,6 +28,8 @@ pub(crate) struct Piece {
     pub started: bool,
     /// Its stream has the newest line first, or was sorted by something other than time.
     pub reversed: bool,
+    /// The pauses that came with no time, and were put right after the record before.
+    pub untimed_pauses: usize,
     /// The lowest and highest GC id of a pause that opens a collection.
     pub ids: Option<(u32, u32)>,
     /// The highest GC id of any pause or cycle.
@@ -113,6 +115,7 @@ impl Piece {
         if let Some(span) = more.span {
             self.cover(span);
         }
+        self.untimed_pauses += other.untimed_pauses;
         self.ooms.extend(other.ooms);
         self.signals.extend(other.signals);
         self.ids =

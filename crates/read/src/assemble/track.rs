@@ -12,6 +12,8 @@ pub(crate) struct Track {
     pub shipped: Stamp,
     /// How many lines had this prefix. One that is seen once is prose, and names nothing.
     pub lines: u64,
+    /// How often a record of the log came before the one above it.
+    pub steps_back: usize,
     source: SourceId,
     origin: Name,
     /// The piece that is growing in each lane. The first is the log's.
@@ -30,6 +32,7 @@ impl Track {
         Self {
             shipped: Stamp::default(),
             lines: 0,
+            steps_back: 0,
             source,
             origin,
             lanes: vec![(Layer::GcLog, Piece::default())],
@@ -128,10 +131,16 @@ impl Sink for Track {
                 self.piece(layer).note(signal.place).signals.push((stamp, signal))
             }
             _ => {
-                if self.piece(layer).is_broken_by(layer, stamp, &record) {
+                let is_pause = matches!(record, Record::Pause(_));
+                let is_broken = self.piece(layer).is_broken_by(layer, stamp, &record);
+                if is_broken {
                     self.split();
                 }
-                self.piece(layer).add(stamp, record);
+                let piece = self.piece(layer);
+                piece.add(stamp, record);
+                let is_early = is_pause
+                    && matches!(&piece.run.pauses[..], [.., above, it] if it.start < above.start);
+                self.steps_back += usize::from(is_broken || is_early);
             }
         }
     }
@@ -215,6 +224,7 @@ impl Piece {
                 if let Some(id) = opening_id(&pause) {
                     self.ids = Some(self.ids.map_or((id, id), |(lowest, _)| (lowest, id)));
                 }
+                self.untimed_pauses += usize::from(timed.is_none());
                 pause.start = self.position(timed, pause.duration, pause.gc_id, pause.place);
                 keep_in_order(self.run.pauses.last(), &mut pause);
                 self.run.pauses.push(pause);

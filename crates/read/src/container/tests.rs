@@ -154,10 +154,12 @@ fn too_many_files_or_events_are_refused() {
     assert!(files.contains("limit of 5 files"), "{files}");
     let events = refusal_within(limits, |reader| {
         let mut feed = reader.text("paste");
-        feed.feed(&log(1..2_000));
+        feed.feed(&log(1..40_000));
         assert!(feed.is_refused());
         feed.finish();
     });
+    assert!(events.contains("limit of 100 events"), "{events}");
+    let events = refusal_within(limits, |reader| reader.read("short", Cursor::new(log(1..200))));
     assert!(events.contains("limit of 100 events"), "{events}");
 }
 

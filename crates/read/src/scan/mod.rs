@@ -1,6 +1,7 @@
 //! Cuts text into lines, repairs them, finds the record in each, and hands it to its dialect.
 
 mod escapes;
+mod pass;
 mod prefix;
 mod route;
 mod subject;
@@ -9,19 +10,19 @@ mod wrap;
 use std::mem;
 use std::num::NonZeroU32;
 
-use pausetrail_model::{Bytes, LineCounts, Place, SourceId, UnknownLine};
+use pausetrail_model::{Bytes, Place, SourceId};
 
-use self::route::Router;
+use self::pass::Pass;
 use self::wrap::Wrap;
-use crate::dialect::{Claim, Line};
+use crate::dialect::Line;
 use crate::intake::Intake;
 use crate::record::Stamp;
 
 const LONGEST_LINE: usize = 1 << 20;
-/// How much of a source is looked at to tell whether its lines were wrapped.
-const HEAD: usize = 16 << 10;
-const UNKNOWN_LINES_KEPT: u64 = 100;
-const UNKNOWN_LINE_LENGTH: usize = 500;
+/// How much of a source is held back to see what was done to its lines. That is all of a paste.
+const HEAD: usize = 2 << 20;
+/// Enough text to judge its shape by.
+const SAMPLE: usize = 16 << 10;
 const ESCAPE: u8 = 0x1b;
 /// What chat tools and wikis turn padding into.
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
@@ -30,7 +31,7 @@ const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 pub(crate) struct TextFeed<'a> {
     intake: &'a mut Intake,
     source: SourceId,
-    router: Router,
+    pass: Pass,
     /// The start of the text, until there is enough to look at.
     head: Option<Vec<u8>>,
     wrap: Option<Wrap>,
@@ -42,8 +43,6 @@ pub(crate) struct TextFeed<'a> {
     /// The lines so far of a record that was wrapped, and how many they are.
     unwrapped: (Vec<u8>, u32),
     lines: u32,
-    overlong_lines: u64,
-    counts: LineCounts,
 }
 
 impl<'a> TextFeed<'a> {
@@ -51,7 +50,7 @@ impl<'a> TextFeed<'a> {
         Self {
             intake,
             source,
-            router: Router::new(source),
+            pass: Pass::new(source),
             head: Some(Vec::new()),
             wrap: None,
             is_escaped: false,
@@ -59,8 +58,6 @@ impl<'a> TextFeed<'a> {
             partial: Vec::new(),
             unwrapped: (Vec::new(), 0),
             lines: 0,
-            overlong_lines: 0,
-            counts: LineCounts::default(),
         }
     }
 
@@ -81,40 +78,53 @@ impl<'a> TextFeed<'a> {
     /// Takes one message of an export, which stands at `line` of the file and may hold several
     /// lines. `origin` is the pod or container that the export names, or empty.
     pub fn message(&mut self, text: &[u8], line: u32, shipped: Stamp, origin: &str) {
-        self.router.set_origin(origin);
+        self.pass.router.set_origin(origin);
         for text in text.trim_ascii_end().split(|&byte| byte == b'\n') {
             let place = self.place(line);
-            self.read(Line { text: &without_controls(text), place, shipped }, 1);
+            self.pass.read(Line { text: &without_controls(text), place, shipped }, 1);
         }
     }
 
     /// The records read so far, from this source and the ones before it.
     pub fn events(&self) -> usize {
-        self.intake.events + self.router.events()
+        self.intake.events + self.pass.router.events()
     }
 
     pub fn finish(mut self) {
-        self.scan_head();
+        let whole = self.scan_head();
         if !self.partial.is_empty() {
             self.scan(&[self.line_end]);
         }
         self.read_unwrapped(self.lines);
-        if self.overlong_lines > 0 {
-            let message = format!("Lines longer than 1 MiB were skipped: {}.", self.overlong_lines);
-            self.intake.problem(self.source, message);
+        if let Some(whole) = whole.filter(|_| self.wrap.is_none()) {
+            self.try_newest_first(&whole);
         }
-        self.intake.source_mut(self.source).lines += self.counts;
-        for track in self.router.finish() {
-            self.intake.close(track);
-        }
+        self.pass.deliver(self.intake);
     }
 
-    fn scan_head(&mut self) {
-        if let Some(head) = self.head.take() {
-            self.line_end = line_end(&head);
-            self.wrap = Wrap::detect(&without_controls(&head));
-            self.is_escaped = escapes::are_in(&head);
-            self.scan(&head);
+    /// Scans the text that was held back, if there is any, and returns it.
+    fn scan_head(&mut self) -> Option<Vec<u8>> {
+        let head = self.head.take()?;
+        self.line_end = line_end(&head);
+        self.wrap = Wrap::detect(&without_controls(&head));
+        self.is_escaped = escapes::are_in(&head);
+        self.scan(&head);
+        Some(head)
+    }
+
+    /// Log viewers and `tac` put the newest line first, which tears records of several lines apart.
+    fn try_newest_first(&mut self, whole: &[u8]) {
+        if self.pass.router.steps_back() < 2 {
+            return;
+        }
+        let forwards = mem::replace(&mut self.pass, Pass::new(self.source));
+        let line_end = self.line_end;
+        let rows = whole.strip_suffix(&[line_end]).unwrap_or(whole).rsplit(|&it| it == line_end);
+        for (row, number) in rows.zip((1..=self.lines).rev()) {
+            self.read_row(&self.repaired(row), number);
+        }
+        if !self.pass.is_smoother_than(&forwards) {
+            self.pass = forwards;
         }
     }
 
@@ -129,11 +139,16 @@ impl<'a> TextFeed<'a> {
                 self.end_line(text);
             } else {
                 self.keep(text);
-                let whole = without_controls(&mem::take(&mut self.partial));
-                self.end_line(&if self.is_escaped { escapes::undo(&whole) } else { whole });
+                let whole = mem::take(&mut self.partial);
+                self.end_line(&self.repaired(&whole));
             }
         }
         self.keep(&chunk[start..]);
+    }
+
+    fn repaired(&self, row: &[u8]) -> Vec<u8> {
+        let row = without_controls(row);
+        if self.is_escaped { escapes::undo(&row) } else { row }
     }
 
     /// Keeps just enough of an overlong line to know it for one. Rotation by truncation can leave
@@ -147,12 +162,11 @@ impl<'a> TextFeed<'a> {
     fn end_line(&mut self, text: &[u8]) {
         self.lines = self.lines.saturating_add(1);
         let Some(wrap) = self.wrap else {
-            return self
-                .read(Line { text, place: self.place(self.lines), shipped: Stamp::default() }, 1);
+            return self.read_row(text, self.lines);
         };
         let text = wrap.row(text);
         let (joined, count) = &mut self.unwrapped;
-        match wrap.joint(joined, text).filter(|_| *count > 0 && joined.len() < HEAD) {
+        match wrap.joint(joined, text).filter(|_| *count > 0 && joined.len() < SAMPLE) {
             Some(joint) => joined.extend([joint, b"\n"].concat()),
             None => self.read_unwrapped(self.lines - 1),
         }
@@ -160,49 +174,28 @@ impl<'a> TextFeed<'a> {
         self.unwrapped.1 += 1;
     }
 
+    #[inline]
+    fn read_row(&mut self, text: &[u8], number: u32) {
+        self.pass.read(Line { text, place: self.place(number), shipped: Stamp::default() }, 1);
+    }
+
     fn read_unwrapped(&mut self, last_line: u32) {
         let (mut text, count) = mem::take(&mut self.unwrapped);
         if count > 0 {
             text.retain(|&byte| byte != b'\n');
             let place = self.place(last_line - (count - 1));
-            self.read(Line { text: &text, place, shipped: Stamp::default() }, count.into());
+            self.pass.read(Line { text: &text, place, shipped: Stamp::default() }, count.into());
         }
     }
 
     fn place(&self, line: u32) -> Place {
         Place { source: self.source, line: NonZeroU32::new(line) }
     }
-
-    /// `rows` is how many lines of the source make up this one.
-    #[inline]
-    fn read(&mut self, line: Line<'_>, rows: u64) {
-        if line.text.len() > LONGEST_LINE {
-            self.overlong_lines += 1;
-            self.counts.foreign += rows;
-            return;
-        }
-        let Some((claim, parts)) = self.router.read(&line) else { return };
-        let rows = rows + parts;
-        match claim {
-            Claim::Understood => self.counts.understood += rows,
-            Claim::NotMine => self.counts.foreign += rows,
-            Claim::Unknown => self.note_unknown(&line, rows),
-        }
-    }
-
-    fn note_unknown(&mut self, line: &Line<'_>, rows: u64) {
-        if self.counts.unknown < UNKNOWN_LINES_KEPT {
-            let start = line.text[..line.text.len().min(UNKNOWN_LINE_LENGTH)].trim_ascii_end();
-            let text = String::from_utf8_lossy(start).into_owned();
-            self.intake.evidence.unknown_lines.push(UnknownLine { place: line.place, text });
-        }
-        self.counts.unknown += rows;
-    }
 }
 
 /// What ends the lines of a text that starts with `head`. Old Mac editors save with CR alone.
 pub(crate) fn line_end(head: &[u8]) -> u8 {
-    let head = &head[..head.len().min(HEAD)];
+    let head = &head[..head.len().min(SAMPLE)];
     if head.contains(&b'\r') && !head.trim_ascii_end().contains(&b'\n') { b'\r' } else { b'\n' }
 }
 

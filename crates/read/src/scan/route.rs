@@ -143,6 +143,11 @@ impl Router {
         self.other_events + self.streams[self.current].track.events()
     }
 
+    /// How often the time or the ids of a log have fallen back.
+    pub fn steps_back(&self) -> usize {
+        self.streams.iter().map(|stream| stream.track.steps_back).sum()
+    }
+
     pub fn finish(mut self) -> impl Iterator<Item = Track> {
         for Stream { track, dialects, .. } in &mut self.streams {
             track.shipped = Default::default();

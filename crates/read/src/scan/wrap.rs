@@ -1,20 +1,22 @@
-//! Tells from the start of a text whether a terminal, a mail program or a person broke its lines.
+//! Tells whether a terminal, a mail program or a person broke its lines.
 //!
 //! The lengths of the rows suggest how. Each way of joining them is then tried, and is kept only
 //! if more can be read with it than without.
 
 use std::cmp::Reverse;
+use std::iter::successors;
 use std::ops::RangeInclusive;
 
 use pausetrail_model::{CycleOutcome, OomKind};
 
-use super::TextFeed;
+use super::{SAMPLE, TextFeed};
 use crate::assemble::Piece;
-use crate::cursor::contains;
+use crate::cursor::{Cursor, contains};
 use crate::format::DIALECTS;
 use crate::intake::Intake;
 
 const WIDTHS: RangeInclusive<usize> = 60..=250;
+const MOST_SAMPLES: usize = 5;
 const LONG_WORD: usize = 12;
 /// How the lines of a GC log end when nothing has cut them.
 const NATURAL_ENDS: [&str; 7] = ["]", "ms", "secs", "seconds", " ns", " total", "0s"];
@@ -27,7 +29,22 @@ pub(super) struct Wrap {
 }
 
 impl Wrap {
-    pub fn detect(head: &[u8]) -> Option<Self> {
+    /// Judges by the start of the text and by the first places where a record looks cut, since
+    /// application output, or lines that fit, may come first.
+    pub fn detect(text: &[u8]) -> Option<Self> {
+        let starts = successors(Some(0), |&from| cut_record(text, from + SAMPLE));
+        let samples = starts.map(|from| &text[from..text.len().min(from + SAMPLE)]);
+        let samples: Vec<&[u8]> = samples.take(MOST_SAMPLES).collect();
+        let mut ways: Vec<_> = samples.iter().map(|sample| Self::of_sample(sample)).collect();
+        ways.dedup();
+        match ways[..] {
+            [only] => only,
+            // Of those that read equally well, the earliest is taken.
+            _ => ways.into_iter().rev().max_by_key(|&way| harvest(&samples, way))?,
+        }
+    }
+
+    fn of_sample(head: &[u8]) -> Option<Self> {
         let rows =
             head.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
         let rows: Vec<&[u8]> = rows.collect();
@@ -56,7 +73,7 @@ impl Wrap {
             true => [at_words, None, at_column],
             false => [at_column, at_words, None],
         };
-        ways.into_iter().max_by_key(|&way| harvest(head, way))?
+        ways.into_iter().max_by_key(|&way| harvest(&[head], way))?
     }
 
     /// The row without the marks that a mail program puts before each.
@@ -73,6 +90,9 @@ impl Wrap {
         }
         let room = self.width.checked_sub(row.len());
         if self.at_words {
+            if lost_its_message(row, next) {
+                return Some(b" ");
+            }
             let first_word = next.iter().take_while(|&&byte| byte != b' ').count();
             let is_full = room.unwrap_or(0) <= first_word && first_word > 0;
             let goes_on = is_full || (!ends_naturally(row) && has_figures(next));
@@ -93,42 +113,76 @@ impl Wrap {
     }
 }
 
-/// How well a text reads when its rows are joined in this way.
-fn harvest(head: &[u8], wrap: Option<Wrap>) -> impl Ord + use<> {
+/// How well texts read when their rows are joined in this way.
+fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> impl Ord + use<> {
     let mut intake = Intake::default();
-    let source = intake.add_source("");
-    let mut feed = TextFeed { head: None, wrap, ..intake.text(source) };
-    feed.scan(head);
-    feed.finish();
-    let whole = |Piece { run, ooms, .. }: &Piece| {
-        run.pauses.iter().map(|it| 1 + usize::from(it.heap.is_some())).sum::<usize>()
+    for sample in samples {
+        let source = intake.add_source("");
+        let mut feed = TextFeed { head: None, wrap, ..intake.text(source) };
+        feed.scan(sample);
+        feed.finish();
+    }
+    let whole = |Piece { run, ooms, untimed_pauses, .. }: &Piece| {
+        run.pauses.len()
+            + run.pauses.iter().filter(|it| it.heap.is_some()).count()
+            + run.pauses.len().saturating_sub(*untimed_pauses)
             + run.stalls.len()
             + run.jstat.len()
             + run.safepoints.iter().filter(|it| it.waiting != Some(it.total)).count()
+            + run.safepoints.iter().filter(|it| it.waiting.is_some_and(|w| w < it.total)).count()
+            + run.cycles.iter().filter(|it| it.live.is_some()).count()
             + run.cycles.iter().filter(|it| it.outcome == CycleOutcome::Completed).count()
             + ooms.iter().filter(|(_, oom)| oom.kind != OomKind::Unknown).count()
     };
     let records: usize = intake.pieces.iter().map(whole).sum();
-    (records, Reverse(intake.source_mut(source).lines.unknown))
+    let unknown: u64 = intake.evidence.sources.iter().map(|it| it.lines.unknown).sum();
+    // A wrong joint can make a record's first half look like the prefix of another JVM.
+    let strays = intake.pieces.len().saturating_sub(samples.len());
+    (records.saturating_sub(strays), Reverse(unknown))
+}
+
+/// Where the first whole row after `from` starts that begins a JVM's record and looks cut.
+fn cut_record(text: &[u8], from: usize) -> Option<usize> {
+    let starts = memchr::memchr_iter(b'\n', text.get(from..)?).map(|end| from + end + 1);
+    let mut rows = starts.clone().zip(starts.skip(1)).map(|(start, end)| {
+        let row = &text[start..end - 1];
+        (start, row.strip_suffix(b"\r").unwrap_or(row))
+    });
+    let mut above = rows.next()?;
+    rows.find_map(|row| {
+        let (start, cut) = std::mem::replace(&mut above, row);
+        (looks_cut(cut, row.1) && starts_log_record(&[cut, row.1].concat())).then_some(start)
+    })
 }
 
 fn looks_cut(row: &[u8], next: &[u8]) -> bool {
     let (row, next) = (unquoted(row), unquoted(next));
     !row.is_empty()
         && !next.is_empty()
-        && !ends_naturally(row)
         && next.get(..4) != row.get(..4)
-        && !begins_anew(next)
+        && ((!ends_naturally(row) && !begins_anew(next)) || lost_its_message(row, next))
 }
 
 fn ends_naturally(row: &[u8]) -> bool {
     NATURAL_ENDS.iter().any(|end| row.trim_ascii_end().ends_with(end.as_bytes()))
 }
 
+/// Whether a row has only decorators and a GC id, above one with none. That may read as a record
+/// of its own, but would have no time.
+fn lost_its_message(row: &[u8], next: &[u8]) -> bool {
+    let mut message = Cursor::new(row);
+    while message.attempt(|it| it.expect("[")?.until("]")).is_some() {}
+    message.attempt(|it| it.skip_spaces().expect("GC(")?.until(")"));
+    matches!(row, [b'[', b'0'..=b'9', ..])
+        && message.is_empty()
+        && next.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
+}
+
 /// Whether a row holds what the later half of a record does.
 fn has_figures(row: &[u8]) -> bool {
     let is_duration = matches!(row.trim_ascii(), [b'0'..=b'9', .., b'm', b's']);
-    is_duration || ["M->", "K->", " secs", " seconds", " ns"].iter().any(|it| contains(row, it))
+    is_duration
+        || ["M->", "K->", "M (", " secs", " seconds", " ns"].iter().any(|it| contains(row, it))
 }
 
 /// Whether a row starts with a record, or with a prefix in brackets and then a record.
