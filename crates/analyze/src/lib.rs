@@ -23,7 +23,7 @@ mod verdict;
 mod views;
 mod vocabulary;
 
-pub use advice::{advised_flags, ways_to_log};
+pub use advice::{advised_flags, leaves_jvm_running, ways_to_log};
 pub use analysis::analyze;
 pub use compare::compare;
 pub use events::{EventList, list_events};

@@ -25,12 +25,14 @@ pub(super) fn Chart(
     on_pick: Option<Callback<usize>>,
 ) -> impl IntoView {
     let (bench, canvas, width) = (Bench::get(), NodeRef::<Canvas>::new(), RwSignal::new(0.0));
-    let figure = RwSignal::new(Figure::default());
+    // A figure that a new report leaves as it was, such as the overview, is not painted again.
+    let figure = Memo::new(move |_| match width.get() {
+        0.0 => Figure::default(),
+        width => layout.run(width),
+    });
     Effect::new(move || {
-        if let Some(canvas) = canvas.get().filter(|_| width.get() > 0.0) {
-            let laid_out = layout.run(width.get());
-            paint(canvas, &laid_out, theme(bench.app), bench.pixel_ratio.get());
-            figure.set(laid_out);
+        if let Some(canvas) = canvas.get().filter(|_| figure.read().width > 0.0) {
+            paint(canvas, &figure.read(), theme(bench.app), bench.pixel_ratio.get());
         }
     });
     let item_at = move |event: &MouseEvent| {

@@ -180,6 +180,12 @@ impl Advice {
     }
 }
 
+/// Whether a step can be taken with the JVM as it runs. It goes by the cost, since the words are
+/// all that a saved report has.
+pub fn leaves_jvm_running(step: &Step) -> bool {
+    !["A restart", "A code change"].iter().any(|cost| step.cost.starts_with(cost))
+}
+
 fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
     if !text.contains(SIZE) {
         return Some(text.to_owned());
@@ -257,6 +263,16 @@ mod tests {
         assert!(all(Collector::G1).contains("G1ReservePercent"));
         assert!(!all(Collector::Parallel).contains("G1ReservePercent"));
         assert!(!all(Collector::G1).contains("CMS"));
+    }
+
+    #[test]
+    fn no_step_that_sets_a_flag_leaves_the_jvm_running() {
+        for advice in [RECORDING, INSPECTING, TUNING].concat() {
+            let step = Step { cost: advice.cost.to_owned(), ..Step::default() };
+            let sets_flag = advice.forms.iter().all(|it| matches!(it.command, Command::Flags(_)));
+            assert!(!(sets_flag && leaves_jvm_running(&step)), "{}", advice.action);
+        }
+        assert!(leaves_jvm_running(&WATCH_COUNTERS.step(Target::default()).unwrap()));
     }
 
     #[test]

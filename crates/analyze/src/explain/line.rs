@@ -31,10 +31,11 @@ pub fn explain_line(line: &str) -> Option<Explanation> {
         let word = words.into_iter().flatten().max_by_key(|&(length, _)| length);
         first_word = first_word.or(word.map(|_| parts.len()));
         let field = word.or_else(|| decorator(rest)).or_else(|| figure(rest));
-        let skipped = || take(rest, char::is_alphanumeric).max(first.len_utf8());
+        let skipped =
+            || torn_date(rest).unwrap_or(take(rest, char::is_alphanumeric).max(first.len_utf8()));
         let (text, later) = rest.split_at(field.map_or_else(skipped, |(length, _)| length));
         let part = field.map(|(_, meaning)| (text.to_owned(), meaning.to_owned()));
-        parts.extend(part.filter(|part| !part.1.is_empty() && !parts.contains(part)));
+        parts.extend(part.filter(|part| !parts.contains(part)));
         rest = later;
     }
     // The message says more than the decorations that precede it.
@@ -117,8 +118,7 @@ fn figure(text: &str) -> Option<Field> {
     if token.ends_with(':') {
         let meaning = match token.find('T') {
             Some(10) => "When the event began.",
-            // The rest of a date that another thread's word was glued to.
-            Some(_) => return Some((token.len(), "")),
+            Some(_) => return None,
             None => "The JVM's uptime in seconds when the event began.",
         };
         return Some((token.len() - 1, meaning));
@@ -137,6 +137,13 @@ fn figure(text: &str) -> Option<Field> {
         None => return None,
     };
     Some((figure.len(), meaning))
+}
+
+/// The length of the rest of a date that another thread's word was glued to.
+fn torn_date(text: &str) -> Option<usize> {
+    let token = text.split(' ').next()?;
+    let is_date = token.starts_with(|c: char| c.is_ascii_digit()) && token.contains('T');
+    (is_date && token.ends_with(':')).then_some(token.len())
 }
 
 /// The length of a number with its unit, or of `23M->12M(64M)`.

@@ -57,9 +57,9 @@ facts! {
         count_in_span: Option<u64>,
         lost: Option<Nanos>,
         longest: Option<Nanos>,
-/// The heap was exhausted at the time, which no tuning cures.
-heap_exhausted: bool,
-}
+        /// The heap was exhausted at the time, which no tuning cures.
+        heap_exhausted: bool,
+    }
 }
 
 impl Extent {

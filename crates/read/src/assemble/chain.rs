@@ -5,7 +5,7 @@ use std::mem;
 
 use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
 
-use super::piece::{Piece, ROUNDING, fingerprint, is_copy, may_coincide, opening_id};
+use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, may_coincide, opening_id};
 
 /// How many runs a piece is tried against. Pieces come in order of time, so its own is recent.
 const RECENT: usize = 32;
@@ -121,7 +121,7 @@ pub(super) fn repeats(run: &Piece, piece: &Piece) -> bool {
             _ => ours.pauses[ours.pauses.partition_point(|it| it.start + ROUNDING < pause.start)..]
                 .iter()
                 .take_while(|it| it.start <= pause.start + ROUNDING)
-                .take(RECENT)
+                .take(SIMULTANEOUS)
                 .any(|it| is_same(it) && may_coincide(it, pause)),
         }
     };

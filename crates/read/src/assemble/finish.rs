@@ -7,7 +7,7 @@ use pausetrail_model::{
     StallKind,
 };
 
-use super::piece::{Piece, ROUNDING, fingerprint, is_copy, is_rounded, may_coincide};
+use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, is_rounded, may_coincide};
 use crate::record::Stamp;
 
 pub(super) fn into_run(mut piece: Piece) -> Run {
@@ -170,7 +170,6 @@ fn drop_neighbouring_copies<T>(
     within: Nanos,
     absorbs: fn(&mut T, &mut T) -> bool,
 ) {
-    const LOOK_BACK: usize = 16;
     let mut kept = 0;
     for at in 0..list.len() {
         let (before, rest) = list.split_at_mut(at);
@@ -178,7 +177,7 @@ fn drop_neighbouring_copies<T>(
         let mut simultaneous = before[..kept]
             .iter_mut()
             .rev()
-            .take(LOOK_BACK)
+            .take(SIMULTANEOUS)
             .take_while(|it| now - start(it) <= within);
         if !simultaneous.any(|earlier| absorbs(earlier, &mut rest[0])) {
             list.swap(kept, at);

@@ -11,6 +11,8 @@ use crate::record::Stamp;
 
 /// How far the start of a pause may be moved to keep it in the order of its log.
 pub(super) const ROUNDING: Nanos = Nanos::from_millis(2);
+/// How many events at about one moment are searched for a copy.
+pub(super) const SIMULTANEOUS: usize = 32;
 
 /// Until the run is finished, moments on the `Elapsed` axis count from the epoch, and those on the
 /// `Order` axis are a GC id and a line number. So pieces can be compared, and joined as they are.

@@ -154,7 +154,7 @@ fn too_many_files_or_events_are_refused() {
     assert!(files.contains("limit of 5 files"), "{files}");
     let events = refusal_within(limits, |reader| {
         let mut feed = reader.text("paste");
-        feed.feed(&log(1..40_000));
+        feed.feed(&log(1..100_000));
         assert!(feed.is_refused());
         feed.finish();
     });

@@ -1,5 +1,6 @@
 //! The first draft of each field of the decision record.
 
+use pausetrail_analyze::leaves_jvm_running;
 use pausetrail_model::{Bytes, Layer, or_absent, plural};
 use pausetrail_report::{Finding, JvmReport, Report, Severity, Step};
 
@@ -278,10 +279,6 @@ impl Case<'_> {
         }
         acceptance
     }
-}
-
-fn leaves_jvm_running(step: &Step) -> bool {
-    !["A restart", "A code change"].iter().any(|cost| step.cost.starts_with(cost))
 }
 
 fn step(Step { action, command, cost }: &Step) -> String {

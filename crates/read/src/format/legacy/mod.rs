@@ -225,11 +225,7 @@ impl Legacy {
             && let Some(line) = pause.place.line
             && !std::mem::replace(&mut self.has_reported_loss, true)
         {
-            let what = if pause.is_full() { "Full GC" } else { "collection" };
-            sink.problem(format!(
-                "The {what} that starts on line {line} has no end, so it is not counted. The log \
-                 is cut or filtered there, or the JVM stopped during it."
-            ));
+            sink.unended(pause.is_full(), line);
         }
     }
 

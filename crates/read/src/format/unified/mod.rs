@@ -229,10 +229,7 @@ impl Log {
     /// Hands over whatever is open, and forgets the JVM.
     fn end(&mut self, sink: &mut dyn Sink) {
         if let Some(line) = self.pauses.unended_full {
-            sink.problem(format!(
-                "The Full GC that starts on line {line} has no end, so it is not counted. The log \
-                 is cut there, or the JVM stopped during it."
-            ));
+            sink.unended(true, line);
         }
         self.release(sink);
         self.close_cycles(sink);
