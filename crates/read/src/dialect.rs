@@ -54,6 +54,9 @@ pub(crate) trait Dialect {
         None
     }
 
+    /// Is shown the command that printed this stream, where its line stands in another.
+    fn take_command(&mut self, _command: &[u8]) {}
+
     /// The stream has ended.
     fn finish(&mut self, _sink: &mut dyn Sink) {}
 }

@@ -8,6 +8,7 @@ mod cursor;
 mod dialect;
 mod document;
 mod format;
+mod host;
 mod intake;
 mod limits;
 mod record;

@@ -204,3 +204,53 @@ fn an_exports_dates_are_read_or_said_to_be_ambiguous() {
     assert_eq!((evidence.runs[0].pauses.len(), evidence.runs[0].clock.anchors.len()), (1, 0));
     assert!(evidence.problems[0].message.contains("line 2, may have the day or the month first"));
 }
+
+#[test]
+fn whole_records_that_are_newest_first_are_not_read_backwards() {
+    let record = |id: u32| {
+        let pause = "Pause Young (Normal) (G1 Evacuation Pause)";
+        format!(
+            "[{id}.000s][info][gc,start] GC({id}) {pause}\n\
+             [{id}.005s][info][gc] GC({id}) To-space exhausted\n\
+             [{id}.005s][info][gc] GC({id}) {pause} 9M->9M(10M) 5.000ms\n"
+        )
+    };
+    let runs = read(&[40, 30, 20, 10].map(record).concat()).runs;
+    let marks: Vec<_> = runs.iter().flat_map(|run| &run.pauses).map(|it| it.marks).collect();
+    assert_eq!((runs.len(), marks), (1, vec![pausetrail_model::Marks::EVACUATION_FAILURE; 4]));
+}
+
+#[test]
+fn lines_that_are_nearly_newest_first_are_one_run() {
+    let line =
+        |id: u32| format!("[{id}.000s][info][gc] GC({id}) Pause Young 9M->1M(20M) {id}.0ms\n");
+    let sorted: Vec<i64> = (1..=9).map(|millis| millis * 1_000).collect();
+    assert_eq!(pauses(&[8, 9, 7, 6, 5, 4, 3, 2, 1].map(line).concat()), [sorted]);
+}
+
+#[test]
+fn wrapped_lines_may_follow_whole_ones() {
+    let stop = |second: u32| {
+        format!(
+            "2026-03-11T09:14:{second}.495+0000: {second}.133: Total time for which application \
+             threads were stopped: 0.3190474 seconds, Stopping threads took: 0.3109618 seconds\n"
+        )
+    };
+    let wrapped = |second| format!("{}\n{}", &stop(second)[..100], &stop(second)[100..]);
+    let text: String = (10..13).map(stop).chain((13..30).map(wrapped)).collect();
+    let waits: Vec<_> = read(&text).runs[0].safepoints.iter().map(|it| it.waiting).collect();
+    assert_eq!(waits, [Some(pausetrail_model::Nanos(310_961_800)); 20]);
+}
+
+#[test]
+fn lines_are_not_joined_because_that_leaves_fewer_jvms() {
+    let host = |number: u32| {
+        format!(
+            "db-{number}:S0 S1 E O M CCS YGC YGCT FGC FGCT CGC CGCT GCT\n\
+             db-{number}: 0.00 9.00 9.00 9.00 9.00 9.00 10{number} 1.000 0 0.000 0 0.000 1.000\n"
+        )
+    };
+    let rows: Vec<_> =
+        read(&[1, 2, 3].map(host).concat()).runs.iter().map(|it| it.jstat.len()).collect();
+    assert_eq!(rows, [1, 1, 1]);
+}

@@ -39,8 +39,28 @@ impl<'a> Readings<'a> {
             let inside = |at| scope.window.is_none_or(|window| window.contains(at));
             all.retain(|reading| reading.at(scope).is_some_and(inside));
         }
+        if let Some(capture) = Self::heaviest_capture(scope, &all) {
+            all = capture.to_vec();
+        }
         let fewest = if scope.window.is_some() { 2 } else { 1 };
         (all.len() >= fewest).then_some(Self { layer, all, collector: scope.collector() })
+    }
+
+    /// Untimed captures give no rate together. So one that shows heavy pausing by itself stands
+    /// for them all.
+    fn heaviest_capture<'all>(
+        scope: &Scope,
+        all: &'all [Reading<'a>],
+    ) -> Option<&'all [Reading<'a>]> {
+        let paused_share = |capture: &[Reading<'a>]| {
+            capture.first().filter(|it| it.at(scope).is_none() && capture.len() < all.len())?;
+            let (layer, collector) = (Layer::Jstat, scope.collector());
+            let readings = Self { layer, all: capture.to_vec(), collector };
+            readings.window(scope, None).paused_share().filter(|&share| share >= OVERHEAD_SHARE)
+        };
+        let captures = all.chunk_by(|a, b| a.capture() == b.capture());
+        let heavy = captures.filter_map(|capture| Some((paused_share(capture)?, capture)));
+        heavy.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|(_, capture)| capture)
     }
 
     /// What each counter added from `first`, or else from the start of the JVM, to `last`.

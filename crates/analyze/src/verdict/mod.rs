@@ -117,7 +117,7 @@ pub(crate) fn narrate(report: &mut Report) {
     };
     let (first, mut second) = account.sentences;
     if status == Status::Inconclusive && report.lines.unknown > TORN_LINES {
-        second = Some(quiet::unread(report.lines.unknown));
+        second = Some(quiet::unread(report.lines.unknown) + &second.unwrap_or_default());
     }
     let told = report
         .findings_of(report.focus)

@@ -26,7 +26,7 @@ pub(super) fn no_jvm() -> String {
 
 pub(super) fn unread(lines: u64) -> String {
     let lines = plural(lines, "line");
-    format!("{lines} could not be read and may hold the trouble: add the log as the JVM wrote it.")
+    format!("{lines} could not be read, and may hold the trouble. ")
 }
 
 /// `notes` are the JVM's findings, none of which is a problem.

@@ -109,3 +109,38 @@ fn the_interval_of_a_command_does_not_span_the_wait_for_the_next() {
     assert_eq!([length(""), length("\n\n")], [Some(Nanos::from_secs(7)); 2]);
     assert_eq!([length(command), length("and after lunch:\n")], [None; 2]);
 }
+
+#[test]
+fn a_split_that_rests_on_headings_is_said_and_moments_are_no_hosts() {
+    let under = |first, second| {
+        pasted(&format!("{first}\n{}{second}\n{}", capture(10, 40), capture(20, 40)))
+    };
+    assert!(under("app-1", "app-2").problems[0].message.contains("such as app-1 and app-2"));
+    for moments in [under("pre-deploy", "post-deploy"), under("run1", "run2")] {
+        assert_eq!(
+            (pauses_by_jvm(&moments), &moments.problems[..]),
+            (vec![("paste", 13)], &[][..])
+        );
+    }
+}
+
+#[test]
+fn a_loop_gives_its_interval_to_every_host() {
+    let command =
+        "$ for p in shop-a shop-b; do echo $p; kubectl exec $p -- jstat -gcutil 1 10s 4; done";
+    let paste = format!("{command}\nshop-a\n{}shop-b\n{}", capture(10, 40), capture(20, 40));
+    let lengths: Vec<_> = pasted(&paste).jvms.iter().map(|jvm| jvm.metrics.observed).collect();
+    assert_eq!(lengths, [Some(Nanos::from_secs(30)); 2]);
+}
+
+#[test]
+fn a_capture_of_heavy_pausing_keeps_its_rates_beside_another() {
+    let thrashing: String = (5..13).map(|hundreds| row(hundreds * 100, 99)).collect();
+    let report = pasted(&format!(
+        "$ jstat -gcutil 411\n{HEADER}\n{}$ jstat -gcutil 411 5s\n{HEADER}\n{thrashing}",
+        row(10, 40)
+    ));
+    let metrics = &report.jvms[0].metrics;
+    assert_eq!(metrics.observed, Some(Nanos::from_secs(35)));
+    assert_eq!(metrics.paused_share.unwrap().to_string(), "60%");
+}

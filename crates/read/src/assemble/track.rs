@@ -12,8 +12,10 @@ pub(crate) struct Track {
     pub shipped: Stamp,
     /// How many lines had this prefix. One that is seen once is prose, and names nothing.
     pub lines: u64,
-    /// How often a record of the log came before the one above it.
-    pub steps_back: usize,
+    /// How often time or ids fell back so far that a new piece began.
+    pub breaks: usize,
+    /// How many other pauses began before the one above them.
+    early_pauses: usize,
     source: SourceId,
     origin: Name,
     /// The piece that is growing in each lane. The first is the log's.
@@ -32,7 +34,8 @@ impl Track {
         Self {
             shipped: Stamp::default(),
             lines: 0,
-            steps_back: 0,
+            breaks: 0,
+            early_pauses: 0,
             source,
             origin,
             lanes: vec![(Layer::GcLog, Piece::default())],
@@ -47,6 +50,20 @@ impl Track {
 
     pub fn events(&self) -> usize {
         self.events
+    }
+
+    pub fn steps_back(&self) -> usize {
+        self.breaks + self.early_pauses
+    }
+
+    /// How much is known of the pauses, beyond their lengths.
+    pub fn details(&self) -> usize {
+        let pieces = self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece));
+        let known = |pause: &Pause| {
+            let figures = [pause.heap.is_some(), pause.cpu().is_some()].map(usize::from);
+            pause.marks.iter().count() + pause.phases().len() + figures[0] + figures[1]
+        };
+        pieces.flat_map(|piece| &piece.run.pauses).map(known).sum()
     }
 
     /// Says whose the counters and histograms are. The name may be empty.
@@ -132,15 +149,15 @@ impl Sink for Track {
             }
             _ => {
                 let is_pause = matches!(record, Record::Pause(_));
-                let is_broken = self.piece(layer).is_broken_by(layer, stamp, &record);
-                if is_broken {
+                if self.piece(layer).is_broken_by(layer, stamp, &record) {
+                    self.breaks += 1;
                     self.split();
                 }
                 let piece = self.piece(layer);
                 piece.add(stamp, record);
                 let is_early = is_pause
                     && matches!(&piece.run.pauses[..], [.., above, it] if it.start < above.start);
-                self.steps_back += usize::from(is_broken || is_early);
+                self.early_pauses += usize::from(is_early);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Cuts text into lines, repairs them, finds the record in each, and hands it to its dialect.
 
+mod command;
 mod escapes;
 mod pass;
 mod prefix;
@@ -14,6 +15,7 @@ use pausetrail_model::{Bytes, Place, SourceId};
 
 use self::pass::Pass;
 use self::wrap::Wrap;
+use crate::assemble::Track;
 use crate::dialect::Line;
 use crate::intake::Intake;
 use crate::record::Stamp;
@@ -114,16 +116,16 @@ impl<'a> TextFeed<'a> {
 
     /// Log viewers and `tac` put the newest line first, which tears records of several lines apart.
     fn try_newest_first(&mut self, whole: &[u8]) {
-        if self.pass.router.steps_back() < 2 {
+        if self.pass.router.sum(Track::steps_back) < 2 {
             return;
         }
-        let forwards = mem::replace(&mut self.pass, Pass::new(self.source));
+        let mut forwards = mem::replace(&mut self.pass, Pass::new(self.source));
         let line_end = self.line_end;
         let rows = whole.strip_suffix(&[line_end]).unwrap_or(whole).rsplit(|&it| it == line_end);
         for (row, number) in rows.zip((1..=self.lines).rev()) {
-            self.read_row(&self.repaired(row), number);
+            self.read_whole(&self.repaired(row), number);
         }
-        if !self.pass.is_smoother_than(&forwards) {
+        if !self.pass.is_better_than(&mut forwards) {
             self.pass = forwards;
         }
     }
@@ -162,7 +164,7 @@ impl<'a> TextFeed<'a> {
     fn end_line(&mut self, text: &[u8]) {
         self.lines = self.lines.saturating_add(1);
         let Some(wrap) = self.wrap else {
-            return self.read_row(text, self.lines);
+            return self.read_whole(text, self.lines);
         };
         let text = wrap.row(text);
         let (joined, count) = &mut self.unwrapped;
@@ -175,7 +177,7 @@ impl<'a> TextFeed<'a> {
     }
 
     #[inline]
-    fn read_row(&mut self, text: &[u8], number: u32) {
+    fn read_whole(&mut self, text: &[u8], number: u32) {
         self.pass.read(Line { text, place: self.place(number), shipped: Stamp::default() }, 1);
     }
 

@@ -4,6 +4,7 @@ use pausetrail_model::{LineCounts, SourceId, UnknownLine};
 
 use super::LONGEST_LINE;
 use super::route::Router;
+use crate::assemble::Track;
 use crate::dialect::{Claim, Line};
 use crate::intake::Intake;
 
@@ -46,9 +47,14 @@ impl Pass {
         }
     }
 
-    /// Whether time ran backwards far less often in this reading, and no line fared worse.
-    pub fn is_smoother_than(&self, other: &Self) -> bool {
-        self.router.steps_back() * 2 < other.router.steps_back()
+    /// Ends both readings, and answers whether this one is in order, and loses nothing by it.
+    pub fn is_better_than(&mut self, other: &mut Self) -> bool {
+        self.router.end();
+        other.router.end();
+        let (ours, theirs) = (&self.router, &other.router);
+        ours.sum(|track| track.breaks) == 0
+            && ours.sum(Track::steps_back) * 2 < theirs.sum(Track::steps_back)
+            && ours.sum(Track::details) >= theirs.sum(Track::details)
             && self.counts.understood >= other.counts.understood
     }
 

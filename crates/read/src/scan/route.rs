@@ -12,6 +12,7 @@ use crate::assemble::Track;
 use crate::cursor;
 use crate::dialect::{Claim, Dialect, Line};
 use crate::format::DIALECTS;
+use crate::record::Sink;
 
 /// Past this many, prefixes are taken to name nothing.
 const MOST_STREAMS: usize = 10_000;
@@ -143,15 +144,22 @@ impl Router {
         self.other_events + self.streams[self.current].track.events()
     }
 
-    /// How often the time or the ids of a log have fallen back.
-    pub fn steps_back(&self) -> usize {
-        self.streams.iter().map(|stream| stream.track.steps_back).sum()
+    pub fn sum(&self, figure: fn(&Track) -> usize) -> usize {
+        self.streams.iter().map(|stream| figure(&stream.track)).sum()
+    }
+
+    /// Has the dialects hand over what is still open. No line may follow.
+    pub fn end(&mut self) {
+        for Stream { track, dialects, .. } in &mut self.streams {
+            track.shipped = Default::default();
+            dialects.drain(..).for_each(|mut dialect| dialect.finish(track));
+        }
     }
 
     pub fn finish(mut self) -> impl Iterator<Item = Track> {
-        for Stream { track, dialects, .. } in &mut self.streams {
-            track.shipped = Default::default();
-            dialects.iter_mut().for_each(|dialect| dialect.finish(track));
+        self.end();
+        if let Some(caveat) = self.subjects.caveat() {
+            self.streams[0].track.problem(caveat);
         }
         for (&stream, (name, jvm)) in self.subject_streams.iter().zip(self.subjects.all()) {
             self.streams[stream].track.describe_readings(&name, &jvm);
@@ -224,7 +232,7 @@ impl Router {
             name.clone_into(&mut self.label);
             self.labelled_stream()
         } else if DIALECTS[first].is_reading && self.origin == 0 {
-            *of_subject.insert(self.subject_stream(line))
+            *of_subject.insert(self.subject_stream(first, line))
         } else {
             self.origin
         };
@@ -271,12 +279,16 @@ impl Router {
         Some(claim).filter(|&claim| claim != Claim::NotMine)
     }
 
-    fn subject_stream(&mut self, line: &Line<'_>) -> usize {
+    fn subject_stream(&mut self, dialect: usize, line: &Line<'_>) -> usize {
         self.subjects.note(line);
         let subject = self.subjects.of_reading(line, &self.label);
         if subject == self.subject_streams.len() {
             self.subject_streams.push(self.streams.len());
-            self.streams.push(Stream::new(Track::new(self.source, "".into())));
+            let mut stream = Stream::new(Track::new(self.source, "".into()));
+            if let Some(text) = self.subjects.roving_command.as_deref() {
+                stream.dialects[dialect].take_command(text);
+            }
+            self.streams.push(stream);
         }
         self.subject_streams[subject]
     }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use pausetrail_model::{CycleOutcome, OomKind};
+use pausetrail_model::{Arrange, CycleOutcome, OomKind};
 
 use super::{SAMPLE, TextFeed};
 use crate::assemble::Piece;
@@ -32,15 +32,20 @@ impl Wrap {
     /// Judges by the start of the text and by the first places where a record looks cut, since
     /// application output, or lines that fit, may come first.
     pub fn detect(text: &[u8]) -> Option<Self> {
-        let starts = successors(Some(0), |&from| cut_record(text, from + SAMPLE));
+        let cuts = successors(cut_record(text, 0), |&from| cut_record(text, from + SAMPLE));
+        let starts = [0].into_iter().chain(cuts);
         let samples = starts.map(|from| &text[from..text.len().min(from + SAMPLE)]);
         let samples: Vec<&[u8]> = samples.take(MOST_SAMPLES).collect();
         let mut ways: Vec<_> = samples.iter().map(|sample| Self::of_sample(sample)).collect();
         ways.dedup();
         match ways[..] {
             [only] => only,
-            // Of those that read equally well, the earliest is taken.
-            _ => ways.into_iter().rev().max_by_key(|&way| harvest(&samples, way))?,
+            // Of those that read equally well, the earliest that adds no spaces is taken.
+            _ => {
+                ways.reverse();
+                ways.arrange_by_key(|way| way.is_none_or(|wrap| !wrap.at_words));
+                best(&ways, &samples)
+            }
         }
     }
 
@@ -73,7 +78,7 @@ impl Wrap {
             true => [at_words, None, at_column],
             false => [at_column, at_words, None],
         };
-        ways.into_iter().max_by_key(|&way| harvest(&[head], way))?
+        best(&ways, &[head])
     }
 
     /// The row without the marks that a mail program puts before each.
@@ -113,8 +118,30 @@ impl Wrap {
     }
 }
 
-/// How well texts read when their rows are joined in this way.
-fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> impl Ord + use<> {
+/// The last of the ways in which the samples read best.
+fn best(ways: &[Option<Wrap>], samples: &[&[u8]]) -> Option<Wrap> {
+    let unjoined = harvest(samples, None);
+    let merit = |way: &Option<Wrap>| {
+        let Harvest { records, unknown_lines, pieces } =
+            way.map_or(unjoined, |_| harvest(samples, *way));
+        // A wrong joint can make a record's first half look like the prefix of another JVM.
+        (
+            records.saturating_sub(pieces.saturating_sub(unjoined.pieces.max(samples.len()))),
+            Reverse(unknown_lines),
+        )
+    };
+    ways.iter().copied().max_by_key(merit)?
+}
+
+#[derive(Clone, Copy)]
+struct Harvest {
+    /// Records, and the parts of them that a cut would lose.
+    records: usize,
+    unknown_lines: u64,
+    pieces: usize,
+}
+
+fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> Harvest {
     let mut intake = Intake::default();
     for sample in samples {
         let source = intake.add_source("");
@@ -134,11 +161,11 @@ fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> impl Ord + use<> {
             + run.cycles.iter().filter(|it| it.outcome == CycleOutcome::Completed).count()
             + ooms.iter().filter(|(_, oom)| oom.kind != OomKind::Unknown).count()
     };
-    let records: usize = intake.pieces.iter().map(whole).sum();
-    let unknown: u64 = intake.evidence.sources.iter().map(|it| it.lines.unknown).sum();
-    // A wrong joint can make a record's first half look like the prefix of another JVM.
-    let strays = intake.pieces.len().saturating_sub(samples.len());
-    (records.saturating_sub(strays), Reverse(unknown))
+    Harvest {
+        records: intake.pieces.iter().map(whole).sum(),
+        unknown_lines: intake.evidence.sources.iter().map(|it| it.lines.unknown).sum(),
+        pieces: intake.pieces.len(),
+    }
 }
 
 /// Where the first whole row after `from` starts that begins a JVM's record and looks cut.

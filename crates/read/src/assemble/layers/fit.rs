@@ -4,6 +4,7 @@ use pausetrail_model::{Axis, Layer, Moment, Nanos, PauseKind, Run, Span, Tally};
 
 use super::twins::{self, Twins};
 use crate::assemble::piece::differ;
+use crate::host::are_apart;
 
 /// Two sources of one JVM agree on the time to within this.
 const CLOCK_SLACK: Nanos = Nanos::from_secs(5);
@@ -59,7 +60,7 @@ fn is_sibling(host: &Run, guest: &Run) -> bool {
     let (ours, theirs) = (&host.jvm, &guest.jvm);
     guest.layers.iter().all(|&layer| host.has(layer))
         && (guest.sources.iter().any(|it| host.sources.contains(it))
-            || differ(ours.host.as_ref(), theirs.host.as_ref())
+            || are_apart((ours.host.as_deref(), ours.pid), (theirs.host.as_deref(), theirs.pid))
             || (host.layers == guest.layers && differ(ours.pid, theirs.pid)))
 }
 

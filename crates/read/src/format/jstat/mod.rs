@@ -59,7 +59,7 @@ impl Dialect for Jstat {
         let is_header = self.take_header(&mut text);
         // `-h` repeats the header with nothing between. Any other begins a new run of jstat.
         if is_header && self.interrupted {
-            self.begin_capture(None);
+            self.begin_capture(self.interval);
         }
         self.skip_label(&mut text);
         // People put the time of day before each row, with `ts` or `awk`.
@@ -75,6 +75,12 @@ impl Dialect for Jstat {
             self.interrupted = self.after_row;
         }
         claim
+    }
+
+    fn take_command(&mut self, command: &[u8]) {
+        if let Some(arguments) = Cursor::after(command, "jstat -") {
+            self.note_command(arguments);
+        }
     }
 }
 
