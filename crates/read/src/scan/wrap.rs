@@ -37,6 +37,11 @@ impl Wrap {
         let samples = starts.map(|from| &text[from..text.len().min(from + SAMPLE)]);
         let samples: Vec<&[u8]> = samples.take(MOST_SAMPLES).collect();
         let mut ways: Vec<_> = samples.iter().map(|sample| Self::of_sample(sample)).collect();
+        // Spaces at the joints can mend one sample by chance, and would break figures elsewhere.
+        let votes = |at_words| ways.iter().flatten().filter(|it| it.at_words == at_words).count();
+        if votes(true) == 1 && votes(false) > 2 {
+            ways.retain(|way| way.is_none_or(|wrap| !wrap.at_words));
+        }
         ways.dedup();
         match ways[..] {
             [only] => only,
