@@ -44,6 +44,12 @@ impl Pause {
         Span::starting(self.start, self.duration)
     }
 
+    /// How many things are known of it beyond its kind and length.
+    pub fn details(&self) -> usize {
+        let figures = usize::from(self.heap.is_some()) + usize::from(self.cpu().is_some());
+        figures + self.marks.iter().count() + self.phases().len()
+    }
+
     pub fn is_full(&self) -> bool {
         self.kind == PauseKind::Full
     }

@@ -254,3 +254,16 @@ fn lines_are_not_joined_because_that_leaves_fewer_jvms() {
         read(&[1, 2, 3].map(host).concat()).runs.iter().map(|it| it.jstat.len()).collect();
     assert_eq!(rows, [1, 1, 1]);
 }
+
+#[test]
+fn a_full_gc_survives_wrapping_that_leaves_its_length_readable() {
+    let text = "2026-03-11T17:46:35.903+0000: 2.431: [GC (Allocation Failure)\n\
+        2026-03-11T17:46:35.903+0000: 2.432: [ParNew: 29504K->29504K(29504K), 0.0000216\n\
+        secs]2026-03-11T17:46:35.903+0000: 2.432: [CMS2026-03-11T17:46:35.905+0000:\n\
+        2.434: [CMS-concurrent-sweep: 0.004/0.004 secs] [Times: user=0.00 sys=0.00,\n\
+        real=0.00 secs]\n\
+        \x20(concurrent mode failure): 48760K->33527K(65536K), 0.0236500 secs]\n\
+        78264K->33527K(95040K), [Metaspace: 3882K->3882K(1056768K)], 0.0238133 secs]\n";
+    let pauses = &read(text).runs[0].pauses;
+    assert!(matches!(&pauses[..], [only] if only.is_full()), "{pauses:?}");
+}

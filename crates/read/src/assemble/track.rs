@@ -59,11 +59,7 @@ impl Track {
     /// How much is known of the pauses, beyond their lengths.
     pub fn details(&self) -> usize {
         let pieces = self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece));
-        let known = |pause: &Pause| {
-            let figures = [pause.heap.is_some(), pause.cpu().is_some()].map(usize::from);
-            pause.marks.iter().count() + pause.phases().len() + figures[0] + figures[1]
-        };
-        pieces.flat_map(|piece| &piece.run.pauses).map(known).sum()
+        pieces.flat_map(|piece| &piece.run.pauses).map(Pause::details).sum()
     }
 
     /// Says whose the counters and histograms are. The name may be empty.

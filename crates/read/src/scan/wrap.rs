@@ -155,8 +155,7 @@ fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> Harvest {
         feed.finish();
     }
     let whole = |Piece { run, ooms, untimed_pauses, .. }: &Piece| {
-        run.pauses.len()
-            + run.pauses.iter().filter(|it| it.heap.is_some()).count()
+        run.pauses.iter().map(|it| 1 + usize::from(it.is_full()) + it.details()).sum::<usize>()
             + run.pauses.len().saturating_sub(*untimed_pauses)
             + run.stalls.len()
             + run.jstat.len()
