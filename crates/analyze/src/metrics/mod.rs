@@ -79,6 +79,8 @@ pub(crate) fn metaspace(scope: &Scope) -> impl Iterator<Item = (Moment, Bytes)> 
     pauses
         .filter_map(|pause| Some((pause.start, pause.metaspace()?.after())))
         .chain(cycles.filter_map(|cycle| Some((cycle.start, cycle.metaspace_used?))))
+        // ZGC rounds down to whole MiB, so its zero is no measurement.
+        .filter(|&(_, used)| used > Bytes::ZERO)
 }
 
 /// The times that a thread waited for the collector to free memory.

@@ -29,10 +29,11 @@ fn pauses_by_jvm(report: &Report) -> Vec<(&str, u64)> {
 #[test]
 fn a_command_or_heading_tells_whose_rows_follow() {
     for (above, name) in [
-        ("ops@app-N:~$ jstat -gcutil 1 1000", "app-N pid 1"),
+        ("ops@app-N:~$ jstat -gcutil 1 1000", "app-N"),
+        ("ops@app:~$ jstat -gcutil 41N", "app pid 41N"),
         ("$ jstat -gcutil 41N 1000", "pid 41N"),
         ("ops@gate:~$ ssh app-N 'jstat -gcutil $(pgrep java) 1s'", "app-N"),
-        ("$ kubectl exec shop-N -- jstat -gcutil 1 1s", "shop-N pid 1"),
+        ("$ kubectl exec shop-N -- jstat -gcutil 1 1s", "shop-N"),
         ("\n=== app-N ===\n", "app-N"),
     ] {
         let of = |text: &str, number| text.replace('N', number);
@@ -83,7 +84,7 @@ fn scrapes_and_histograms_of_two_jvms_stay_apart() {
         )
     };
     let report = pasted(&[scrape("app-1", 5), scrape("app-2", 900), scrape("app-1", 7)].concat());
-    assert_eq!(pauses_by_jvm(&report), [("app-1 port 9404", 2), ("app-2 port 9404", 900)]);
+    assert_eq!(pauses_by_jvm(&report), [("app-1", 2), ("app-2", 900)]);
 
     let histogram = |pid: u32| {
         format!("{pid}:\n num #instances #bytes class name\n   1: {pid} 99000 [B\nTotal 1 99000\n")

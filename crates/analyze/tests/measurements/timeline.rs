@@ -19,3 +19,16 @@ fn missing_collections_are_marked_as_a_gap() {
     let markers: Vec<_> = markers.iter().map(|marker| (marker.kind, marker.span)).collect();
     assert_eq!(markers, [(MarkerKind::Gap, span(19.01, 500.0))]);
 }
+
+#[test]
+fn metaspace_that_zgc_rounds_to_zero_is_not_charted() {
+    let points = |used: u32| {
+        let log = format!(
+            "[1.000s][info][gc,start] GC(0) Garbage Collection (Warmup)\n\
+             [1.100s][info][gc,metaspace] GC(0) Metaspace: {used}M used, 4M committed, 1088M reserved\n\
+             [1.100s][info][gc] GC(0) Garbage Collection (Warmup) 26M(10%)->12M(5%)\n"
+        );
+        jvm(&log).timeline.metaspace.len()
+    };
+    assert_eq!([points(0), points(3)], [0, 1]);
+}

@@ -113,8 +113,8 @@ impl Subjects {
             format!(
                 "Headings are taken to name different JVMs, such as {} and {}. If the readings \
                  are all of one JVM, remove the headings.",
-                first.name(),
-                second.name()
+                self.name_of(first),
+                self.name_of(second)
             )
         })
     }
@@ -122,9 +122,15 @@ impl Subjects {
     /// What is known of each, and its name. A subject that is alone needs no name.
     pub fn all(&self) -> impl Iterator<Item = (Name, Jvm)> {
         self.known.iter().map(|subject| {
-            let name = if self.known.len() > 1 { subject.name() } else { Name::default() };
+            let name = if self.known.len() > 1 { self.name_of(subject) } else { Name::default() };
             (name, Jvm { host: subject.host.clone(), pid: subject.pid, ..Jvm::default() })
         })
+    }
+
+    /// Its host alone, where that tells it from the others.
+    fn name_of(&self, subject: &Subject) -> Name {
+        let is_alone = self.known.iter().filter(|it| it.host == subject.host).count() == 1;
+        subject.host.clone().filter(|_| is_alone).unwrap_or_else(|| subject.name())
     }
 }
 

@@ -88,7 +88,9 @@ impl Rule for HeapExhaustion {
             return words.advise(&[REVIEW_FLAGS]);
         }
         if self.from_counters {
-            words.say("This is from counters, in which young collections had stopped.");
+            words.say(
+                "This is from counters, in which Full GCs had taken over from young collections.",
+            );
         }
         if !self.error_seen {
             words.say("No OutOfMemoryError is in the input.");
