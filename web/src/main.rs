@@ -11,6 +11,7 @@ mod page;
 mod regions;
 mod sharing;
 mod theme;
+mod turns;
 mod ui;
 mod view;
 mod workbench;

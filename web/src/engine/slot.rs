@@ -6,6 +6,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use pausetrail_report::{Question, Report};
@@ -13,6 +14,9 @@ use pausetrail_report::{Question, Report};
 use super::client::{Client, warm_up};
 use super::{Call, Failure, Json, Open, Opened, Progress};
 use crate::worker::Ask;
+
+/// Starting the next worker would take a core from the drawing of a report, so it waits.
+const DRAWING_MS: u32 = 300;
 
 type Held = StoredValue<Option<Rc<Client>>, LocalStorage>;
 
@@ -67,7 +71,7 @@ impl Slot {
                 Ok((opened, Json(report))) => self.adopt(Some(client), Some(opened), Some(report)),
                 Err(failure) => self.failure.set(Some(failure)),
             }
-            warm_up();
+            Timeout::new(DRAWING_MS, warm_up).forget();
         });
     }
 

@@ -4,13 +4,12 @@ mod bar;
 mod header;
 mod welcome;
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use crate::app::App;
 use crate::input::{self, DropAnywhere, InputPanel};
 use crate::sharing::DecisionRecord;
-use crate::{engine, regions, workbench};
+use crate::{engine, regions, turns, workbench};
 
 #[component]
 pub(crate) fn Page() -> impl IntoView {
@@ -71,5 +70,5 @@ fn report(app: App) -> AnyView {
 }
 
 fn after_next_frame(act: impl FnOnce() + 'static) {
-    request_animation_frame(|| _ = Timeout::new(0, act).forget());
+    request_animation_frame(|| turns::take(act));
 }

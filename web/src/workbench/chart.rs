@@ -10,6 +10,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, MouseEvent, ResizeObs
 
 use super::Bench;
 use crate::app::App;
+use crate::turns;
 
 /// Lays a figure out for a width in CSS pixels.
 pub(super) type Layout = Callback<f64, Figure>;
@@ -30,9 +31,14 @@ pub(super) fn Chart(
         0.0 => Figure::default(),
         width => layout.run(width),
     });
+    let is_due = RwSignal::new(false);
     Effect::new(move || {
-        if let Some(canvas) = canvas.get().filter(|_| figure.read().width > 0.0) {
+        let Some(canvas) = canvas.get().filter(|_| figure.read().width > 0.0) else { return };
+        if is_due.get() {
             paint(canvas, &figure.read(), theme(bench.app), bench.pixel_ratio.get());
+        } else {
+            // A report's charts all appear in one frame, which painting them too would freeze.
+            turns::take(move || _ = is_due.try_set(true));
         }
     });
     let item_at = move |event: &MouseEvent| {
