@@ -43,6 +43,8 @@ fn report(Arguments { inputs, format, view, options, .. }: &Arguments) -> Result
     if *format == Format::Text && matches!(input, Input::Evidence { .. }) {
         output::suggest_flags(&report, view.jvm.is_some());
     }
+    // The process is about to end, and freeing each event first would only delay that.
+    std::mem::forget(input);
     Ok(judge(&options.gates, &report))
 }
 
