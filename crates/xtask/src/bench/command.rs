@@ -19,6 +19,7 @@ use crate::product::Product;
 use crate::shell::{spell, step};
 
 const RUNS: usize = 5;
+const ROUNDS: usize = 5;
 const MIB: f64 = (1 << 20) as f64;
 const MEMORY_LIMIT_MIB: f64 = 64.0;
 
@@ -69,8 +70,17 @@ pub fn against_grep(product: &Product, logs: &[PathBuf]) -> Result<Vec<Row>> {
     for log in logs {
         let name = log.file_name().unwrap_or_default().display();
         step(format_args!("Measuring the command on {name}"));
-        let grep = Cost::of(Command::new("grep").args(["-c", "Pause"]).arg(log))?;
-        let ours = Cost::of(product.command().arg(log))?;
+        // They take turns, so that a slow spell of the machine does not fall on one alone.
+        let round = || -> Result<_> {
+            let grep = Cost::of(Command::new("grep").args(["-c", "Pause"]).arg(log))?;
+            Ok((grep, Cost::of(product.command().arg(log))?))
+        };
+        let (mut grep, mut ours) = round()?;
+        for _ in 1..ROUNDS {
+            let (next_grep, next_ours) = round()?;
+            grep.cpu_ms = grep.cpu_ms.min(next_grep.cpu_ms);
+            ours.cpu_ms = ours.cpu_ms.min(next_ours.cpu_ms);
+        }
         let work = format!("The command on `{name}` ({} MB)", log.metadata()?.len() / 1_000_000);
         let limit = if is_unified(log)? { 3.0 } else { 5.0 };
         let times =
