@@ -45,7 +45,7 @@ pub(crate) trait Dialect {
     }
 
     /// Reads a line that this dialect located, or one that no dialect did, which may continue an
-    /// open record. Answering [`Claim::NotMine`] changes nothing, and is cheap.
+    /// open record. Answering [`Claim::NotMine`] is cheap, and at most notes that other text came.
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim;
 
     /// A shortcut past every `locate`, offered to the dialect that understood the stream's last

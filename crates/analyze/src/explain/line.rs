@@ -114,8 +114,7 @@ fn decorator(text: &str) -> Option<Field> {
 /// A number that no word introduces: sizes, a duration, or the stamps of a JDK 8 line.
 fn figure(text: &str) -> Option<Field> {
     text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
-    let token = text.split(' ').next().unwrap_or(text);
-    if token.ends_with(':') {
+    if let Some(token) = stamp(text) {
         let meaning = match token.find('T') {
             Some(10) => "When the event began.",
             Some(_) => return None,
@@ -141,9 +140,13 @@ fn figure(text: &str) -> Option<Field> {
 
 /// The length of the rest of a date that another thread's word was glued to.
 fn torn_date(text: &str) -> Option<usize> {
+    stamp(text).filter(|token| token.contains('T')).map(str::len)
+}
+
+/// The date or uptime that the text starts with, as JDK 8 writes it, with its colon.
+fn stamp(text: &str) -> Option<&str> {
     let token = text.split(' ').next()?;
-    let is_date = token.starts_with(|c: char| c.is_ascii_digit()) && token.contains('T');
-    (is_date && token.ends_with(':')).then_some(token.len())
+    (token.starts_with(|c: char| c.is_ascii_digit()) && token.ends_with(':')).then_some(token)
 }
 
 /// The length of a number with its unit, or of `23M->12M(64M)`.

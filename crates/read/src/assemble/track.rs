@@ -14,8 +14,6 @@ pub(crate) struct Track {
     pub lines: u64,
     /// How often time or ids fell back so far that a new piece began.
     pub breaks: usize,
-    /// How many other pauses began before the one above them.
-    early_pauses: usize,
     source: SourceId,
     origin: Name,
     /// The piece that is growing in each lane. The first is the log's.
@@ -35,7 +33,6 @@ impl Track {
             shipped: Stamp::default(),
             lines: 0,
             breaks: 0,
-            early_pauses: 0,
             source,
             origin,
             lanes: vec![(Layer::GcLog, Piece::default())],
@@ -52,14 +49,19 @@ impl Track {
         self.events
     }
 
+    /// The breaks, and the pauses that began a little before the one above them.
     pub fn steps_back(&self) -> usize {
-        self.breaks + self.early_pauses
+        let pairs = self.pieces().flat_map(|piece| piece.run.pauses.windows(2));
+        self.breaks + pairs.filter(|pair| pair[1].start < pair[0].start).count()
     }
 
     /// How much is known of the pauses, beyond their lengths.
     pub fn details(&self) -> usize {
-        let pieces = self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece));
-        pieces.flat_map(|piece| &piece.run.pauses).map(Pause::details).sum()
+        self.pieces().flat_map(|piece| &piece.run.pauses).map(Pause::details).sum()
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece))
     }
 
     /// Says whose the counters and histograms are. The name may be empty.
@@ -144,16 +146,11 @@ impl Sink for Track {
                 self.piece(layer).note(signal.place).signals.push((stamp, signal))
             }
             _ => {
-                let is_pause = matches!(record, Record::Pause(_));
                 if self.piece(layer).is_broken_by(layer, stamp, &record) {
                     self.breaks += 1;
                     self.split();
                 }
-                let piece = self.piece(layer);
-                piece.add(stamp, record);
-                let is_early = is_pause
-                    && matches!(&piece.run.pauses[..], [.., above, it] if it.start < above.start);
-                self.early_pauses += usize::from(is_early);
+                self.piece(layer).add(stamp, record);
             }
         }
     }

@@ -21,7 +21,7 @@ use crate::intake::Intake;
 use crate::record::Stamp;
 
 const LONGEST_LINE: usize = 1 << 20;
-/// How much of a source is held back to see what was done to its lines. That is all of a paste.
+/// How much of a source is held back to see what was done to its lines. Most pastes fit.
 const HEAD: usize = 2 << 20;
 /// Enough text to judge its shape by.
 const SAMPLE: usize = 16 << 10;
@@ -123,7 +123,7 @@ impl<'a> TextFeed<'a> {
         let line_end = self.line_end;
         let rows = whole.strip_suffix(&[line_end]).unwrap_or(whole).rsplit(|&it| it == line_end);
         for (row, number) in rows.zip((1..=self.lines).rev()) {
-            self.read_whole(&self.repaired(row), number);
+            self.read_line(&self.repaired(row), number, 1);
         }
         if !self.pass.is_better_than(&mut forwards) {
             self.pass = forwards;
@@ -164,7 +164,7 @@ impl<'a> TextFeed<'a> {
     fn end_line(&mut self, text: &[u8]) {
         self.lines = self.lines.saturating_add(1);
         let Some(wrap) = self.wrap else {
-            return self.read_whole(text, self.lines);
+            return self.read_line(text, self.lines, 1);
         };
         let text = wrap.row(text);
         let (joined, count) = &mut self.unwrapped;
@@ -176,17 +176,17 @@ impl<'a> TextFeed<'a> {
         self.unwrapped.1 += 1;
     }
 
+    /// Reads a line that is made of `rows` lines of the source, from the one with this number on.
     #[inline]
-    fn read_whole(&mut self, text: &[u8], number: u32) {
-        self.pass.read(Line { text, place: self.place(number), shipped: Stamp::default() }, 1);
+    fn read_line(&mut self, text: &[u8], number: u32, rows: u64) {
+        self.pass.read(Line { text, place: self.place(number), shipped: Stamp::default() }, rows);
     }
 
     fn read_unwrapped(&mut self, last_line: u32) {
         let (mut text, count) = mem::take(&mut self.unwrapped);
         if count > 0 {
             text.retain(|&byte| byte != b'\n');
-            let place = self.place(last_line - (count - 1));
-            self.pass.read(Line { text: &text, place, shipped: Stamp::default() }, count.into());
+            self.read_line(&text, last_line - (count - 1), count.into());
         }
     }
 

@@ -1,4 +1,4 @@
-//! Tells whether a terminal, a mail program or a person broke its lines.
+//! Tells whether a terminal, a mail program or a person broke the lines of a text.
 //!
 //! The lengths of the rows suggest how. Each way of joining them is then tried, and is kept only
 //! if more can be read with it than without.
