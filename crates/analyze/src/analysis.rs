@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Arrange, Evidence, Jvm, LineCounts, Moment, Run, Span};
+use pausetrail_model::{Evidence, Jvm, LineCounts, Moment, Run, Span, StableSort};
 use pausetrail_report::{
     Ambiguity, JvmReport, Problem, Question, Report, ReportClock, SCHEMA, Setup, SourceSummary,
     Status, UnknownLine,
@@ -10,7 +10,7 @@ use pausetrail_report::{
 
 use crate::scope::{Scope, location};
 use crate::views::{causes, ooms, safepoints, tlab};
-use crate::{chains, findings, layers, metrics, narrate, timeline, verdict};
+use crate::{chains, evidence, findings, metrics, narrate, timeline, verdict};
 
 /// With more JVMs than this, only the one in focus gets a timeline at full width.
 const MOST_WIDE_TIMELINES: usize = 4;
@@ -36,7 +36,7 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
     report.focus = asked.or(report.fleet_order.first().copied()).unwrap_or_default();
 
     let in_focus = scopes.get(report.focus).zip(report.focused());
-    let (requests, slow_requests) = layers::requests(evidence, in_focus, &question.assumptions);
+    let (requests, slow_requests) = evidence::requests(evidence, in_focus, &question.assumptions);
     report.requests = requests;
     for (index, (jvm, scope)) in report.jvms.iter_mut().zip(&scopes).enumerate() {
         let in_focus = index == report.focus;
@@ -86,7 +86,7 @@ fn measure(scope: &Scope, question: &Question) -> JvmReport {
         chains,
         ..JvmReport::default()
     };
-    layers::measure(scope, &question.assumptions, &mut jvm);
+    evidence::measure(scope, &question.assumptions, &mut jvm);
     jvm
 }
 
@@ -128,7 +128,7 @@ fn fleet_order(Report { jvms, findings, .. }: &Report) -> Vec<usize> {
     let mut has_lead = vec![false; jvms.len()];
     findings.iter().for_each(|finding| has_lead[finding.jvm] = notes_lead);
     let mut order: Vec<usize> = (0..jvms.len()).collect();
-    order.arrange_by_key(|&index| {
+    order.stable_sort_by_key(|&index| {
         let JvmReport { status, totals, metrics, .. } = &jvms[index];
         let troubled = (*status).max(Status::Inconclusive);
         let per_million = metrics.paused_share.map(|share| (share.0 * 1e6) as u64);

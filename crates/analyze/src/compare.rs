@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pausetrail_model::{Axis, Bytes, Layer, Nanos, Share, Span};
+use pausetrail_model::{Axis, Bytes, EvidenceKind, Nanos, Share, Span};
 use pausetrail_report::{
-    CauseClass, Caveat, Change, Comparison, ComparisonRow, Fact, FindingChange, FlagChange,
-    JvmReport, Measure, Report, Severity, Status,
+    CauseClass, Caveat, Change, Comparison, ComparisonRow, Fact, FindingChange, FindingId,
+    FlagChange, JvmReport, Measure, Report, Severity, Status,
 };
 
 /// Two runs of one load differ by this factor without anything having changed.
@@ -157,7 +157,7 @@ fn size(fact: &Fact) -> Option<(f64, f64)> {
 }
 
 fn finding_changes(before: &Report, after: &Report) -> Vec<FindingChange> {
-    let severity = |report: &Report, id: &str| {
+    let severity = |report: &Report, id: FindingId| {
         let mut findings = report.findings_of(report.focus);
         findings.find(|finding| finding.id == id).map(|finding| finding.severity)
     };
@@ -165,9 +165,9 @@ fn finding_changes(before: &Report, after: &Report) -> Vec<FindingChange> {
     let all = before.findings_of(before.focus).chain(after.findings_of(after.focus));
     all.filter(|finding| seen.insert(&finding.id))
         .map(|finding| FindingChange {
-            id: finding.id.clone(),
-            before: severity(before, &finding.id),
-            after: severity(after, &finding.id),
+            id: finding.id,
+            before: severity(before, finding.id),
+            after: severity(after, finding.id),
         })
         .collect()
 }
@@ -232,12 +232,17 @@ fn caveats(
         .iter()
         .any(|row| row.measure == Measure::AllocationRate && row.change == Change::Different);
     // Only a collection of the old generation can show that growth has stopped.
-    let grew = |it: &FindingChange| it.id == "live-set-growth" && it.before > Some(Severity::Note);
+    let grew =
+        |it: &FindingChange| it.id == FindingId::LiveSetGrowth && it.before > Some(Severity::Note);
     let too_short = (new.metrics.live_set.is_none() && comparison.findings.iter().any(grew))
         || either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
         || new.metrics.observed.is_some_and(|observed| Some(observed) < time_to_trouble);
     let records = |jvm: &JvmReport| {
-        (jvm.metrics.pauses.is_some(), jvm.safepoints.is_some(), jvm.layers.contains(&Layer::Jfr))
+        (
+            jvm.metrics.pauses.is_some(),
+            jvm.safepoints.is_some(),
+            jvm.layers.contains(&EvidenceKind::Jfr),
+        )
     };
     let used_tools =
         |jvm: &JvmReport| jvm.causes.iter().any(|row| row.class == CauseClass::DiagnosticTool);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pausetrail_model::{
-    Arrange, Cycle, CycleOutcome, CycleScope, Evidence, Marks, Moment, Nanos, Occupancy, Pause,
-    Place, Run, Safepoint, Stall, StallKind,
+    Cycle, CycleOutcome, CycleScope, Evidence, Marks, Moment, Nanos, Occupancy, Pause, Place, Run,
+    Safepoint, StableSort, Stall, StallKind,
 };
 use pausetrail_report::{EventKind, EventQuery, EventRow, EventSort};
 
@@ -28,7 +28,7 @@ pub fn list_events(evidence: &Evidence, query: &EventQuery) -> EventList {
     let mut entries: Vec<_> =
         entries(&scope).filter(|&entry| event(entry).is_some_and(|it| filter.keeps(&it))).collect();
     let ranks: BTreeMap<_, _> = filter.causes.into_keys().zip(1..).collect();
-    entries.arrange_by_cached_key(|&entry| {
+    entries.stable_sort_by_cached_key(|&entry| {
         event(entry).map(|it| (sort_key(&it, query.sort, &ranks), it.at)).unwrap_or_default()
     });
     if query.descending {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use pausetrail_model::{Layer, Nanos, Share, UnknownLine};
-use pausetrail_report::{CounterWindow, JvmReport, Report, Severity, Status};
+use pausetrail_model::{EvidenceKind, Nanos, Share, UnknownLine};
+use pausetrail_report::{CounterWindow, FindingId, JvmReport, Report, Severity, Status};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gate {
@@ -95,8 +95,9 @@ fn collected(jvm: &JvmReport) -> bool {
 }
 
 fn is_second_hand(jvm: &JvmReport) -> bool {
-    let first_hand = [Layer::GcLog, Layer::Jfr].iter().any(|layer| jvm.layers.contains(layer));
-    jvm.layers.contains(&Layer::SecondHand) && !first_hand
+    let first_hand =
+        [EvidenceKind::GcLog, EvidenceKind::Jfr].iter().any(|layer| jvm.layers.contains(layer));
+    jvm.layers.contains(&EvidenceKind::SecondHand) && !first_hand
 }
 
 /// What was not read may hold the very pause that would have failed the gate.
@@ -106,7 +107,7 @@ fn unread(report: &Report) -> Vec<String> {
         let (file, number) = (&line.location.file, line.location.line.unwrap_or_default());
         format!("Cannot judge: line {number} of {file} looks like a pause, but could not be read.")
     });
-    let dropped = report.findings.iter().find(|finding| finding.id == "dropped-lines");
+    let dropped = report.findings.iter().find(|finding| finding.id == FindingId::DroppedLines);
     let dropped = dropped.map(|_| "Cannot judge: the JVM dropped lines from its log.".to_owned());
     let problems = report.problems.iter();
     let problems = problems.map(|it| format!("Cannot judge all of {}: {}", it.file, it.message));

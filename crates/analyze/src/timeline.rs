@@ -1,6 +1,6 @@
 //! Series for charts, reduced to a number of columns without losing a spike.
 
-use pausetrail_model::{Arrange, Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span};
+use pausetrail_model::{Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span, StableSort};
 use pausetrail_report::{
     CycleBar, HistogramBin, Marker, MarkerKind, PauseSeries, SizePoint, TimePoint, Timeline,
 };
@@ -126,7 +126,7 @@ impl Grid {
             kept.extend(columns.into_iter().flatten().flat_map(<[Point; 2]>::from));
             kept.dedup();
         }
-        kept.arrange();
+        kept.stable_sort();
         kept
     }
 

@@ -15,8 +15,6 @@ pub(crate) struct Knowledge {
     pub dumps: bool,
     pub does_not_prove: &'static str,
     pub refuted_by: &'static str,
-    /// The findings that can be the reason for it.
-    pub follows: &'static [&'static str],
     /// For the verdict, where the obvious reaction is the wrong one.
     pub moral: Option<&'static str>,
 }
@@ -33,18 +31,6 @@ const HEAP: Knowledge = Knowledge {
         that holds the memory.",
     refuted_by: "Full GCs just before it that left ample room, which would point at one huge \
         request or at JNI critical sections.",
-    follows: &[
-        "heap-exhaustion",
-        "live-set-growth",
-        "tight-heap",
-        "humongous-pressure",
-        "full-gc-fallback",
-        "allocation-stall",
-        "degenerated-gc",
-        "gc-locker",
-        "gc-overhead",
-        "default-heap",
-    ],
     moral: None,
 };
 
@@ -69,7 +55,6 @@ const METASPACE: Knowledge = Knowledge {
     dumps: true,
     does_not_prove: "A leak of class loaders: the limit may be too low for the application.",
     refuted_by: "A count of classes that levels off under a higher limit.",
-    follows: &["metaspace-pressure", "counterproductive-flags"],
     moral: HEAP_IS_NOT_IT,
 };
 
@@ -90,7 +75,6 @@ const DIRECT_BUFFER: Knowledge = Knowledge {
     dumps: false,
     does_not_prove: "Anything about the heap, or that buffers leak: the limit may be too low.",
     refuted_by: "Use of direct memory that levels off under a higher limit.",
-    follows: &["explicit-gc", "counterproductive-flags"],
     moral: Some("That memory is outside the heap."),
 };
 
@@ -105,7 +89,6 @@ const NATIVE_THREAD: Knowledge = Knowledge {
         processes of the user or the container.",
     refuted_by: "A thread count far below every limit, which would point at stack size or address \
         space.",
-    follows: &[],
     moral: Some("It is not the heap: a larger one leaves less for stacks."),
 };
 
@@ -117,7 +100,6 @@ const ARRAY_SIZE: Knowledge = Knowledge {
     dumps: true,
     does_not_prove: "That memory was short.",
     refuted_by: "Nothing about the heap: the length alone is at fault.",
-    follows: &[],
     moral: HEAP_IS_NOT_IT,
 };
 
@@ -138,7 +120,6 @@ const NATIVE_CRASH: Knowledge = Knowledge {
     does_not_prove: "That this JVM used the memory up, or that its heap was full.",
     refuted_by: "Ample free memory at the time, which would point at a limit on address space or \
         on mappings.",
-    follows: &["container-headroom"],
     moral: Some("A larger heap would make it worse."),
 };
 
@@ -155,7 +136,6 @@ const MAP_FAILED: Knowledge = Knowledge {
     event: "a file could not be mapped (OutOfMemoryError: Map failed)",
     points_at: "The process ran out of address space, or of mappings (vm.max_map_count).",
     first_step: MAPPING_COUNT,
-    follows: &["explicit-gc"],
     moral: HEAP_IS_NOT_IT,
     ..NATIVE_CRASH
 };
@@ -170,7 +150,6 @@ const KILLED: Knowledge = Knowledge {
     does_not_prove: "That the heap was full, or which part of the process grew.",
     refuted_by: "Resident memory well under the limit at the time, which would point at another \
         process.",
-    follows: &["container-headroom"],
     moral: Some("That is not a Java OutOfMemoryError, and a larger heap would make it likelier."),
 };
 
@@ -183,7 +162,6 @@ const UNKNOWN: Knowledge = Knowledge {
     dumps: false,
     does_not_prove: "That the heap was full.",
     refuted_by: "An earlier line that names the kind.",
-    follows: &["heap-exhaustion", "metaspace-pressure"],
     moral: None,
 };
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Arrange, Count, CycleOutcome, PauseKind};
+use pausetrail_model::{Count, CycleOutcome, PauseKind, StableSort};
 use pausetrail_report::CauseRow;
 
 use crate::figure::{Align, LETTER_WIDTH, Mark, Rect, text_width};
@@ -81,7 +81,7 @@ impl CauseMeasure {
     fn ranked(self, causes: &[CauseRow]) -> Vec<(usize, u64)> {
         let totals = causes.iter().map(|cause| self.total(cause)).enumerate();
         let mut ranked: Vec<_> = totals.filter(|&(_, total)| total > 0).collect();
-        ranked.arrange_by_key(|&(index, total)| (Reverse(total), index));
+        ranked.stable_sort_by_key(|&(index, total)| (Reverse(total), index));
         ranked.truncate(MOST_ROWS);
         ranked
     }

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bytes, Layer, Name, RequestLog, Run};
+use crate::{Bytes, EvidenceKind, Name, RequestLog, Run};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evidence {
@@ -45,7 +45,7 @@ pub struct Source {
     pub name: Name,
     /// After unpacking.
     pub size: Bytes,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<EvidenceKind>,
     pub lines: LineCounts,
 }
 

@@ -2,7 +2,6 @@
 //!
 //! A [`Run`] is one JVM's life. What was not recorded is `None` or an empty list, never zero.
 
-mod arrange;
 mod cause;
 mod clock;
 mod counters;
@@ -16,11 +15,11 @@ mod request;
 mod run;
 mod safepoint;
 mod signal;
+mod stable_sort;
 mod tlab;
 mod units;
 mod wording;
 
-pub use arrange::*;
 pub use cause::*;
 pub use clock::*;
 pub use counters::*;
@@ -34,6 +33,7 @@ pub use request::*;
 pub use run::*;
 pub use safepoint::*;
 pub use signal::*;
+pub use stable_sort::*;
 pub use tlab::*;
 pub use units::*;
 pub use wording::*;

@@ -15,7 +15,7 @@ pub struct Run {
     /// How many earlier runs in the input have the same label.
     pub restart: u32,
     pub sources: Vec<SourceId>,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<EvidenceKind>,
     pub jvm: Jvm,
     pub clock: Clock,
     /// From the first record to the last. `None` if no record has a place in time.
@@ -38,7 +38,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn has(&self, layer: Layer) -> bool {
+    pub fn has(&self, layer: EvidenceKind) -> bool {
         self.layers.contains(&layer)
     }
 }
@@ -47,7 +47,7 @@ impl Run {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-pub enum Layer {
+pub enum EvidenceKind {
     GcLog,
     SafepointLog,
     Jstat,
@@ -63,7 +63,7 @@ pub enum Layer {
     SecondHand,
 }
 
-impl Layer {
+impl EvidenceKind {
     pub fn label(self) -> &'static str {
         match self {
             Self::GcLog => "GC log",

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use pausetrail_model::{
-    BeanSample, ClassHistogram, Cycle, JstatSample, Jvm, Layer, Nanos, Oom, Pause, Request,
+    BeanSample, ClassHistogram, Cycle, EvidenceKind, JstatSample, Jvm, Nanos, Oom, Pause, Request,
     Safepoint, Signal, StackSample, Stall, TlabTotals, WallTime,
 };
 
@@ -35,10 +35,10 @@ pub(crate) enum Record {
 
 /// Takes the records of one stream: the lines of one source that share a prefix, or a recording.
 pub(crate) trait Sink {
-    fn push(&mut self, layer: Layer, stamp: Stamp, record: Record);
+    fn push(&mut self, layer: EvidenceKind, stamp: Stamp, record: Record);
 
     /// What is known of the JVM that is writing now, for the caller to add to.
-    fn jvm(&mut self, layer: Layer) -> &mut Jvm;
+    fn jvm(&mut self, layer: EvidenceKind) -> &mut Jvm;
 
     /// The failure that this JVM pushed last, for the lines after it to add to.
     fn last_oom(&mut self) -> Option<&mut Oom> {

@@ -54,7 +54,7 @@ report_types! {
 
     /// A finding on either side. A side that lacks it is null.
     pub struct FindingChange {
-        pub id: String,
+        pub id: crate::FindingId,
         pub before: Option<Severity>,
         pub after: Option<Severity>,
     }

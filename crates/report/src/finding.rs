@@ -2,15 +2,18 @@
 
 use pausetrail_model::{Bytes, Moment, Nanos, Share, Span};
 
-use crate::Location;
+use crate::{FindingId, Location};
 
 report_types! {
     #[derive(Default)]
     pub struct Verdict {
         pub status: Status,
-        /// Words: one or two plain sentences.
+        /// Words: the diagnosis, in at most 140 characters.
+        #[serde(default)]
+        pub headline: String,
+        /// Words: the story, in at most three sentences.
         pub summary: String,
-        /// Words: what the evidence leaves open, and where to look or what to collect next.
+        /// Words: at most three things to do, in order.
         pub next_steps: Vec<Step>,
         /// How many JVMs the input has, and how many of them have more than a note.
         pub jvms: u32,
@@ -39,7 +42,7 @@ report_types! {
     #[derive(Default)]
     pub struct Finding {
         /// Stable across releases, such as `heap-exhaustion`.
-        pub id: String,
+        pub id: FindingId,
         pub severity: Severity,
         /// The index of the JVM.
         pub jvm: usize,
@@ -48,6 +51,11 @@ report_types! {
         pub evidence: Vec<Location>,
         /// When it happened.
         pub span: Option<Span>,
+        /// Words: the finding of the same JVM that this one is a symptom of.
+        pub explained_by: Option<FindingId>,
+        /// Words: what the verdict would say if this finding led it.
+        #[serde(default)]
+        pub headline: String,
         /// Words.
         pub title: String,
         /// Words: what was seen, with the numbers.
@@ -68,6 +76,23 @@ report_types! {
         pub command: Option<String>,
         /// What it costs the running JVM.
         pub cost: String,
+        #[serde(default)]
+        pub purpose: Purpose,
+        /// It changes the JVM's flags, and so takes a restart.
+        #[serde(default)]
+        pub sets_flags: bool,
+    }
+
+    /// What a step is for, in the order in which an incident needs them.
+    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Purpose {
+        /// Stops the harm.
+        Now,
+        /// Confirms the cause, or finds the culprit.
+        #[default]
+        Confirm,
+        Fix,
     }
 
     pub struct NamedFact {
@@ -100,6 +125,16 @@ impl Status {
             Self::Inconclusive => "inconclusive",
             Self::Warning => "warning",
             Self::Critical => "critical",
+        }
+    }
+}
+
+impl Purpose {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Now => "Now",
+            Self::Confirm => "Confirm",
+            Self::Fix => "Fix",
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Axis, Bytes, Collector, JdkRange, Layer, Moment, Span, WallTime};
+use pausetrail_model::{Axis, Bytes, Collector, EvidenceKind, JdkRange, Moment, Span, WallTime};
 
 use crate::{
-    CauseRow, Chain, LayersView, Metrics, OomTriage, SafepointsView, Status, Timeline, TlabView,
+    CauseRow, Chain, EvidenceView, Metrics, OomTriage, SafepointsView, Status, Timeline, TlabView,
     Totals,
 };
 
@@ -21,7 +21,7 @@ report_types! {
         pub headline: String,
         pub collector: Option<Collector>,
         pub setup: Setup,
-        pub layers: Vec<Layer>,
+        pub layers: Vec<EvidenceKind>,
         pub clock: ReportClock,
         /// All that the input covers.
         pub span: Option<Span>,
@@ -38,7 +38,7 @@ report_types! {
         pub safepoints: Option<SafepointsView>,
         pub timeline: Timeline,
         /// Counters, stacks and histograms, and how they agree with the log.
-        pub evidence: LayersView,
+        pub evidence: EvidenceView,
         /// Words.
         pub empty: EmptyReasons,
     }

@@ -1,6 +1,6 @@
 //! The top of the report, and the account of what was read.
 
-use pausetrail_model::{Bytes, Layer, LineCounts, Nanos};
+use pausetrail_model::{Bytes, EvidenceKind, LineCounts, Nanos};
 
 use crate::{Comparison, Finding, JvmReport, RequestsView, Verdict};
 
@@ -16,7 +16,8 @@ report_types! {
         pub totals: Totals,
         pub lines: LineCounts,
         pub jvms: Vec<JvmReport>,
-        /// Of all JVMs, worst first, with causes ahead of their symptoms.
+        /// Those of the JVM in focus first. The most harmful incident leads, its cause ahead of its
+        /// symptoms, and the notes come last.
         pub findings: Vec<Finding>,
         /// The index of the JVM to show: the one asked for, or else the one in most trouble.
         pub focus: usize,
@@ -63,7 +64,7 @@ report_types! {
         pub name: String,
         #[serde(rename = "size_bytes")]
         pub size: Bytes,
-        pub layers: Vec<Layer>,
+        pub layers: Vec<EvidenceKind>,
         pub lines: LineCounts,
     }
 

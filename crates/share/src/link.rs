@@ -8,7 +8,7 @@ mod v1;
 mod wire;
 
 use pausetrail_analyze::{finding_kind, narrate};
-use pausetrail_model::{Arrange, Count, plural};
+use pausetrail_model::{Count, StableSort, plural};
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Report, SCHEMA, Shared, TimePoint};
 
 use self::privacy::Disclosure;
@@ -87,7 +87,7 @@ pub enum Error {
 /// A link to the page at `base_url` that opens `report`, less whatever detail does not fit.
 pub fn encode(report: &Report, base_url: &str, options: Options) -> Result<Link, EncodeError> {
     let compared = report.comparison.iter().flat_map(|it| &it.findings).map(|it| &it.id);
-    if report.findings.iter().map(|it| &it.id).chain(compared).any(|id| finding_kind(id).is_none())
+    if report.findings.iter().map(|it| &it.id).chain(compared).any(|id| finding_kind(*id).is_none())
     {
         return Err(EncodeError::UnknownFinding);
     }
@@ -164,7 +164,7 @@ fn explain_absence(jvm: &mut JvmReport) {
 fn restore_overview(jvm: &mut JvmReport) {
     let pauses = jvm.timeline.pauses.iter().flat_map(|series| &series.points);
     jvm.timeline.overview = pauses.copied().collect();
-    jvm.timeline.overview.arrange_by_key(|&TimePoint(at, _)| at);
+    jvm.timeline.overview.stable_sort_by_key(|&TimePoint(at, _)| at);
 }
 
 fn left_out(omissions: &[Omission]) -> Vec<String> {

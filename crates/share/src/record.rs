@@ -40,7 +40,7 @@ pub struct Conditions {
 impl Conditions {
     /// What the report shows. It cannot show how many replicas there are.
     pub fn of(report: &Report) -> Self {
-        let ooms_begun = report.findings.iter().any(|finding| finding.id.starts_with("oom-"));
+        let ooms_begun = report.jvms.iter().any(|jvm| !jvm.ooms.is_empty());
         Self { ooms_begun, single_replica: false }
     }
 }

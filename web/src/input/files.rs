@@ -1,7 +1,7 @@
 //! Files that were chosen or dropped, and the files inside dropped folders.
 
 use js_sys::{Array, Promise};
-use pausetrail_model::Arrange;
+use pausetrail_model::StableSort;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -57,7 +57,7 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<Input> {
             inputs.push(Input { name, blob: file.unchecked_into() });
         }
     }
-    inputs.arrange_by(|a, b| a.name.cmp(&b.name));
+    inputs.stable_sort_by(|a, b| a.name.cmp(&b.name));
     inputs
 }
 

@@ -93,7 +93,7 @@ fn finding(app: App, finding: &Finding, is_first: bool) -> AnyView {
         <article class="finding">
             <div>{ui::badge(severity, severity)}</div>
             <div class="stack">
-                <h3>{finding.title.clone()}" "<code class="muted">{finding.id.clone()}</code></h3>
+                <h3>{finding.title.clone()}" "<code class="muted">{finding.id.as_str()}</code></h3>
                 <p>{finding.seen.clone()}</p>
                 <p class="places">{ui::places(app, &finding.evidence)}<span>{zoom}</span></p>
                 <details class="folded" open=is_first>

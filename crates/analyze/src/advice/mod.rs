@@ -7,8 +7,8 @@ mod inspect;
 mod record;
 mod tune;
 
-use pausetrail_model::{Arrange, Bytes, Collector, JdkRange};
-use pausetrail_report::{JvmReport, Step};
+use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange, StableSort};
+use pausetrail_report::{JvmReport, Purpose, Step};
 
 pub(crate) use inspect::*;
 pub(crate) use record::*;
@@ -43,6 +43,9 @@ impl Target {
 
 /// One thing to do, in each form that JDKs and collectors need.
 pub(crate) struct Advice {
+    purpose: Purpose,
+    /// The evidence that it asks for, which need not be asked for twice.
+    yields: Option<EvidenceKind>,
     action: &'static str,
     cost: &'static str,
     /// The first that suits the JVM is given, so newer JDKs come first.
@@ -154,13 +157,19 @@ impl Advice {
         if form.may_not_suit(target) {
             action.push_str(&format!(" This is for {}.", form.jdk));
         }
-        Some(Step { action, command, cost: self.cost.to_owned() })
+        let sets_flags = matches!(form.command, Command::Flags(_));
+        Some(Step {
+            action,
+            command,
+            cost: self.cost.to_owned(),
+            purpose: self.purpose,
+            sets_flags,
+        })
     }
 
-    /// A shell command without its options, such as `jcmd PID VM.log`, for use in a sentence.
-    pub fn program(&self, target: Target) -> Option<String> {
-        let Command::Shell(text) = self.form(target)?.command else { return None };
-        Some(text.split(' ').take_while(|word| !word.contains('=')).collect::<Vec<_>>().join(" "))
+    /// Whether it only asks for evidence of a kind that is among those `given`.
+    pub fn is_answered_by(&self, given: &[EvidenceKind]) -> bool {
+        self.yields.is_some_and(|kind| given.contains(&kind))
     }
 
     /// The JVM flags alone.
@@ -180,12 +189,6 @@ impl Advice {
     }
 }
 
-/// Whether a step can be taken with the JVM as it runs. It goes by the cost, since the words are
-/// all that a saved report has.
-pub fn leaves_jvm_running(step: &Step) -> bool {
-    !["A restart", "A code change"].iter().any(|cost| step.cost.starts_with(cost))
-}
-
 fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
     if !text.contains(SIZE) {
         return Some(text.to_owned());
@@ -196,12 +199,24 @@ fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
 }
 
 /// Declares advice, and lists it in a table so that none escapes [`advised_flags`].
+///
+/// Each has its purpose and, after `unless`, the kind of evidence that makes it needless.
 macro_rules! advice {
-    ($table:ident: $($name:ident { $action:literal, $cost:expr, $forms:expr })*) => {
-        $(pub(crate) const $name: &super::Advice =
-            &super::Advice { action: $action, cost: $cost, forms: $forms };)*
+    ($table:ident: $(
+        $name:ident: $purpose:ident $(unless $given:ident)?
+        { $action:literal, $cost:expr, $forms:expr }
+    )*) => {
+        $(pub(crate) const $name: &super::Advice = &super::Advice {
+            purpose: pausetrail_report::Purpose::$purpose,
+            yields: advice!(@yields $($given)?),
+            action: $action,
+            cost: $cost,
+            forms: $forms,
+        };)*
         pub(super) const $table: &[&super::Advice] = &[$($name),*];
     };
+    (@yields) => { None };
+    (@yields $given:ident) => { Some(pausetrail_model::EvidenceKind::$given) };
 }
 use advice;
 
@@ -229,7 +244,7 @@ pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
     let sample =
         |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
     let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();
-    sets.arrange();
+    sets.stable_sort();
     sets.dedup();
     sets
 }
@@ -263,16 +278,6 @@ mod tests {
         assert!(all(Collector::G1).contains("G1ReservePercent"));
         assert!(!all(Collector::Parallel).contains("G1ReservePercent"));
         assert!(!all(Collector::G1).contains("CMS"));
-    }
-
-    #[test]
-    fn no_step_that_sets_a_flag_leaves_the_jvm_running() {
-        for advice in [RECORDING, INSPECTING, TUNING].concat() {
-            let step = Step { cost: advice.cost.to_owned(), ..Step::default() };
-            let sets_flag = advice.forms.iter().all(|it| matches!(it.command, Command::Flags(_)));
-            assert!(!(sets_flag && leaves_jvm_running(&step)), "{}", advice.action);
-        }
-        assert!(leaves_jvm_running(&WATCH_COUNTERS.step(Target::default()).unwrap()));
     }
 
     #[test]

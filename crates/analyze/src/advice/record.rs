@@ -8,7 +8,7 @@ const LOW_OVERHEAD: &str = "No restart and no long stop; a few percent of CPU wh
 advice! {
     RECORDING:
 
-    GC_LOG {
+    GC_LOG: Confirm {
         "Keep a GC and safepoint log, and bring one that covers the trouble.",
         LOGGING,
         &[
@@ -21,7 +21,7 @@ advice! {
             flags("-XX:+PrintGC -XX:+VerboseGC").native_image(NativeImage::Only),
         ]
     }
-    GC_LOG_NOW {
+    GC_LOG_NOW: Confirm {
         "Switch the GC log on in the running JVM.",
         "No restart; a little I/O for each collection. It cannot see the past.",
         &[
@@ -31,7 +31,7 @@ advice! {
                    && jinfo -flag +PrintGC PID").until(8),
         ]
     }
-    SAFEPOINT_LOG {
+    SAFEPOINT_LOG: Confirm {
         "Log every stop, with the time spent waiting for threads.",
         LOGGING,
         &[
@@ -39,7 +39,7 @@ advice! {
             flags("-XX:+PrintGCApplicationStoppedTime").until(8),
         ]
     }
-    SAFEPOINTS_NOW {
+    SAFEPOINTS_NOW: Confirm {
         "Record time to safepoint in the running JVM, and add the file here.",
         "No restart, and little overhead. It cannot see the past.",
         &[
@@ -48,22 +48,22 @@ advice! {
             shell("jcmd PID JFR.start settings=profile duration=10m filename=stops.jfr").since(8),
         ]
     }
-    OPERATION_NAMES {
+    OPERATION_NAMES: Confirm {
         "Have the JVM name the operation behind each stop, on its standard output.",
         LOGGING,
         &[flags("-XX:+PrintSafepointStatistics -XX:PrintSafepointStatisticsCount=1").until(8)]
     }
-    LATE_THREADS {
+    LATE_THREADS: Confirm {
         "Have the JVM name the threads that are late to stop.",
         "A restart. Nothing after that, until a stop is late.",
         &[flags("-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=200")]
     }
-    TLAB_LOG {
+    TLAB_LOG: Confirm {
         "Log the TLABs of each thread, to see which threads leave theirs unused.",
         "A restart, and a line for each thread at every collection: keep it short.",
         &[flags("-Xlog:gc+tlab=trace:file=tlab.log").since(9), flags("-XX:+PrintTLAB").until(8)]
     }
-    AGE_LOG {
+    AGE_LOG: Confirm {
         "Log the ages of surviving objects, to see how long they need to die.",
         LOGGING,
         &[
@@ -71,7 +71,7 @@ advice! {
             flags("-XX:+PrintTenuringDistribution").until(8),
         ]
     }
-    PHASE_LOG {
+    PHASE_LOG: Confirm {
         "Log the phases within each pause, to see what takes the time.",
         LOGGING,
         &[
@@ -79,7 +79,7 @@ advice! {
             flags("-XX:+PrintGCDetails -XX:+PrintReferenceGC").until(8),
         ]
     }
-    PROMOTION_LOG {
+    PROMOTION_LOG: Confirm {
         "Log the expected promotion and the free old space that Parallel compares.",
         LOGGING,
         &[
@@ -87,27 +87,27 @@ advice! {
             flags("-XX:+PrintAdaptiveSizePolicy").until(8),
         ]
     }
-    LARGER_LOG_BUFFER {
+    LARGER_LOG_BUFFER: Fix {
         "Give asynchronous logging a larger buffer, or write the log to a faster disk.",
         "A restart, and 32 MiB of native memory.",
         &[flags("-XX:AsyncLogBufferSize=32m").since(17)]
     }
-    ASYNC_LOG {
+    ASYNC_LOG: Fix {
         "Take log writes out of the pause, in case the disk is what stalls.",
         "A restart. Lines are dropped when the disk cannot keep up.",
         &[flags("-Xlog:async").since(17)]
     }
-    ALLOCATION_PROFILE {
+    ALLOCATION_PROFILE: Confirm unless Jfr {
         "Record what allocates most, and add the recording here.",
         LOW_OVERHEAD,
         &[shell("jcmd PID JFR.start settings=profile duration=60s filename=alloc.jfr").since(8)]
     }
-    APPLICATION_PROFILE {
+    APPLICATION_PROFILE: Confirm unless Jfr {
         "Look outside the collector: a recording shows lock contention, slow I/O and hot code.",
         LOW_OVERHEAD,
         &[shell("jcmd PID JFR.start settings=profile duration=60s filename=app.jfr").since(8)]
     }
-    SYSTEM_GC_CALLER {
+    SYSTEM_GC_CALLER: Confirm {
         "Find the caller: record its stack across a call, and add the file here if it is JFR.",
         LOW_OVERHEAD,
         &[
@@ -115,24 +115,24 @@ advice! {
             shell("asprof -e JVM_GC -d 3900 -f system-gc.html PID").until(16),
         ]
     }
-    LATE_CODE {
+    LATE_CODE: Confirm {
         "Find the code that is late to stop. async-profiler keeps only the samples taken while \
          a safepoint waits; the culprit is often not the hottest method.",
         LOW_OVERHEAD,
         &[shell("asprof -d 30 --ttsp -f ttsp.html PID")]
     }
-    UNBIASED_PROFILER {
+    UNBIASED_PROFILER: Fix {
         "Profile with async-profiler or JFR instead, which need no safepoint.",
         LOW_OVERHEAD,
         &[shell("asprof -d 30 -f cpu.html PID")]
     }
-    NATIVE_MEMORY_TRACKING {
+    NATIVE_MEMORY_TRACKING: Confirm {
         "Account for memory outside the heap: start with this flag, then compare \
          jcmd PID VM.native_memory summary over time.",
         "A restart, some CPU and a little memory for each native allocation.",
         &[flags("-XX:NativeMemoryTracking=summary")]
     }
-    DUMP_ON_OOM {
+    DUMP_ON_OOM: Confirm {
         "Before the next time, keep an automatic heap dump, on a disk that survives a restart.",
         "A restart. The dump is taken once per process, freezes the JVM and is as large as the \
          heap. Replicas that fail together dump together, so set it on a few.",

@@ -10,7 +10,7 @@ mod words;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::Arrange;
+use pausetrail_model::StableSort;
 use pausetrail_report::{Chain, Rung, Trigger};
 
 pub(crate) use self::climb::{Climb, HeapLimit, Reached};
@@ -22,7 +22,7 @@ pub(crate) fn climbs<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
     let mut climbs = stop_the_world::climbs(scope);
     climbs.extend(concurrent::stalls(scope));
     climbs.extend(concurrent::requested_cycles(scope));
-    climbs.arrange_by_key(|climb| climb.span().from);
+    climbs.stable_sort_by_key(|climb| climb.span().from);
     oom::join(scope, &mut climbs);
     climbs
 }
@@ -37,7 +37,7 @@ pub(crate) fn fold(scope: &Scope) -> Vec<Chain> {
         alike.entry(shape).or_default().push(climb);
     }
     let mut chains: Vec<_> = alike.values().filter_map(|climbs| chain(scope, climbs)).collect();
-    chains.arrange_by_key(|chain| Reverse((chain.end, chain.paused)));
+    chains.stable_sort_by_key(|chain| Reverse((chain.end, chain.paused)));
     chains
 }
 

@@ -1,7 +1,8 @@
 //! Climbs that reach a Full GC or a degenerated pause.
 
 use pausetrail_model::{
-    Arrange, Cause, Collector, Cycle, CycleOutcome, Marks, Nanos, Pause, PauseKind, Span, StallKind,
+    Cause, Collector, Cycle, CycleOutcome, Marks, Nanos, Pause, PauseKind, Span, StableSort,
+    StallKind,
 };
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
@@ -174,7 +175,7 @@ impl<'a> Ladder<'_, 'a> {
         });
         rungs.extend(young);
         if self.scope.collector() != Some(Collector::Shenandoah) {
-            rungs.arrange_by_key(|rung| rung.span.from);
+            rungs.stable_sort_by_key(|rung| rung.span.from);
         }
         rungs
     }

@@ -4,7 +4,7 @@ mod glossary;
 mod line;
 
 use pausetrail_model::{Cause, OomKind};
-use pausetrail_report::{CauseClass, Explanation, OperationClass};
+use pausetrail_report::{CauseClass, Explanation, FindingId, OperationClass};
 
 pub use self::line::explain_line;
 use crate::advice::Target;
@@ -28,7 +28,8 @@ fn explanation(title: &str, parts: &[(&str, &str)]) -> Explanation {
 }
 
 fn finding(term: &str) -> Option<Explanation> {
-    let kind = finding_kind(&term.to_ascii_lowercase().replace([' ', '_'], "-"))?;
+    let kind =
+        finding_kind(FindingId::from_name(&term.to_ascii_lowercase().replace([' ', '_'], "-"))?)?;
     let definition = &kind.definition;
     let parts = [
         ("Meaning", definition.meaning),

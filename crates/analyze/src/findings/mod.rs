@@ -1,10 +1,11 @@
 //! The findings: one file each, with its definition, its facts, its check and its words.
 //!
 //! A check measures facts, and the words are written from those facts alone. So a link needs to
-//! carry only a finding's place in the [`registry`], its severity and its facts.
+//! carry only a finding's id, its severity and its facts.
 
-mod case;
+mod context;
 mod facts;
+mod impact;
 mod machine;
 mod memory;
 mod oom;
@@ -16,31 +17,26 @@ mod requested;
 mod rule;
 mod settings;
 mod stops;
-mod toll;
 mod triggered;
 mod words;
 
-use pausetrail_report::{Finding, JvmReport, Report};
+use pausetrail_report::{Finding, FindingId, JvmReport, Report};
 
-use self::case::Case;
+use self::context::Context;
 pub use self::facts::FactKind;
 use self::facts::Facts;
 pub use self::registry::{finding_kind, finding_kinds};
 use self::rule::Extent;
 pub(crate) use self::rule::Stage;
 pub use self::rule::{Definition, FindingKind};
-pub(crate) use self::words::{Words, capitalised, when};
+pub(crate) use self::words::{Words, capitalised, listed, shortened, when};
 use crate::scope::Scope;
 
 /// Runs every check on one JVM, whose numbers are already in `jvm`.
 pub(crate) fn detect(scope: &Scope, jvm: &JvmReport, index: usize) -> Vec<Finding> {
-    let mut case = Case::new(scope, jvm);
-    for kind in finding_kinds() {
-        if let Some(finding) = (kind.check)(&case) {
-            case.found.push(Finding { jvm: index, ..finding });
-        }
-    }
-    case.found
+    let context = Context::new(scope, jvm);
+    let found = FindingId::ALL.iter().filter_map(|&id| context.finding(id));
+    found.map(|finding| Finding { jvm: index, ..finding.clone() }).collect()
 }
 
 /// The finding for slow requests, which are set against the JVM in focus once that is known.
@@ -51,19 +47,24 @@ pub(crate) fn detect_in_requests(report: &Report) -> Option<Finding> {
 
 /// All that can be said of a finding, unless it is of a kind that this release does not know.
 pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'a>> {
-    let kind = finding_kind(&finding.id)?;
+    let kind = finding_kind(finding.id)?;
     let mut words = Words::new(&kind.definition, Extent::from_facts(&finding.facts), jvm);
     (kind.tell)(&finding.facts, &mut words);
     if words.extent.heap_exhausted
         && matches!(kind.definition.stage, Stage::Failure | Stage::Fallback)
     {
         words.say("The heap was exhausted at the time, so tuning the collector will not help.");
-        words.follows = &["live-set-growth"];
         words.moral = None;
         words.steps.clear();
         words.advise_more_heap(None);
     }
     Some(words)
+}
+
+/// Whether `cause` can be the reason for `effect`, by their kinds and by their facts.
+pub(crate) fn can_explain(cause: FindingId, effect: &Finding) -> bool {
+    finding_kind(cause).is_some_and(|kind| kind.definition.explains.contains(&effect.id))
+        && finding_kind(effect.id).is_some_and(|kind| (kind.can_follow)(&effect.facts, cause))
 }
 
 /// Writes the five parts of a finding.
@@ -73,6 +74,7 @@ pub(crate) fn narrate(finding: &mut Finding, jvm: &JvmReport) {
     finding.span = words.span();
     finding.does_not_prove = words.definition.does_not_prove.to_owned();
     finding.refuted_by = words.definition.refuted_by.to_owned();
+    finding.headline = words.headline();
     finding.title = words.title;
     finding.seen = words.seen.join(" ");
     finding.next_steps = words.steps;

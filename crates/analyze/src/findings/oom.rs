@@ -1,6 +1,6 @@
 //! The findings for running out of memory. They differ only in what [`crate::triage`] knows.
 
-use pausetrail_model::{Layer, OomKind};
+use pausetrail_model::{EvidenceKind, OomKind};
 use pausetrail_report::{Fact, NamedFact};
 
 use super::FactKind;
@@ -25,68 +25,79 @@ facts! {
     }
 }
 
-/// A finding's id and the kinds that it covers, the JVM's own first.
-const KINDS: [(&str, &[OomKind]); 10] = [
-    ("oom-heap", &[OomKind::Heap]),
-    ("oom-gc-overhead", &[OomKind::GcOverhead]),
-    ("oom-metaspace", &[OomKind::Metaspace]),
-    ("oom-class-space", &[OomKind::ClassSpace]),
-    ("oom-direct-buffer", &[OomKind::DirectBuffer]),
-    ("oom-native-thread", &[OomKind::NativeThread]),
-    ("oom-array-size", &[OomKind::ArraySize, OomKind::LibraryArraySize]),
-    ("oom-native", &[OomKind::NativeCrash, OomKind::NativeAllocation, OomKind::MapFailed]),
-    ("oom-killed", &[OomKind::Killed]),
-    ("oom-unknown", &[OomKind::Unknown]),
-];
+/// Declares a finding for each group of kinds. The JVM's own kind comes first.
+macro_rules! out_of_memory {
+    ($($id:ident $diagnosis:literal: $first:ident $($kind:ident)*;)*) => {$(
+        pub(super) struct $id(Failure);
 
-/// The finding for the `N`th entry of [`KINDS`].
-pub(super) struct Oom<const N: usize>(Failure);
+        impl $id {
+            const KINDS: &[OomKind] = &[OomKind::$first, $(OomKind::$kind),*];
+        }
 
-impl<const N: usize> Facts for Oom<N> {
-    const FIELDS: &'static [(&'static str, FactKind)] = Failure::FIELDS;
+        impl Facts for $id {
+            const FIELDS: &'static [(&'static str, FactKind)] = Failure::FIELDS;
 
-    fn values(&self) -> Vec<Option<Fact>> {
-        self.0.values()
-    }
+            fn values(&self) -> Vec<Option<Fact>> {
+                self.0.values()
+            }
 
-    fn from_facts(facts: &[NamedFact]) -> Self {
-        Self(Failure::from_facts(facts))
-    }
+            fn from_facts(facts: &[NamedFact]) -> Self {
+                Self(Failure::from_facts(facts))
+            }
+        }
+
+        impl Rule for $id {
+            const DEFINITION: Definition = define(FindingId::$id, $diagnosis, OomKind::$first);
+
+            fn criteria() -> String {
+                "The input shows this failure. Always critical.".to_owned()
+            }
+
+            fn check(context: &Context) -> Option<Detection<Self>> {
+                let Detection { severity, facts, extent, evidence } =
+                    Failure::find(context, Self::KINDS)?;
+                Some(Detection { severity, facts: Self(facts), extent, evidence })
+            }
+
+            fn tell(&self, words: &mut Words) {
+                self.0.tell(Self::KINDS, words);
+            }
+        }
+    )*};
 }
 
-impl<const N: usize> Rule for Oom<N> {
-    const DEFINITION: Definition = {
-        let (id, kinds) = KINDS[N];
-        let known = triage::knowledge(kinds[0]);
-        Definition {
-            id,
-            title: known.title,
-            meaning: known.points_at,
-            does_not_prove: known.does_not_prove,
-            refuted_by: known.refuted_by,
-            stage: Stage::Outcome,
-        }
-    };
+out_of_memory! {
+    OomHeap "Out of heap": Heap;
+    OomGcOverhead "Out of heap": GcOverhead;
+    OomMetaspace "Out of metaspace": Metaspace;
+    OomClassSpace "Out of class space": ClassSpace;
+    OomDirectBuffer "Out of direct memory": DirectBuffer;
+    OomNativeThread "Out of threads": NativeThread;
+    OomArraySize "Array too large": ArraySize LibraryArraySize;
+    OomNative "Out of native memory": NativeCrash NativeAllocation MapFailed;
+    OomKilled "Killed for memory": Killed;
+    OomUnknown "Out of memory": Unknown;
+}
 
-    fn criteria() -> String {
-        "The input shows this failure. Always critical.".to_owned()
-    }
-
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let Detection { severity, facts, extent, evidence } = Failure::find(case, KINDS[N].1)?;
-        Some(Detection { severity, facts: Self(facts), extent, evidence })
-    }
-
-    fn tell(&self, words: &mut Words) {
-        self.0.tell(KINDS[N].1, words);
+const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Definition {
+    let known = triage::knowledge(kind);
+    Definition {
+        id,
+        diagnosis,
+        title: known.title,
+        meaning: known.points_at,
+        does_not_prove: known.does_not_prove,
+        refuted_by: known.refuted_by,
+        stage: Stage::Outcome,
+        explains: &[],
     }
 }
 
 impl Failure {
-    fn find(case: &Case, kinds: &[OomKind]) -> Option<Detection<Self>> {
-        let ooms: Vec<_> = case.ooms.iter().filter(|oom| kinds.contains(&oom.kind)).collect();
+    fn find(context: &Context, kinds: &[OomKind]) -> Option<Detection<Self>> {
+        let ooms: Vec<_> = context.ooms.iter().filter(|oom| kinds.contains(&oom.kind)).collect();
         let (first, last) = (ooms.first()?, ooms.last()?);
-        let metrics = &case.report.metrics;
+        let metrics = &context.report.metrics;
         let dumped = |kind: &SignalKind| matches!(kind, SignalKind::HeapDumped { .. });
         let gave_up = |kind: &SignalKind| matches!(kind, SignalKind::GcLockerGaveUp { .. });
         let facts = Self {
@@ -96,14 +107,14 @@ impl Failure {
             thread: first.thread.as_deref().map(|name| PrivateName(name.to_owned())),
             limit: first.limit,
             requested: first.requested,
-            heap_dumped: !case.signalled(dumped).is_empty(),
+            heap_dumped: !context.signalled(dumped).is_empty(),
             locked_out: first.kind == OomKind::Heap
-                && !case.signalled(gave_up).is_empty()
-                && case.pauses.last().and_then(|pause| case.is_heap_full_after(pause))
+                && !context.signalled(gave_up).is_empty()
+                && context.pauses.last().and_then(|pause| context.is_heap_full_after(pause))
                     == Some(false),
             peak_used: match first.kind {
                 OomKind::Metaspace | OomKind::ClassSpace => metrics.metaspace.map(|it| it.peak),
-                _ => case.pauses.iter().filter_map(heap_after).max(),
+                _ => context.pauses.iter().filter_map(heap_after).max(),
             },
         };
         let (from, to) = (first.at, last.at.or(first.at));
@@ -111,7 +122,7 @@ impl Failure {
             severity: Severity::Critical,
             facts,
             extent: Extent { from, to, ..Extent::undated(ooms.len() as u64) },
-            evidence: case.locate(&[first.place, last.place]),
+            evidence: context.locate(&[first.place, last.place]),
         })
     }
 
@@ -121,7 +132,6 @@ impl Failure {
         let known = triage::knowledge(kind);
         words.title = known.title.to_owned();
         words.urgent = true;
-        words.follows = known.follows;
         words.moral = known.moral;
         let often =
             if words.extent.count > 1 { format!(" {}", words.times()) } else { String::new() };
@@ -190,7 +200,7 @@ impl Failure {
             }
             _ => {}
         }
-        if in_heap && !words.jvm.layers.contains(&Layer::GcLog) {
+        if in_heap && !words.jvm.layers.contains(&EvidenceKind::GcLog) {
             words.advise(&[GC_LOG]);
         }
         if known.dumps && !self.heap_dumped {

@@ -1,68 +1,75 @@
-//! Every finding there is.
+//! The rule behind every finding.
+
+use pausetrail_report::FindingId;
 
 use super::rule::FindingKind;
-use super::{machine, memory, oom, requested, settings, stops};
+use super::*;
 
-/// Links name a finding by its place here, so add only at the end. Checks run in this order, and
-/// each may ask what the earlier ones found.
-static REGISTRY: &[FindingKind] = &[
-    FindingKind::of::<oom::Oom<0>>(),
-    FindingKind::of::<oom::Oom<1>>(),
-    FindingKind::of::<oom::Oom<2>>(),
-    FindingKind::of::<oom::Oom<3>>(),
-    FindingKind::of::<oom::Oom<4>>(),
-    FindingKind::of::<oom::Oom<5>>(),
-    FindingKind::of::<oom::Oom<6>>(),
-    FindingKind::of::<oom::Oom<7>>(),
-    FindingKind::of::<oom::Oom<8>>(),
-    FindingKind::of::<oom::Oom<9>>(),
-    FindingKind::of::<memory::live_set_growth::LiveSetGrowth>(),
-    FindingKind::of::<memory::heap_exhaustion::HeapExhaustion>(),
-    FindingKind::of::<memory::tight_heap::TightHeap>(),
-    FindingKind::of::<memory::old_generation_high::OldGenerationHigh>(),
-    FindingKind::of::<memory::humongous_pressure::HumongousPressure>(),
-    FindingKind::of::<memory::evacuation_failure::EvacuationFailure>(),
-    FindingKind::of::<memory::promotion_failure::PromotionFailure>(),
-    FindingKind::of::<memory::promotion_guarantee::PromotionGuarantee>(),
-    FindingKind::of::<memory::concurrent_mode_failure::ConcurrentModeFailure>(),
-    FindingKind::of::<memory::full_gc_fallback::FullGcFallback>(),
-    FindingKind::of::<memory::aborted_marking::AbortedMarking>(),
-    FindingKind::of::<memory::constant_marking::ConstantMarking>(),
-    FindingKind::of::<memory::premature_promotion::PrematurePromotion>(),
-    FindingKind::of::<memory::metaspace_pressure::MetaspacePressure>(),
-    FindingKind::of::<memory::code_cache_pressure::CodeCachePressure>(),
-    FindingKind::of::<memory::allocation_stall::AllocationStall>(),
-    FindingKind::of::<memory::allocation_pacing::AllocationPacing>(),
-    FindingKind::of::<memory::degenerated_gc::DegeneratedGc>(),
-    FindingKind::of::<memory::gc_locker::GcLocker>(),
-    FindingKind::of::<memory::tlab_waste::TlabWaste>(),
-    FindingKind::of::<requested::explicit_gc::ExplicitGc>(),
-    FindingKind::of::<requested::diagnostic_gc::DiagnosticGc>(),
-    FindingKind::of::<stops::slow_safepoint::SlowSafepoint>(),
-    FindingKind::of::<stops::safepoint_storm::SafepointStorm>(),
-    FindingKind::of::<requested::diagnostic_stops::DiagnosticStops>(),
-    FindingKind::of::<stops::long_vm_operation::LongVmOperation>(),
-    FindingKind::of::<stops::long_pauses::LongPauses>(),
-    FindingKind::of::<stops::gc_overhead::GcOverhead>(),
-    FindingKind::of::<stops::slow_requests::SlowRequests>(),
-    FindingKind::of::<machine::cpu_starvation::CpuStarvation>(),
-    FindingKind::of::<machine::high_sys_time::HighSysTime>(),
-    FindingKind::of::<machine::unexplained_stall::UnexplainedStall>(),
-    FindingKind::of::<settings::container_headroom::ContainerHeadroom>(),
-    FindingKind::of::<settings::default_heap::DefaultHeap>(),
-    FindingKind::of::<settings::accidental_serial::AccidentalSerial>(),
-    FindingKind::of::<settings::container_restarted::ContainerRestarted>(),
-    FindingKind::of::<settings::dropped_lines::DroppedLines>(),
-    FindingKind::of::<settings::counterproductive_flags::CounterproductiveFlags>(),
-    FindingKind::of::<machine::thread_start_failure::ThreadStartFailure>(),
-];
-
-/// Every kind of finding. A kind keeps its index in all later releases.
-pub fn finding_kinds() -> &'static [FindingKind] {
-    REGISTRY
+/// An id that has no rule here fails to compile.
+macro_rules! rules {
+    ($($id:ident => $rule:ty,)*) => {
+        /// The kind of finding with this id, unless it is of a later release.
+        pub fn finding_kind(id: FindingId) -> Option<&'static FindingKind> {
+            match id {
+                $(FindingId::$id => Some(&const { FindingKind::of::<$rule>(FindingId::$id) }),)*
+                FindingId::Unknown => None,
+            }
+        }
+    };
 }
 
-/// The kind of finding with this id.
-pub fn finding_kind(id: &str) -> Option<&'static FindingKind> {
-    REGISTRY.iter().find(|kind| kind.id == id)
+rules! {
+    CpuStarvation => machine::cpu_starvation::CpuStarvation,
+    HighSysTime => machine::high_sys_time::HighSysTime,
+    ThreadStartFailure => machine::thread_start_failure::ThreadStartFailure,
+    UnexplainedStall => machine::unexplained_stall::UnexplainedStall,
+    AbortedMarking => memory::aborted_marking::AbortedMarking,
+    AllocationPacing => memory::allocation_pacing::AllocationPacing,
+    AllocationStall => memory::allocation_stall::AllocationStall,
+    CodeCachePressure => memory::code_cache_pressure::CodeCachePressure,
+    ConcurrentModeFailure => memory::concurrent_mode_failure::ConcurrentModeFailure,
+    ConstantMarking => memory::constant_marking::ConstantMarking,
+    DegeneratedGc => memory::degenerated_gc::DegeneratedGc,
+    EvacuationFailure => memory::evacuation_failure::EvacuationFailure,
+    FullGcFallback => memory::full_gc_fallback::FullGcFallback,
+    GcLocker => memory::gc_locker::GcLocker,
+    HeapExhaustion => memory::heap_exhaustion::HeapExhaustion,
+    HumongousPressure => memory::humongous_pressure::HumongousPressure,
+    LiveSetGrowth => memory::live_set_growth::LiveSetGrowth,
+    MetaspacePressure => memory::metaspace_pressure::MetaspacePressure,
+    OldGenerationHigh => memory::old_generation_high::OldGenerationHigh,
+    PrematurePromotion => memory::premature_promotion::PrematurePromotion,
+    PromotionFailure => memory::promotion_failure::PromotionFailure,
+    PromotionGuarantee => memory::promotion_guarantee::PromotionGuarantee,
+    TightHeap => memory::tight_heap::TightHeap,
+    TlabWaste => memory::tlab_waste::TlabWaste,
+    OomArraySize => oom::OomArraySize,
+    OomClassSpace => oom::OomClassSpace,
+    OomDirectBuffer => oom::OomDirectBuffer,
+    OomGcOverhead => oom::OomGcOverhead,
+    OomHeap => oom::OomHeap,
+    OomKilled => oom::OomKilled,
+    OomMetaspace => oom::OomMetaspace,
+    OomNative => oom::OomNative,
+    OomNativeThread => oom::OomNativeThread,
+    OomUnknown => oom::OomUnknown,
+    DiagnosticGc => requested::diagnostic_gc::DiagnosticGc,
+    DiagnosticStops => requested::diagnostic_stops::DiagnosticStops,
+    ExplicitGc => requested::explicit_gc::ExplicitGc,
+    AccidentalSerial => settings::accidental_serial::AccidentalSerial,
+    ContainerHeadroom => settings::container_headroom::ContainerHeadroom,
+    ContainerRestarted => settings::container_restarted::ContainerRestarted,
+    CounterproductiveFlags => settings::counterproductive_flags::CounterproductiveFlags,
+    DefaultHeap => settings::default_heap::DefaultHeap,
+    DroppedLines => settings::dropped_lines::DroppedLines,
+    GcOverhead => stops::gc_overhead::GcOverhead,
+    LongPauses => stops::long_pauses::LongPauses,
+    LongVmOperation => stops::long_vm_operation::LongVmOperation,
+    SafepointStorm => stops::safepoint_storm::SafepointStorm,
+    SlowRequests => stops::slow_requests::SlowRequests,
+    SlowSafepoint => stops::slow_safepoint::SlowSafepoint,
+}
+
+pub fn finding_kinds() -> impl Iterator<Item = &'static FindingKind> {
+    FindingId::ALL.iter().filter_map(|&id| finding_kind(id))
 }

@@ -1,9 +1,9 @@
 //! What every finding must provide, and the registry's view of one.
 
 use pausetrail_model::{Moment, Nanos, Span};
-use pausetrail_report::{Finding, Location, NamedFact, Severity};
+use pausetrail_report::{Finding, FindingId, Location, NamedFact, Severity};
 
-use super::case::Case;
+use super::context::Context;
 use super::facts::{FactKind, Facts, facts};
 use super::words::Words;
 
@@ -14,7 +14,12 @@ pub(super) trait Rule: Facts {
     /// When it is raised, written from the thresholds.
     fn criteria() -> String;
 
-    fn check(case: &Case) -> Option<Detection<Self>>;
+    fn check(context: &Context) -> Option<Detection<Self>>;
+
+    /// Whether this occurrence can be the work of `cause`, whose definition explains it.
+    fn can_follow(&self, _cause: FindingId) -> bool {
+        true
+    }
 
     /// Writes what was seen and the next steps. The facts may come from a link, so any value
     /// is possible.
@@ -24,19 +29,23 @@ pub(super) trait Rule: Facts {
 /// What is true of a finding wherever it is raised.
 #[derive(Debug)]
 pub struct Definition {
-    pub id: &'static str,
+    pub id: FindingId,
+    /// The few words that open a headline, as people say them: "Memory leak".
+    pub diagnosis: &'static str,
     pub title: &'static str,
     pub meaning: &'static str,
     pub does_not_prove: &'static str,
     pub refuted_by: &'static str,
     pub(crate) stage: Stage,
+    /// The findings that can be its symptoms, when they come at about the same time.
+    pub explains: &'static [FindingId],
 }
 
 /// Where a finding stands between the root of an incident and its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
-    Setting,
     Cause,
+    Setting,
     Failure,
     Fallback,
     Exhaustion,
@@ -104,7 +113,7 @@ impl<R: Rule> Detection<R> {
         let values = self.extent.values().into_iter().chain(self.facts.values());
         let facts = Extent::FIELDS.iter().chain(R::FIELDS).zip(values);
         Finding {
-            id: R::DEFINITION.id.to_owned(),
+            id: R::DEFINITION.id,
             severity: self.severity,
             facts: facts
                 .map(|(&(name, _), value)| NamedFact { name: name.into(), value })
@@ -119,30 +128,35 @@ impl<R: Rule> Detection<R> {
 /// One entry of the registry.
 #[derive(Debug)]
 pub struct FindingKind {
-    pub id: &'static str,
+    pub id: FindingId,
     pub definition: Definition,
     fields: &'static [(&'static str, FactKind)],
     criteria: fn() -> String,
-    pub(super) check: fn(&Case) -> Option<Finding>,
+    pub(super) check: fn(&Context) -> Option<Finding>,
+    pub(super) can_follow: fn(&[NamedFact], FindingId) -> bool,
     pub(super) tell: fn(&[NamedFact], &mut Words),
 }
 
 impl FindingKind {
-    pub(super) const fn of<R: Rule>() -> Self {
+    pub(super) const fn of<R: Rule>(id: FindingId) -> Self {
+        assert!(id as usize == R::DEFINITION.id as usize, "a rule is listed under another's id");
         Self {
-            id: R::DEFINITION.id,
+            id,
             definition: R::DEFINITION,
             fields: R::FIELDS,
             criteria: R::criteria,
-            check: |case| {
-                let mut found = R::check(case)?;
-                found.extent.heap_exhausted =
-                    found.extent.to.is_some_and(|to| case.is_during("heap-exhaustion", to));
+            check: |context| {
+                let mut found = R::check(context)?;
+                let is_symptom = matches!(
+                    R::DEFINITION.stage,
+                    Stage::Failure | Stage::Fallback | Stage::Symptom
+                );
+                let exhausted = |to| context.is_during(FindingId::HeapExhaustion, to);
+                found.extent.heap_exhausted = is_symptom && found.extent.to.is_some_and(exhausted);
                 Some(found.into_finding())
             },
-            tell: |facts, words| {
-                R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default()).tell(words);
-            },
+            can_follow: |facts, cause| own_facts::<R>(facts).can_follow(cause),
+            tell: |facts, words| own_facts::<R>(facts).tell(words),
         }
     }
 
@@ -155,4 +169,9 @@ impl FindingKind {
     pub fn criteria(&self) -> String {
         (self.criteria)()
     }
+}
+
+/// A finding's own facts, which follow its [`Extent`].
+pub(super) fn own_facts<R: Rule>(facts: &[NamedFact]) -> R {
+    R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default())
 }

@@ -1,48 +1,48 @@
 //! Collections by their trigger, whether the collector answers it with a pause or with a cycle.
 
-use pausetrail_model::{Arrange, Cause, Collector, Cycle, Pause, PauseKind};
+use pausetrail_model::{Cause, Collector, Cycle, Pause, PauseKind, StableSort};
 
-use super::case::Case;
+use super::context::Context;
+use super::impact::Occurrence;
 use super::pauses::is_collection;
-use super::toll::Hit;
 
 type ByCause<'a> = &'a dyn Fn(&Cause) -> bool;
 
 pub(super) struct Triggered {
     /// One for each time that the trigger fired, with all the stopped time that it caused.
-    pub hits: Vec<Hit>,
+    pub occurrences: Vec<Occurrence>,
     pub full_gcs: u64,
-    /// The collections that it started, which can be two for one hit, and all that were needed.
+    /// The collections that it started, which can be two for one occurrence, and all that were needed.
     pub collections: usize,
     pub all: usize,
 }
 
 impl Triggered {
-    pub fn by(case: &Case, by_cause: ByCause) -> Self {
-        Self::gather(case, &|pause| pause.cause.as_ref().is_some_and(by_cause), by_cause)
+    pub fn by(context: &Context, by_cause: ByCause) -> Self {
+        Self::gather(context, &|pause| pause.cause.as_ref().is_some_and(by_cause), by_cause)
     }
 
-    pub fn gather(case: &Case, by_pause: &dyn Fn(&Pause) -> bool, by_cause: ByCause) -> Self {
-        let mut found = Self { hits: Vec::new(), full_gcs: 0, collections: 0, all: 0 };
+    pub fn gather(context: &Context, by_pause: &dyn Fn(&Pause) -> bool, by_cause: ByCause) -> Self {
+        let mut found = Self { occurrences: Vec::new(), full_gcs: 0, collections: 0, all: 0 };
         let mut previous: Option<&Pause> = None;
-        for pause in case.pauses.iter().filter(|pause| is_collection(pause)) {
+        for pause in context.pauses.iter().filter(|pause| is_collection(pause)) {
             found.all += 1;
             if by_pause(pause) {
-                let continues = case.uses(Collector::Parallel)
+                let continues = context.uses(Collector::Parallel)
                     && previous.is_some_and(|young| is_one_request(young, pause));
                 found.add(pause, continues);
             }
             previous = Some(pause);
         }
-        if case.uses(Collector::Zgc) || case.uses(Collector::Shenandoah) {
+        if context.uses(Collector::Zgc) || context.uses(Collector::Shenandoah) {
             let by_the_clock = |cause: &Cause| {
                 matches!(cause, Cause::Warmup | Cause::Learning | Cause::Proactive | Cause::Timer)
             };
             let is = |cycle: &Cycle, test: ByCause| cycle.cause.as_ref().is_some_and(test);
             let others =
-                case.cycles.iter().filter(|it| !is(it, by_cause) && !is(it, &by_the_clock));
+                context.cycles.iter().filter(|it| !is(it, by_cause) && !is(it, &by_the_clock));
             found.all += others.count();
-            found.add_cycles(case, case.cycles.iter().filter(|cycle| is(cycle, by_cause)));
+            found.add_cycles(context, context.cycles.iter().filter(|cycle| is(cycle, by_cause)));
         }
         found
     }
@@ -50,9 +50,9 @@ impl Triggered {
     fn add(&mut self, pause: &Pause, continues: bool) {
         self.collections += 1;
         self.full_gcs += u64::from(pause.is_full());
-        let young = self.hits.pop_if(|_| continues);
+        let young = self.occurrences.pop_if(|_| continues);
         let lost = pause.duration + young.map(|young| young.cost).unwrap_or_default();
-        self.hits.push(Hit::lasting(
+        self.occurrences.push(Occurrence::lasting(
             young.map_or(pause.start, |it| it.span.from),
             lost,
             pause.place,
@@ -60,16 +60,16 @@ impl Triggered {
     }
 
     /// A cycle costs only its pauses.
-    pub fn add_cycles<'c>(&mut self, case: &Case, cycles: impl Iterator<Item = &'c Cycle>) {
+    pub fn add_cycles<'c>(&mut self, context: &Context, cycles: impl Iterator<Item = &'c Cycle>) {
         for cycle in cycles {
-            let pauses = case.pauses_in(cycle.span()).iter();
+            let pauses = context.pauses_in(cycle.span()).iter();
             let own = pauses.filter(|pause| !is_collection(pause) && pause.gc_id == cycle.gc_id);
             let lost = own.map(|pause| pause.duration).sum();
-            self.hits.push(Hit::lasting(cycle.start, lost, cycle.place));
+            self.occurrences.push(Occurrence::lasting(cycle.start, lost, cycle.place));
             self.collections += 1;
             self.all += 1;
         }
-        self.hits.arrange_by_key(|hit| hit.span.from);
+        self.occurrences.stable_sort_by_key(|occurrence| occurrence.span.from);
     }
 }
 

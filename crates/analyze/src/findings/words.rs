@@ -21,10 +21,13 @@ pub(crate) struct Words<'a> {
     pub moral: Option<&'static str>,
     /// It goes ahead of problems that are as severe, however much time they cost.
     pub urgent: bool,
-    /// The findings that can be the reason for this one.
-    pub follows: &'static [&'static str],
-    pub(super) seen: Vec<String>,
-    pub(super) steps: Vec<Step>,
+    /// The few words that open the headline, where the facts allow better than the definition's.
+    pub diagnosis: String,
+    /// What follows the diagnosis in the headline, where the clause would not do.
+    pub gist: Option<String>,
+    /// The sentences of what was seen. The first is the clause.
+    pub seen: Vec<String>,
+    pub steps: Vec<Step>,
 }
 
 impl<'a> Words<'a> {
@@ -37,10 +40,16 @@ impl<'a> Words<'a> {
             clause: String::new(),
             moral: None,
             urgent: false,
-            follows: &[],
+            diagnosis: definition.diagnosis.to_owned(),
+            gist: None,
             seen: Vec::new(),
             steps: Vec::new(),
         }
+    }
+
+    /// The diagnosis and the fact that shows it.
+    pub fn headline(&self) -> String {
+        shortened(format!("{}: {}", self.diagnosis, self.gist.as_ref().unwrap_or(&self.clause)))
     }
 
     /// When it happened or, of several incidents, when the worst did.
@@ -98,10 +107,11 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// Adds those of the steps that this JVM can take.
+    /// Adds those of the steps that this JVM can take, less any that asks for what was given.
     pub(super) fn advise(&mut self, advice: &[&Advice]) {
         let target = Target::of(self.jvm);
-        self.steps.extend(advice.iter().filter_map(|advice| advice.step(target)));
+        let wanted = advice.iter().filter(|advice| !advice.is_answered_by(&self.jvm.layers));
+        self.steps.extend(wanted.filter_map(|advice| advice.step(target)));
     }
 
     pub(super) fn advise_size(&mut self, advice: &Advice, size: Option<Bytes>) {
@@ -155,6 +165,17 @@ impl<'a> Words<'a> {
     }
 }
 
+/// Cuts a headline to the 140 characters that it may have, after a word if it can.
+pub(crate) fn shortened(headline: String) -> String {
+    const MOST_CHARACTERS: usize = 140;
+    if headline.chars().count() <= MOST_CHARACTERS {
+        return headline;
+    }
+    let kept: String = headline.chars().take(MOST_CHARACTERS - 1).collect();
+    let words = kept.rsplit_once(' ').filter(|(words, _)| words.len() > MOST_CHARACTERS / 2);
+    format!("{}…", words.map_or(&*kept, |(words, _)| words))
+}
+
 /// Such as "at uptime 3.2 s" or "from 2026-03-11 09:14:01 to 09:24:10 UTC".
 pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
     clock.is_timed().then(|| match span.length() < Nanos::from_secs(1) {
@@ -195,7 +216,7 @@ pub(crate) fn capitalised(text: &str) -> String {
 }
 
 /// Such as "a, b and c".
-pub(super) fn listed(items: &[impl Display]) -> String {
+pub(crate) fn listed(items: &[impl Display]) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

@@ -1,8 +1,8 @@
 //! What is left once the old generation has been collected. Young pauses say nothing of it.
 
 use pausetrail_model::{
-    Arrange, Bytes, Cause, Collector, Cycle, CycleOutcome, CycleScope, Marks, Moment, Occupancy,
-    Pause, PauseKind, Place,
+    Bytes, Cause, Collector, Cycle, CycleOutcome, CycleScope, Marks, Moment, Occupancy, Pause,
+    PauseKind, Place, StableSort,
 };
 
 use crate::scope::Scope;
@@ -42,7 +42,7 @@ pub(crate) fn live_set(scope: &Scope) -> Vec<LivePoint> {
         Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(scope, cycle))),
         _ => points.extend(completed.filter_map(marked)),
     }
-    points.arrange_by_key(|point| (point.at, point.place));
+    points.stable_sort_by_key(|point| (point.at, point.place));
     points
 }
 

@@ -9,7 +9,7 @@ mod overhead;
 use std::cmp::Reverse;
 
 use pausetrail_model::{
-    Arrange, Bytes, CycleOutcome, Moment, Name, Nanos, Pause, PauseKind, Phase, Stall, StallKind,
+    Bytes, CycleOutcome, Moment, Name, Nanos, Pause, PauseKind, Phase, StableSort, Stall, StallKind,
 };
 use pausetrail_report::{CycleCounts, KindDistribution, Metrics, PhaseTotal, SizeRange, Totals};
 
@@ -108,7 +108,7 @@ fn phases(pauses: &[Pause]) -> Vec<PhaseTotal> {
             None => {}
         }
     }
-    totals.arrange_by_key(|&(name, total, _)| (Reverse(total), name));
+    totals.stable_sort_by_key(|&(name, total, _)| (Reverse(total), name));
     let listed = totals.into_iter().take(PHASES_LISTED);
     listed.map(|(name, total, max)| PhaseTotal { name: name.to_string(), total, max }).collect()
 }

@@ -1,17 +1,19 @@
 //! The verdict: how bad it is, in which order to read the findings, and the story that they tell.
 
+mod incident;
 mod quiet;
 mod story;
 
-use std::cmp::Reverse;
+use pausetrail_model::{Collector, EvidenceKind, Marks, Share, plural};
+use pausetrail_report::{Finding, FindingId, JvmReport, Report, Severity, Status, Step, Verdict};
 
-use pausetrail_model::{Arrange, Collector, Layer, Marks, Share, plural};
-use pausetrail_report::{Finding, JvmReport, Report, Severity, Status, Step, Verdict};
-
-use crate::findings::{self, capitalised};
+use crate::findings;
 use crate::metrics::paused_share;
 use crate::scope::Scope;
 use crate::thresholds::*;
+
+const MOST_SENTENCES: usize = 3;
+const MOST_STEPS: usize = 3;
 
 /// The status of one JVM.
 pub(crate) fn status(scope: &Scope, findings: &[Finding]) -> Status {
@@ -29,7 +31,7 @@ fn baseline(scope: &Scope) -> Status {
     let events = ordinary.take(HEALTHY_EVENTS).count() + scope.cycles.len();
     let from_start = scope.run.jvm.collector_stated && scope.run.gaps.is_empty();
     let needed = if from_start { HEALTHY_EVENTS_FROM_START } else { HEALTHY_EVENTS };
-    let logged = scope.run.has(Layer::GcLog) || scope.run.has(Layer::Jfr);
+    let logged = scope.run.has(EvidenceKind::GcLog) || scope.run.has(EvidenceKind::Jfr);
     let glimpse =
         scope.is_timed() && scope.span.is_some_and(|span| span.length() < SHORTEST_WINDOW);
     // Too few pauses to report overhead are also too few to rule it out.
@@ -48,7 +50,7 @@ fn is_partly_unread(Scope { evidence, run, .. }: &Scope) -> bool {
     unread > TORN_LINES && Share::of(unread as f64, read as f64) >= Some(UNREAD_SHARE)
 }
 
-/// Adds what slow requests show, ranks the findings and sums up the JVMs.
+/// Adds what slow requests show, and sums up the JVMs.
 pub(crate) fn conclude(report: &mut Report) {
     if let Some(finding) = findings::detect_in_requests(report)
         && let Some(jvm) = report.jvms.get_mut(finding.jvm)
@@ -56,13 +58,6 @@ pub(crate) fn conclude(report: &mut Report) {
         jvm.status = jvm.status.max(status_from(&finding));
         report.findings.push(finding);
     }
-    report.findings.arrange_by_key(|finding| finding.jvm);
-    for findings in report.findings.chunk_by_mut(|a, b| a.jvm == b.jvm) {
-        if let Some(jvm) = findings.first().and_then(|it| report.jvms.get(it.jvm)) {
-            story::rank(findings, jvm);
-        }
-    }
-    report.findings.arrange_by_key(|finding| Reverse(finding.severity));
     let statuses = || report.jvms.iter().map(|jvm| jvm.status);
     let troubled = statuses().filter(|&status| status >= Status::Warning);
     report.verdict = Verdict {
@@ -78,7 +73,7 @@ fn status_from(finding: &Finding) -> Status {
     match finding.severity {
         Severity::Critical => Status::Critical,
         Severity::Warning => Status::Warning,
-        Severity::Note if finding.id == "container-restarted" => Status::Inconclusive,
+        Severity::Note if finding.id == FindingId::ContainerRestarted => Status::Inconclusive,
         Severity::Note => Status::Healthy,
     }
 }
@@ -87,65 +82,85 @@ fn status_from(finding: &Finding) -> Status {
 #[derive(Default)]
 struct Account {
     headline: String,
-    /// The first says what happened, with no capital of its own. The second, if any,
-    /// what to make of it.
-    sentences: (String, Option<String>),
+    /// The story, its most needed sentence first.
+    sentences: Vec<String>,
+    /// What else the reader must be told, which takes the place of the story's last sentences.
+    asides: Vec<String>,
     next_steps: Vec<Step>,
 }
 
-/// Writes the summary, the next steps and each JVM's headline.
+/// Orders the findings, and writes the verdict and each JVM's headline.
 ///
-/// The summary is of the JVM in focus and only counts the others, because a link may lack them.
+/// The verdict is of the JVM in focus and only counts the others, because a link may lack them.
 pub(crate) fn narrate(report: &mut Report) {
     let mut by_jvm = vec![Vec::new(); report.jvms.len()];
-    for finding in &report.findings {
+    for finding in report.findings.drain(..) {
         if let Some(findings) = by_jvm.get_mut(finding.jvm) {
             findings.push(finding);
         }
     }
-    let mut in_focus = None;
-    for (index, (jvm, findings)) in report.jvms.iter_mut().zip(by_jvm).enumerate() {
-        let account = account(jvm, &findings);
+    let mut in_focus = quiet::no_jvm();
+    for (index, (jvm, findings)) in report.jvms.iter_mut().zip(&mut by_jvm).enumerate() {
+        incident::order(findings, jvm);
+        let account = account(jvm, findings);
         jvm.headline.clone_from(&account.headline);
         if index == report.focus {
-            in_focus = Some((account, jvm.status));
+            in_focus = account;
         }
     }
-    let Some((account, status)) = in_focus else {
-        report.verdict.summary = quiet::no_jvm();
-        return;
-    };
-    let (first, mut second) = account.sentences;
-    if status == Status::Inconclusive && report.lines.unknown > TORN_LINES {
-        second = Some(quiet::unread(report.lines.unknown) + &second.unwrap_or_default());
+    for jvm in std::iter::once(&report.focus).chain(&report.fleet_order) {
+        report.findings.extend(by_jvm.get_mut(*jvm).map(std::mem::take).unwrap_or_default());
     }
-    let told = report
-        .findings_of(report.focus)
-        .any(|it| it.id == "slow-requests" && it.severity > Severity::Note);
-    if let Some(requests) = report.requests.as_ref().filter(|_| !told) {
-        second = Some(requests.summary.clone());
-    }
-    let first = capitalised(&(fleet(&report.verdict, status).unwrap_or_default() + &first));
-    report.verdict.summary = [first].into_iter().chain(second).collect::<Vec<_>>().join(" ");
-    report.verdict.next_steps = account.next_steps;
+    report.findings.extend(by_jvm.into_iter().flatten());
+
+    let Account { headline, mut sentences, asides, mut next_steps } = in_focus;
+    let mut asides: Vec<_> = report_asides(report).chain(asides).collect();
+    asides.truncate(MOST_SENTENCES - 1);
+    // What was seen may hold two sentences in one entry.
+    sentences = sentences
+        .iter()
+        .flat_map(|it| it.split_inclusive(". "))
+        .map(|it| it.trim().to_owned())
+        .collect();
+    sentences.truncate(MOST_SENTENCES - asides.len());
+    next_steps.truncate(MOST_STEPS);
+    report.verdict.headline = headline;
+    report.verdict.summary = [sentences, asides].concat().join(" ");
+    report.verdict.next_steps = next_steps;
 }
 
-fn account(jvm: &JvmReport, findings: &[&Finding]) -> Account {
-    story::account(findings, jvm).unwrap_or_else(|| quiet::account(jvm, findings))
+fn account(jvm: &JvmReport, findings: &[Finding]) -> Account {
+    match incident::incidents(findings, jvm).split_first() {
+        Some((worst, others)) => story::account(worst, others, jvm),
+        None => quiet::account(jvm, findings),
+    }
+}
+
+/// What bears on the verdict from outside the findings of the JVM in focus.
+fn report_asides(report: &Report) -> impl Iterator<Item = String> {
+    let status = report.focused().map(|jvm| jvm.status);
+    let unread = (status == Some(Status::Inconclusive) && report.lines.unknown > TORN_LINES)
+        .then(|| quiet::unread(report.lines.unknown));
+    let told = report
+        .findings_of(report.focus)
+        .any(|it| it.id == FindingId::SlowRequests && it.severity > Severity::Note);
+    let requests = report.requests.as_ref().filter(|_| !told).map(|it| it.summary.clone());
+    [fleet(report), requests, unread].into_iter().flatten()
 }
 
 /// Places the JVM in focus among the others.
-fn fleet(verdict: &Verdict, in_focus: Status) -> Option<String> {
-    let (troubled, all) = (verdict.jvms_in_trouble, plural(verdict.jvms.into(), "JVM"));
+fn fleet(report: &Report) -> Option<String> {
+    let Verdict { jvms, jvms_in_trouble: troubled, .. } = report.verdict;
+    let (shown, all) = (report.focused()?, plural(jvms.into(), "JVM"));
     let verb = if troubled == 1 { "is" } else { "are" };
     Some(match troubled {
-        _ if verdict.jvms < 2 => return None,
-        0 if verdict.jvms == 2 => "Neither JVM shows trouble; in the one shown, ".to_owned(),
-        0 => format!("None of the {all} shows trouble; in the one shown, "),
-        _ if in_focus < Status::Warning => {
-            format!("{troubled} of {all} {verb} in trouble; but in the one shown, ")
+        _ if jvms < 2 => return None,
+        0 if jvms == 2 => "Neither JVM shows trouble.".to_owned(),
+        0 => format!("None of the {all} shows trouble."),
+        _ if shown.status < Status::Warning => {
+            format!("{troubled} of {all} {verb} in trouble, but not this one.")
         }
-        _ => format!("{troubled} of {all} {verb} in trouble; in the one shown, "),
+        _ => format!("{troubled} of {all} {verb} in trouble; this is {}.", shown.name()),
     })
 }
 
@@ -164,8 +179,8 @@ pub fn severity_criteria() -> [String; 4] {
              {RARE_INTERVAL}, never {RECURRING} in a row."
         ),
         format!(
-            "A problem that can have led to another, and came within {INCIDENT_GAP} of it, takes \
-             on its severity and is listed ahead of it. The verdict tells them as one story."
+            "A problem that another can explain, and that came within {INCIDENT_GAP} of it, is its \
+             symptom. The verdict tells the cause and the symptoms of the most harmful incident."
         ),
         format!(
             "A JVM is healthy when it has nothing above a note, and a log or recording shows \

@@ -1,43 +1,46 @@
 //! The verdict when nothing is found: healthy, or too little to tell, and what is still open.
 
-use pausetrail_model::{Layer, Nanos, plural};
-use pausetrail_report::{Counted, Finding, JvmReport, Status, Step};
+use pausetrail_model::{EvidenceKind, Nanos, plural};
+use pausetrail_report::{Counted, Finding, FindingId, JvmReport, Status, Step};
 
 use super::Account;
 use crate::advice::*;
-use crate::findings;
+use crate::findings::{self, capitalised, shortened};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
-const NOTED: [(&str, &str); 8] = [
-    ("live-set-growth", "a live set to watch"),
-    ("full-gc-fallback", "a rare Full GC"),
-    ("concurrent-mode-failure", "a rare Full GC"),
-    ("promotion-failure", "a rare Full GC"),
-    ("evacuation-failure", "a rare evacuation failure"),
-    ("diagnostic-gc", "a tool's collections"),
-    ("explicit-gc", "calls to System.gc()"),
-    ("old-generation-high", "an old generation to watch"),
+const NOTED: [(FindingId, &str); 8] = [
+    (FindingId::LiveSetGrowth, "a live set to watch"),
+    (FindingId::FullGcFallback, "a rare Full GC"),
+    (FindingId::ConcurrentModeFailure, "a rare Full GC"),
+    (FindingId::PromotionFailure, "a rare Full GC"),
+    (FindingId::EvacuationFailure, "a rare evacuation failure"),
+    (FindingId::DiagnosticGc, "a tool's collections"),
+    (FindingId::ExplicitGc, "calls to System.gc()"),
+    (FindingId::OldGenerationHigh, "an old generation to watch"),
 ];
 
-pub(super) fn no_jvm() -> String {
-    "The input holds nothing from a JVM to judge: add a GC log, a safepoint log or a recording."
-        .to_owned()
+pub(super) fn no_jvm() -> Account {
+    Account {
+        headline: "Nothing from a JVM to judge".to_owned(),
+        sentences: vec!["Add a GC log, a safepoint log or a recording.".to_owned()],
+        ..Account::default()
+    }
 }
 
 pub(super) fn unread(lines: u64) -> String {
     let lines = plural(lines, "line");
-    format!("{lines} could not be read, and may hold the trouble. ")
+    format!("{lines} could not be read, and may hold the trouble.")
 }
 
 /// `notes` are the JVM's findings, none of which is a problem.
-pub(super) fn account(jvm: &JvmReport, notes: &[&Finding]) -> Account {
+pub(super) fn account(jvm: &JvmReport, notes: &[Finding]) -> Account {
     match jvm.status {
         Status::Healthy => healthy(jvm, notes),
         Status::Inconclusive => inconclusive(jvm, notes),
         // A link may hold a JVM's status without its findings.
         status => Account {
-            headline: findings::capitalised(status.label()),
-            sentences: (format!("the status is {}.", status.label()), None),
+            headline: capitalised(status.label()),
+            sentences: vec![format!("The status is {}.", status.label())],
             ..Account::default()
         },
     }
@@ -55,7 +58,7 @@ pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
     steps(jvm, advice)
 }
 
-fn healthy(jvm: &JvmReport, notes: &[&Finding]) -> Account {
+fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     let totals = jvm.totals;
     let over = jvm.metrics.observed.map(|time| format!(" in {time}")).unwrap_or_default();
     let numbers = match (totals.max_pause, jvm.metrics.paused_share) {
@@ -69,48 +72,33 @@ fn healthy(jvm: &JvmReport, notes: &[&Finding]) -> Account {
         }
     };
     let noted = NOTED.iter().find_map(|&(id, label)| {
-        let note = notes.iter().find(|note| note.id == id)?;
-        Some((
-            format!(", with {label}"),
-            format!(", though {}", findings::words(note, jvm)?.clause),
-        ))
+        let note = findings::words(notes.iter().find(|note| note.id == id)?, jvm)?;
+        Some((format!(", with {label}"), format!("{}.", capitalised(&note.clause))))
     });
-    let (with, though) = noted.unwrap_or_default();
-    let (headline, first) = match totals.max_time_to_safepoint {
-        Some(wait) => (
-            format!("Healthy{with}"),
-            format!("GC looks healthy ({numbers}, and threads stopped within {wait}){though}."),
-        ),
-        None => (
-            format!("Healthy{with}; time to safepoint not recorded"),
-            format!(
-                "GC looks healthy ({numbers}){though}{} time to safepoint was not recorded.",
-                if though.is_empty() { ", but" } else { ";" }
-            ),
-        ),
+    let (with, note) = noted.unzip();
+    let waits = match totals.max_time_to_safepoint {
+        Some(wait) => format!("Threads reached each safepoint within {wait}."),
+        None => "Time to safepoint was not recorded, so a stop can have been longer.".to_owned(),
     };
+    let elsewhere =
+        "If the application is slow, look at locks, I/O, its dependencies and the host.";
     let mut next_steps = missing_evidence(jvm);
     if next_steps.is_empty() && totals.max_time_to_safepoint.is_none() {
         next_steps = steps(jvm, &[SAFEPOINT_LOG]);
     }
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
-    let record =
-        SAFEPOINTS_NOW.program(Target::of(jvm)).filter(|_| totals.max_time_to_safepoint.is_none());
-    let record = record.map(|command| format!("record it with {command} (no restart), and "));
-    let second = format!(
-        "If the application is slow, {}look at locks, I/O, its dependencies and the host.",
-        record.unwrap_or_default()
-    );
-    Account { headline, sentences: (first, Some(second)), next_steps }
+    Account {
+        headline: shortened(format!("GC looks healthy{}: {numbers}", with.unwrap_or_default())),
+        sentences: note.into_iter().chain([waits, elsewhere.to_owned()]).collect(),
+        asides: Vec::new(),
+        next_steps,
+    }
 }
 
-fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
-    let restarted = notes.iter().find(|note| note.id == "container-restarted");
+fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
+    let restarted = notes.iter().find(|note| note.id == FindingId::ContainerRestarted);
     let note = restarted.or(notes.first()).and_then(|note| findings::words(note, jvm));
-    let first = match note {
-        Some(note) => format!("{}; beyond that, there is too little to judge.", note.clause),
-        None => format!("there is too little to judge: {}.", little_shown(jvm)),
-    };
+    let shown = note.map_or_else(|| little_shown(jvm), |note| note.clause);
     let (wanted, advice): (&str, &[&Advice]) = if restarted.is_some() {
         ("Add the log of the one that ended, from kubectl logs --previous.", &[PREVIOUS_LOGS])
     } else if jvm.window.is_some() {
@@ -121,8 +109,9 @@ fn inconclusive(jvm: &JvmReport, notes: &[&Finding]) -> Account {
         ("Add a GC log with safepoints that covers the trouble.", &[GC_LOG_NOW, GC_LOG])
     };
     Account {
-        headline: "Too little evidence".to_owned(),
-        sentences: (first, Some(wanted.to_owned())),
+        headline: shortened(format!("Too little to judge: {shown}")),
+        sentences: vec![wanted.to_owned()],
+        asides: Vec::new(),
         next_steps: steps(jvm, advice),
     }
 }
@@ -151,9 +140,10 @@ fn little_shown(jvm: &JvmReport) -> String {
 }
 
 fn is_logged(jvm: &JvmReport) -> bool {
-    jvm.layers.contains(&Layer::GcLog) || jvm.layers.contains(&Layer::Jfr)
+    jvm.layers.contains(&EvidenceKind::GcLog) || jvm.layers.contains(&EvidenceKind::Jfr)
 }
 
 fn steps(jvm: &JvmReport, advice: &[&Advice]) -> Vec<Step> {
-    advice.iter().filter_map(|advice| advice.step(Target::of(jvm))).collect()
+    let wanted = advice.iter().filter(|advice| !advice.is_answered_by(&jvm.layers));
+    wanted.filter_map(|advice| advice.step(Target::of(jvm))).collect()
 }

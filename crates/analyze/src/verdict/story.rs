@@ -1,117 +1,108 @@
-//! Tells related findings as one story, from the cause to the outcome.
+//! Tells the most harmful incident: its diagnosis, what came of it, and three things to do.
 
-use std::cmp::Reverse;
+use pausetrail_model::{EvidenceKind, Span, StableSort, plural};
+use pausetrail_report::{FindingId, JvmReport, Purpose, Step};
 
-use pausetrail_model::{Arrange, Layer, Span, plural};
-use pausetrail_report::{Finding, JvmReport, Severity};
-
-use super::{Account, quiet};
-use crate::findings::{self, Stage, Words, capitalised, when};
+use super::incident::{Incident, Problem};
+use super::{Account, MOST_STEPS, quiet};
+use crate::findings::{Stage, Words, capitalised, listed, when};
 use crate::thresholds::{INCIDENT_GAP, MOST};
 
 /// A sentence with more clauses is no longer read on an incident call.
-const MOST_CLAUSES: usize = 4;
+const MOST_CLAUSES: usize = 3;
 
-/// A problem, and its place in the list of findings.
-struct Part<'a> {
-    index: usize,
-    severity: Severity,
-    words: Words<'a>,
-}
-
-/// Problems that are linked by cause and effect, in that order.
-type Story<'a> = Vec<Part<'a>>;
-
-/// Puts one JVM's findings in the order of their stories, with the notes last.
-///
-/// A problem is as severe as what it led to, which keeps causes ahead of their symptoms.
-pub(super) fn rank(findings: &mut [Finding], jvm: &JvmReport) {
-    let mut order = Vec::new();
-    for mut story in stories(findings.iter(), jvm) {
-        for effect in (0..story.len()).rev() {
-            for cause in 0..effect {
-                if leads_to(&story[cause], &story[effect]) {
-                    story[cause].severity = story[cause].severity.max(story[effect].severity);
-                }
-            }
+pub(super) fn account(incident: &Incident, others: &[Incident], jvm: &JvmReport) -> Account {
+    let cause = &incident.cause.words;
+    let date = date(incident, jvm);
+    // The headline gives the cause's clause, unless it has a gist of its own.
+    let mut seen = cause.seen.iter().skip(cause.gist.is_none().into()).cloned();
+    let mut sentences = Vec::new();
+    match (effects(incident), date) {
+        (Some(effects), date) => {
+            let date = date.map(|date| format!("; {date}")).unwrap_or_default();
+            sentences.push(format!("{}{date}.", capitalised(&effects)));
         }
-        for part in story {
-            findings[part.index].severity = part.severity;
-            order.push(part.words.definition.id);
+        (None, date) => {
+            sentences.extend(seen.next());
+            sentences.extend(date.map(|date| format!("{}.", capitalised(&date))));
         }
     }
-    findings.arrange_by_key(|finding| {
-        order.iter().position(|&id| id == finding.id).unwrap_or(usize::MAX)
-    });
-}
-
-/// The worst story, and a word on the rest. `None` if the JVM has no problem.
-pub(super) fn account(findings: &[&Finding], jvm: &JvmReport) -> Option<Account> {
-    let mut stories = stories(findings.iter().copied(), jvm).into_iter();
-    let mut story = stories.next()?;
-    let date = date(&story, jvm).unwrap_or_default();
-    let headline = story.first()?.words.title.clone();
-    let outcome = story.last().filter(|part| part.words.definition.stage == Stage::Outcome);
-    let moral = outcome.into_iter().chain(&story).find_map(|part| part.words.moral);
-    // Who reported a collection matters more than its moral. Only a monitor can report a stall.
-    let moral = second_hand(jvm).filter(|_| !has(&story, "unexplained-stall")).or(moral);
-    shorten(&mut story);
-    let others: Vec<_> = stories.flatten().collect();
-    let also = others.split_first().map(|(other, rest)| match rest.len() as u64 {
-        0 => format!("also, {}.", other.words.clause),
-        more => {
-            format!("also, {}, with {} below.", other.words.clause, plural(more, "more finding"))
-        }
-    });
-    let second = match (moral, also) {
-        (Some(moral), Some(also)) => Some(format!("{}; {also}", moral.trim_end_matches('.'))),
-        (moral, also) => moral.map(str::to_owned).or(also.as_deref().map(capitalised)),
-    };
-    let sentences = (format!("{}{date}.", joined(&story)), second);
-    Some(Account { headline, sentences, next_steps: quiet::missing_evidence(jvm) })
-}
-
-/// The findings that are more than notes, grouped, with the worst story first.
-fn stories<'f, 'a>(
-    findings: impl Iterator<Item = &'f Finding>,
-    jvm: &'a JvmReport,
-) -> Vec<Story<'a>> {
-    let mut stories: Vec<Story> = Vec::new();
-    for (index, finding) in findings.enumerate().filter(|(_, it)| it.severity > Severity::Note) {
-        // A JVM has each kind once. Holding a link to that bounds the work.
-        let repeated = stories.iter().flatten().any(|part| part.words.definition.id == finding.id);
-        let Some(words) = findings::words(finding, jvm).filter(|_| !repeated) else { continue };
-        let part = Part { index, severity: finding.severity, words };
-        let linked =
-            |story: &mut Story| story.iter().any(|it| leads_to(it, &part) || leads_to(&part, it));
-        let mut story: Story = stories.extract_if(.., linked).flatten().collect();
-        story.push(part);
-        story.arrange_by_key(|part| (part.words.definition.stage, part.index));
-        stories.push(story);
+    sentences.extend(moral(incident, jvm).map(str::to_owned).filter(|it| !sentences.contains(it)));
+    sentences.extend(seen.filter(|it| !sentences.contains(it)).collect::<Vec<_>>());
+    if sentences.is_empty() {
+        sentences.extend(cause.seen.first().cloned());
     }
-    stories.arrange_by_key(|story| {
-        let weights =
-            story.iter().map(|part| (part.severity, part.words.urgent, part.words.lost()));
-        (Reverse(weights.max()), story.first().map(|part| part.index))
-    });
-    stories
+    Account {
+        headline: cause.headline(),
+        sentences,
+        asides: also(others).into_iter().collect(),
+        next_steps: steps(incident, jvm),
+    }
 }
 
-/// Whether `cause` can be the reason for `effect`, by its kind and by its time.
-fn leads_to(cause: &Part, effect: &Part) -> bool {
-    let (cause, effect) = (&cause.words, &effect.words);
-    let near = |(cause, effect): (Span, Span)| {
-        cause.from <= effect.to + INCIDENT_GAP && effect.from <= cause.to + INCIDENT_GAP
+/// The symptoms as one clause. Of many, it keeps the last, which are what the application felt.
+fn effects(incident: &Incident) -> Option<String> {
+    let repeats_exhaustion = |problem: &&Problem| {
+        incident.has(FindingId::HeapExhaustion)
+            && (problem.words.definition.stage < Stage::Exhaustion
+                && problem.words.definition.stage > Stage::Setting
+                || problem.finding.id == FindingId::LongPauses)
     };
-    effect.follows.contains(&cause.definition.id)
-        && cause.span().zip(effect.span()).is_none_or(near)
+    let told = incident.symptoms.iter().filter(|it| !repeats_exhaustion(it));
+    let mut clauses: Vec<&str> = told.map(|it| it.words.clause.as_str()).collect();
+    if clauses.len() > MOST_CLAUSES {
+        clauses.drain(1..=clauses.len() - MOST_CLAUSES);
+    }
+    (!clauses.is_empty()).then(|| listed(&clauses))
+}
+
+/// What to make of it, where the story alone would send people the wrong way.
+fn moral(incident: &Incident, jvm: &JvmReport) -> Option<&'static str> {
+    let has = |kind| jvm.layers.contains(&kind);
+    // Only a monitor can report a stall, so there it goes without saying.
+    let second_hand = has(EvidenceKind::SecondHand)
+        && !has(EvidenceKind::GcLog)
+        && !incident.has(FindingId::UnexplainedStall);
+    let outcome = incident.symptoms.last().filter(|it| it.words.definition.stage == Stage::Outcome);
+    let moral = outcome.and_then(|it| it.words.moral).or(incident.cause.words.moral);
+    second_hand.then_some("This is second-hand, from the application's own monitor.").or(moral)
+}
+
+fn also(others: &[Incident]) -> Option<String> {
+    let (next, rest) = others.split_first()?;
+    let more = match rest.len() as u64 {
+        0 => String::new(),
+        more => format!(", with {} below", plural(more, "more problem")),
+    };
+    Some(format!("Separately, {}{more}.", next.cause.words.clause))
+}
+
+/// One step for each purpose. A symptom may say how to stop the harm or what to look at, but its
+/// fix would treat only the symptom.
+fn steps(incident: &Incident, jvm: &JvmReport) -> Vec<Step> {
+    let own = &incident.cause.words.steps;
+    let of_symptoms = incident.symptoms.iter().rev().flat_map(|it| &it.words.steps);
+    let of_symptoms = of_symptoms.filter(|step| step.purpose != Purpose::Fix || own.is_empty());
+    let offered = own.iter().chain(of_symptoms);
+    let for_purpose = |purpose| offered.clone().find(|step| step.purpose == purpose);
+    let firsts = [Purpose::Now, Purpose::Confirm, Purpose::Fix].into_iter().filter_map(for_purpose);
+    let missing = quiet::missing_evidence(jvm);
+    let mut steps: Vec<Step> = Vec::new();
+    for step in firsts.chain(own).chain(missing.first().filter(|_| own.len() < 2)) {
+        if steps.len() < MOST_STEPS && !steps.contains(step) {
+            steps.push(step.clone());
+        }
+    }
+    steps.stable_sort_by_key(|step| step.purpose);
+    steps
 }
 
 /// Dates an incident that is only a small part of a long input.
-fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
+fn date(incident: &Incident, jvm: &JvmReport) -> Option<String> {
     let whole = jvm.span?.length();
-    let parts = story.iter().map(|part| &part.words);
-    let acute = parts.filter(|it| it.definition.stage > Stage::Cause || story.len() == 1);
+    let parts = incident.problems().map(|problem| &problem.words);
+    let acute =
+        parts.filter(|it| it.definition.stage > Stage::Setting || incident.symptoms.is_empty());
     let span = acute.clone().filter_map(Words::dated_span).reduce(Span::union)?;
     let worst = match acute.clone().any(Words::recurs) {
         true if span.from == span.to => "the worst was",
@@ -119,37 +110,5 @@ fn date(story: &[Part], jvm: &JvmReport) -> Option<String> {
         false => "this was",
     };
     let stands_out = whole > INCIDENT_GAP && span.length() < whole.scaled(MOST.0);
-    when(jvm.clock, span).filter(|_| stands_out).map(|when| format!("; {worst} {when}"))
-}
-
-fn has(story: &[Part], id: &str) -> bool {
-    story.iter().any(|part| part.words.definition.id == id)
-}
-
-fn second_hand(jvm: &JvmReport) -> Option<&'static str> {
-    (jvm.layers.contains(&Layer::SecondHand) && !jvm.layers.contains(&Layer::GcLog))
-        .then_some("This is second-hand, from the application's own monitor.")
-}
-
-/// Keeps the root and the end of a long story, and drops the steps that say least.
-fn shorten(story: &mut Story) {
-    if has(story, "heap-exhaustion") {
-        story.retain(|part| part.words.definition.id != "long-pauses");
-    }
-    while story.len() > MOST_CLAUSES {
-        let between = &story[1..story.len() - 1];
-        let at = |stage| between.iter().rposition(|part| part.words.definition.stage == stage);
-        let least = [Stage::Failure, Stage::Cause, Stage::Symptom].into_iter().find_map(at);
-        story.remove(1 + least.unwrap_or(0));
-    }
-}
-
-fn joined(story: &[Part]) -> String {
-    let clauses: Vec<&str> = story.iter().map(|part| part.words.clause.as_str()).collect();
-    match clauses.split_last() {
-        Some((last, [first])) => format!("{first}, and {last}"),
-        // Clauses start and end with numbers, which a comma would run together.
-        Some((last, rest @ [_, ..])) => format!("{}; and {last}", rest.join("; ")),
-        _ => clauses.concat(),
-    }
+    when(jvm.clock, span).filter(|_| stands_out).map(|when| format!("{worst} {when}"))
 }

@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Arrange, Cause, Collector, Cycle, Nanos, Pause};
-use pausetrail_report::{CauseClass, CauseRow, Finding, KindTally, Severity};
+use pausetrail_model::{Cause, Collector, Cycle, Nanos, Pause, StableSort};
+use pausetrail_report::{CauseClass, CauseRow, Finding, FindingId, KindTally, Severity};
 
 use crate::scope::Scope;
 use crate::vocabulary::{cause_class, enquiry, pause_class};
 
 /// Causes that are routine in small numbers, and the finding that says when they are not.
-const ROUTINE_UNLESS: [(Cause, &str); 2] =
-    [(Cause::MetadataThreshold, "metaspace-pressure"), (Cause::GcLocker, "gc-locker")];
+const ROUTINE_UNLESS: [(Cause, FindingId); 2] = [
+    (Cause::MetadataThreshold, FindingId::MetaspacePressure),
+    (Cause::GcLocker, FindingId::GcLocker),
+];
 
 pub(crate) fn measure(scope: &Scope) -> Vec<CauseRow> {
     let mut rows = Rows::default();
@@ -24,7 +26,7 @@ pub(crate) fn measure(scope: &Scope) -> Vec<CauseRow> {
         rows.entry(Some(cause), cause_class(cause)).cycles += 1;
     }
     let mut rows: Vec<_> = rows.0.into_values().collect();
-    rows.arrange_by_key(|row| Reverse((row.paused(), row.cycles)));
+    rows.stable_sort_by_key(|row| Reverse((row.paused(), row.cycles)));
     rows
 }
 

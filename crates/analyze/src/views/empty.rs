@@ -1,13 +1,13 @@
 //! Why a view has nothing to show. "Not recorded" and "did not happen" are different answers.
 
-use pausetrail_model::Layer;
+use pausetrail_model::EvidenceKind;
 use pausetrail_report::{EmptyReason, EmptyReasons, JvmReport, Timeline};
 
 use crate::advice::{Advice, DUMP_ON_OOM, GC_LOG, SAFEPOINT_LOG, TLAB_LOG, Target};
 
 pub(crate) fn reasons(jvm: &JvmReport) -> EmptyReasons {
     let collections = jvm.metrics.pauses.is_some() || jvm.metrics.cycles.is_some();
-    let safepoints_logged = jvm.layers.contains(&Layer::SafepointLog);
+    let safepoints_logged = jvm.layers.contains(&EvidenceKind::SafepointLog);
     let none = |reason: &str| EmptyReason { reason: reason.to_owned(), flags: None };
     let missing = |what: &str, logging: &Advice| {
         let within = if jvm.window.is_some() { "this window" } else { "the input" };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Arrange, Nanos, Safepoint, Share};
+use pausetrail_model::{Nanos, Safepoint, Share, StableSort};
 use pausetrail_report::{OperationRow, SafepointsView, Stop};
 
 use super::largest;
@@ -58,7 +58,7 @@ fn operations(scope: &Scope) -> Vec<OperationRow> {
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
-    rows.arrange_by_key(|row| Reverse(row.working + row.waiting.unwrap_or_default()));
+    rows.stable_sort_by_key(|row| Reverse(row.working + row.waiting.unwrap_or_default()));
     rows
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Arrange, Bytes, Count, Nanos, Pause, Share, TlabTotals, TlabUsage};
+use pausetrail_model::{Bytes, Count, Nanos, Pause, Share, StableSort, TlabTotals, TlabUsage};
 use pausetrail_report::{TlabFigures, TlabRow, TlabThreadRow, TlabView};
 
 use super::largest;
@@ -27,7 +27,7 @@ pub(crate) fn measure(scope: &Scope) -> Option<TlabView> {
     let eden_shares = tlabs.iter().filter_map(|tlab| Some(eden_share(scope, tlab)?.0));
     let median_eden_share = median(eden_shares.collect()).map(Share);
     let mut listed = largest(tlabs, ROWS_LISTED, |tlab| tlab.usage.wasted().0 as i64);
-    listed.arrange_by_key(|tlab| tlab.at);
+    listed.stable_sort_by_key(|tlab| tlab.at);
     let threads = threads(tlabs);
     let wasted = |thread: &TlabThreadRow| thread.usage.wasted().0 as i64;
     Some(TlabView {

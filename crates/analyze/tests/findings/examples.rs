@@ -29,7 +29,7 @@ macro_rules! examples {
         fn every_finding_has_an_example() {
             let covered = [$(stringify!($name)),*].map(|name| name.replace('_', "-"));
             for kind in finding_kinds() {
-                assert!(covered.iter().any(|id| id == kind.id), "{}", kind.id);
+                assert!(covered.iter().any(|id| id == kind.id.as_str()), "{}", kind.id);
             }
         }
     };

@@ -54,7 +54,7 @@ fn old_collections_decide_what_a_filling_heap_meant() {
 fn a_filling_heap_with_no_old_collection_is_left_open() {
     let report = report(filling());
     assert_eq!(report.verdict.status, Status::Healthy);
-    assert_eq!(report.findings[0].id, "old-generation-high");
+    assert_eq!(report.findings[0].id.as_str(), "old-generation-high");
     assert!(report.verdict.summary.contains("no old collection yet to tell a leak from garbage"));
 }
 

@@ -125,7 +125,7 @@ pub fn report(text: impl Into<String>) -> Report {
 }
 
 pub fn find<'a>(report: &'a Report, id: &str) -> Option<&'a Finding> {
-    report.findings.iter().find(|finding| finding.id == id)
+    report.findings.iter().find(|finding| finding.id.as_str() == id)
 }
 
 /// The ids of the findings that are more than notes, in the order of their rank.

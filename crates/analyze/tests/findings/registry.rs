@@ -7,15 +7,15 @@ use pausetrail_analyze::{FactKind, FindingKind, finding_kinds, narrate};
 use pausetrail_model::{Axis, Bytes, Collector, Moment, Nanos, Share, WallTime};
 use pausetrail_report::{Fact, Finding, JvmReport, NamedFact, Report, Severity, Status};
 
-/// Links hold findings and facts by position. Lines may be added at the end of this snapshot, and
+/// Links hold findings by number and facts by position. Lines may be added to this snapshot, and
 /// facts at the end of a line; any other change breaks old links.
 #[test]
 fn links_can_rely_on_the_order_of_findings_and_facts() {
     let line = |kind: &FindingKind| {
         let facts = kind.facts().map(|(name, kind)| format!(" {name}:{kind:?}"));
-        format!("{}{}\n", kind.id, facts.collect::<String>())
+        format!("{} {}{}\n", kind.id.number().unwrap(), kind.id, facts.collect::<String>())
     };
-    insta::assert_snapshot!("registry", finding_kinds().iter().map(line).collect::<String>());
+    insta::assert_snapshot!("registry", finding_kinds().map(line).collect::<String>());
 }
 
 fn extreme(kind: FactKind, sign: i64) -> Fact {
@@ -49,13 +49,13 @@ fn any_facts_give_all_five_parts_and_reach_no_command() {
             let facts = kind.facts().enumerate();
             let facts = facts
                 .map(|(at, (name, kind))| NamedFact { name: name.into(), value: value(at, kind) });
-            let (id, severity) = (kind.id.into(), Severity::Critical);
+            let (id, severity) = (kind.id, Severity::Critical);
             Finding { id, severity, facts: facts.collect(), ..Finding::default() }
         };
         let mut jvm = JvmReport { collector, status: Status::Critical, ..JvmReport::default() };
         (jvm.clock.axis, jvm.clock.zero) = (Axis::Uptime, Some(WallTime(i64::MAX)));
         jvm.setup.max_heap = collector.map(|_| Bytes(u64::MAX));
-        let findings = finding_kinds().iter().map(finding).collect();
+        let findings = finding_kinds().map(finding).collect();
         let mut report = Report { jvms: vec![jvm], findings, ..Report::default() };
         narrate(&mut report);
         assert!(!report.verdict.summary.is_empty());
@@ -87,8 +87,8 @@ fn no_flag_is_advised_outside_the_tables() {
 }
 
 fn manual() -> String {
-    let mut kinds: Vec<_> = finding_kinds().iter().collect();
-    kinds.sort_by_key(|kind| kind.id);
+    let mut kinds: Vec<_> = finding_kinds().collect();
+    kinds.sort_by_key(|kind| kind.id.as_str());
     let mut page = format!(
         "# Findings\n\n\
          <!-- Generated: UPDATE_DOCS=1 cargo test -p pausetrail-analyze --test findings -->\n\n\

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::{Arrange, Axis, Nanos, Pause, Source, Span};
+use pausetrail_model::{Axis, Nanos, Pause, Source, Span, StableSort};
 
 use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, may_coincide, opening_id};
 
@@ -20,7 +20,7 @@ enum Link {
 }
 
 pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
-    pieces.arrange_by_cached_key(|piece| {
+    pieces.stable_sort_by_cached_key(|piece| {
         let first = piece.run.pauses.first().map_or(piece.first_moment(), |pause| pause.start);
         let date = piece.run.clock.wall_time(first).filter(|_| !piece.reversed);
         (date, first, !piece.started, piece.place)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Arrange, Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span,
+    Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span, StableSort,
     StallKind,
 };
 
@@ -17,20 +17,20 @@ pub(super) fn into_run(mut piece: Piece) -> Run {
     }
     place_notes(&mut piece);
     let run = &mut piece.run;
-    run.sources.arrange();
+    run.sources.stable_sort();
     run.sources.dedup();
-    run.layers.arrange();
-    run.pauses.arrange_by_key(|it| it.start);
-    run.safepoints.arrange_by_key(|it| it.start);
-    run.stalls.arrange_by_key(|it| it.start);
-    run.tlabs.arrange_by_key(|it| it.at);
-    run.samples.arrange_by_key(|it| it.at);
+    run.layers.stable_sort();
+    run.pauses.stable_sort_by_key(|it| it.start);
+    run.safepoints.stable_sort_by_key(|it| it.start);
+    run.stalls.stable_sort_by_key(|it| it.start);
+    run.tlabs.stable_sort_by_key(|it| it.at);
+    run.samples.stable_sort_by_key(|it| it.at);
     if piece.is_log() {
         drop_repeats(&mut piece.run);
         fold_statistics(&mut piece.run.safepoints);
         find_gaps(&mut piece.run);
     }
-    piece.run.cycles.arrange_by_key(|it| it.start);
+    piece.run.cycles.stable_sort_by_key(|it| it.start);
     settle_axis(&mut piece);
     piece.run
 }
@@ -49,7 +49,7 @@ fn place_notes(piece: &mut Piece) {
     let mut signals: Vec<_> = (signals.into_iter())
         .map(|(stamp, signal)| pausetrail_model::Signal { at: place(stamp), ..signal })
         .collect();
-    ooms.arrange_by_key(|oom| (oom.at.is_none(), oom.at));
+    ooms.stable_sort_by_key(|oom| (oom.at.is_none(), oom.at));
     ooms.dedup_by(|oom, earlier| {
         let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
         is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
@@ -59,7 +59,7 @@ fn place_notes(piece: &mut Piece) {
     if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
         ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
     }
-    signals.arrange_by_key(|signal| (signal.at.is_none(), signal.at));
+    signals.stable_sort_by_key(|signal| (signal.at.is_none(), signal.at));
     signals.dedup_by(|it, earlier| {
         it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
     });
@@ -135,7 +135,7 @@ fn drop_repeats(run: &mut Run) {
         copy.gc_id.is_some() && (copy.gc_id, copy.usage) == (kept.gc_id, kept.usage)
     });
     // A cycle that two files share is unfinished in the first and complete in the second.
-    run.cycles.arrange_by_key(|it| {
+    run.cycles.stable_sort_by_key(|it| {
         (it.gc_id, it.gc_id.is_none().then_some(it.start), it.outcome == CycleOutcome::Unfinished)
     });
     run.cycles.dedup_by(|copy, kept| {
@@ -211,7 +211,7 @@ fn fold_statistics(safepoints: &mut Vec<Safepoint>) {
         }
     }
     safepoints.append(&mut exact);
-    safepoints.arrange_by_key(|it| it.start);
+    safepoints.stable_sort_by_key(|it| it.start);
 }
 
 /// Every collection takes the next id, so a missing id is a collection that the input lacks.
@@ -224,13 +224,13 @@ fn find_gaps(run: &mut Run) {
     });
     let of_cycles = run.cycles.iter().filter_map(|it| Some((it.gc_id?, it.start, it.start)));
     let mut seen: Vec<(u32, Moment, Moment)> = of_pauses.chain(of_cycles).collect();
-    seen.arrange();
+    seen.stable_sort();
     for (&(id, _, end), &(next, start, _)) in seen.iter().zip(seen.iter().skip(1)) {
         if next - id > 1 && end < start {
             run.gaps.push(Span::new(end, start));
         }
     }
-    run.gaps.arrange_by_key(|gap| gap.from);
+    run.gaps.stable_sort_by_key(|gap| gap.from);
 }
 
 fn settle_axis(piece: &mut Piece) {
@@ -251,7 +251,7 @@ fn settle_axis(piece: &mut Piece) {
                 .chain(run.safepoints.iter().map(|it| it.start))
                 .chain(run.stalls.iter().map(|it| it.start))
                 .collect();
-            order.arrange();
+            order.stable_sort();
             piece.map_moments(&|at| {
                 Moment(Nanos::from_secs(order.partition_point(|&it| it < at) as i64).0)
             });

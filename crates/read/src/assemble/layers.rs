@@ -9,13 +9,14 @@ mod twins;
 
 use std::collections::BTreeSet;
 
-use pausetrail_model::{Ambiguity, Arrange, Axis, Evidence, Layer, Run, Source};
+use pausetrail_model::{Ambiguity, Axis, Evidence, EvidenceKind, Run, Source, StableSort};
 
 use self::fit::Fit;
 use super::{Attachment, NEARBY};
 
 /// From those that say most about their JVM to those that say least.
-const GUESTS: [Layer; 4] = [Layer::Jfr, Layer::Jstat, Layer::Beans, Layer::Histogram];
+const GUESTS: [EvidenceKind; 4] =
+    [EvidenceKind::Jfr, EvidenceKind::Jstat, EvidenceKind::Beans, EvidenceKind::Histogram];
 
 pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
     let Evidence { runs, sources, ambiguities, .. } = evidence;
@@ -24,8 +25,8 @@ pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
     let (mut guests, mut hosts): (Vec<usize>, Vec<usize>) = (0..runs.len())
         .filter(|&index| is_guest(&runs[index]) || !is_unsettled(&runs[index]))
         .partition(|&index| is_guest(&runs[index]));
-    hosts.arrange_by_key(|&host| runs[host].sources.first().copied());
-    guests.arrange_by_cached_key(|&index| {
+    hosts.stable_sort_by_key(|&host| runs[host].sources.first().copied());
+    guests.stable_sort_by_cached_key(|&index| {
         let guest = &runs[index];
         let is_sure = nearby(guest, &hosts, runs)
             .iter()

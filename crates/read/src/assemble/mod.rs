@@ -12,7 +12,7 @@ mod track;
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Arrange, Evidence, Name, Run, Source};
+use pausetrail_model::{Evidence, Name, Run, Source, StableSort};
 
 pub(crate) use self::piece::{Piece, differ};
 pub(crate) use self::track::Track;
@@ -44,7 +44,7 @@ pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence
         logs.into_iter().partition(|it| it.has_collections() || it.reversed);
 
     let mut runs = chain::join(collections, sources);
-    runs.arrange_by_key(|run| run.place);
+    runs.stable_sort_by_key(|run| run.place);
     chain::join_cut_lines(&mut runs);
     name(&mut runs, sources);
     let mut guests = chain::join(stops, sources);
@@ -61,7 +61,7 @@ pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence
 /// Labels each run, and numbers those that share a label in the order in which they ran.
 fn name(runs: &mut [Piece], sources: &[Source]) {
     let mut order: Vec<usize> = (0..runs.len()).collect();
-    order.arrange_by_key(|&at| {
+    order.stable_sort_by_key(|&at| {
         let run = &runs[at];
         (run.run.clock.anchors.is_empty(), run.run.clock.wall_time(run.first_moment()))
     });
@@ -77,7 +77,7 @@ fn name(runs: &mut [Piece], sources: &[Source]) {
 /// Counters or a recording that joined no run may share a label with one.
 fn separate_namesakes(runs: &mut [Run]) {
     let mut order: Vec<usize> = (0..runs.len()).collect();
-    order.arrange_by_key(|&at| runs[at].restart);
+    order.stable_sort_by_key(|&at| runs[at].restart);
     let mut counts: BTreeMap<Name, u32> = BTreeMap::new();
     for at in order {
         let count = counts.entry(runs[at].label.clone()).or_default();

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Arrange, Axis, Bytes, Layer, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
-    Signal, Span, WallTime,
+    Axis, Bytes, EvidenceKind, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
+    Signal, Span, StableSort, WallTime,
 };
 
 use crate::record::Stamp;
@@ -53,16 +53,23 @@ impl Piece {
     }
 
     pub fn is_second_hand(&self) -> bool {
-        self.run.layers == [Layer::SecondHand]
+        self.run.layers == [EvidenceKind::SecondHand]
     }
 
     /// Whether it holds what logs, errors and settings say, rather than counters or a recording.
     pub fn is_log(&self) -> bool {
-        !self.run.layers.iter().any(|&layer| has_own_lane(layer) && layer != Layer::SecondHand)
+        !self
+            .run
+            .layers
+            .iter()
+            .any(|&layer| has_own_lane(layer) && layer != EvidenceKind::SecondHand)
     }
 
     pub fn is_readings(&self) -> bool {
-        matches!(self.run.layers[..], [Layer::Jstat | Layer::Beans | Layer::Histogram])
+        matches!(
+            self.run.layers[..],
+            [EvidenceKind::Jstat | EvidenceKind::Beans | EvidenceKind::Histogram]
+        )
     }
 
     pub fn cover(&mut self, span: Span) {
@@ -148,8 +155,15 @@ impl Piece {
 }
 
 /// These have clocks and counts of their own, so they start as runs apart from the log.
-pub(super) fn has_own_lane(layer: Layer) -> bool {
-    matches!(layer, Layer::Jfr | Layer::Jstat | Layer::Beans | Layer::Histogram | Layer::SecondHand)
+pub(super) fn has_own_lane(layer: EvidenceKind) -> bool {
+    matches!(
+        layer,
+        EvidenceKind::Jfr
+            | EvidenceKind::Jstat
+            | EvidenceKind::Beans
+            | EvidenceKind::Histogram
+            | EvidenceKind::SecondHand
+    )
 }
 
 /// The id of a pause that is the first of its collection. Such ids only rise within a run.
@@ -216,6 +230,6 @@ fn merge<T>(list: &mut Vec<T>, mut more: Vec<T>, start: fn(&T) -> Moment) {
         false => list.append(&mut more),
     }
     if !is_in_order {
-        list[overlap..].arrange_by_key(start);
+        list[overlap..].stable_sort_by_key(start);
     }
 }

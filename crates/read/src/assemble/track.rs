@@ -17,7 +17,7 @@ pub(crate) struct Track {
     source: SourceId,
     origin: Name,
     /// The piece that is growing in each lane. The first is the log's.
-    lanes: Vec<(Layer, Piece)>,
+    lanes: Vec<(EvidenceKind, Piece)>,
     current: usize,
     /// The next record is the first of a new JVM.
     restarting: bool,
@@ -35,7 +35,7 @@ impl Track {
             breaks: 0,
             source,
             origin,
-            lanes: vec![(Layer::GcLog, Piece::default())],
+            lanes: vec![(EvidenceKind::GcLog, Piece::default())],
             current: 0,
             restarting: false,
             closed: Vec::new(),
@@ -98,10 +98,10 @@ impl Track {
             pieces.push(piece);
         }
         if !self.requests.is_empty() {
-            layers.push(Layer::Requests);
+            layers.push(EvidenceKind::Requests);
             evidence.requests.push(RequestLog { requests: self.requests });
         }
-        layers.arrange();
+        layers.stable_sort();
         layers.dedup();
         evidence
             .problems
@@ -109,15 +109,18 @@ impl Track {
     }
 
     #[inline]
-    fn piece(&mut self, layer: Layer) -> &mut Piece {
-        let lane = if has_own_lane(layer) { layer } else { Layer::GcLog };
+    fn piece(&mut self, layer: EvidenceKind) -> &mut Piece {
+        let lane = if has_own_lane(layer) { layer } else { EvidenceKind::GcLog };
         self.current = self.lanes.iter().position(|it| it.0 == lane).unwrap_or_else(|| {
             self.lanes.push((lane, Piece::default()));
             self.lanes.len() - 1
         });
         if mem::take(&mut self.restarting) {
             let piece = &self.lanes[self.current].1;
-            if lane != Layer::GcLog || piece.has_events() || !piece.ooms.is_empty() || piece.started
+            if lane != EvidenceKind::GcLog
+                || piece.has_events()
+                || !piece.ooms.is_empty()
+                || piece.started
             {
                 self.split();
             }
@@ -136,7 +139,7 @@ impl Track {
 }
 
 impl Sink for Track {
-    fn push(&mut self, layer: Layer, stamp: Stamp, record: Record) {
+    fn push(&mut self, layer: EvidenceKind, stamp: Stamp, record: Record) {
         self.events += 1;
         let stamp = if stamp.is_empty() { self.shipped } else { stamp };
         match record {
@@ -156,7 +159,7 @@ impl Sink for Track {
     }
 
     #[inline]
-    fn jvm(&mut self, layer: Layer) -> &mut Jvm {
+    fn jvm(&mut self, layer: EvidenceKind) -> &mut Jvm {
         &mut self.piece(layer).run.jvm
     }
 
@@ -189,7 +192,7 @@ impl Piece {
         }
     }
 
-    fn is_broken_by(&self, layer: Layer, stamp: Stamp, record: &Record) -> bool {
+    fn is_broken_by(&self, layer: EvidenceKind, stamp: Stamp, record: &Record) -> bool {
         /// Threads that print at once can put their stamps a little out of order.
         const JITTER: Nanos = Nanos::from_secs(1);
         if has_own_lane(layer) {

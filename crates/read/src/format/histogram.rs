@@ -1,6 +1,6 @@
 //! Class histograms, from `jcmd GC.class_histogram` and `jmap -histo`.
 
-use pausetrail_model::{Bytes, ClassCount, ClassHistogram, Layer};
+use pausetrail_model::{Bytes, ClassCount, ClassHistogram, EvidenceKind};
 
 use crate::cursor::{Cursor, find};
 use crate::dialect::{Claim, Dialect, Line};
@@ -46,7 +46,7 @@ impl Dialect for Histogram {
 
     fn finish(&mut self, sink: &mut dyn Sink) {
         if let Some(histogram) = self.open.take().filter(|open| !open.classes.is_empty()) {
-            sink.push(Layer::Histogram, Stamp::default(), Record::Histogram(histogram));
+            sink.push(EvidenceKind::Histogram, Stamp::default(), Record::Histogram(histogram));
         }
     }
 }

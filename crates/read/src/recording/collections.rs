@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use pausetrail_model::{
-    Arrange, Bytes, Cause, Collector, CpuTimes, Jvm, Marks, Name, Nanos, Occupancy, Pause,
-    PauseDetail, PauseKind, Phase, Place, WallTime,
+    Bytes, Cause, Collector, CpuTimes, Jvm, Marks, Name, Nanos, Occupancy, Pause, PauseDetail,
+    PauseKind, Phase, Place, StableSort, WallTime,
 };
 
 use super::event::{Event, GcPart};
@@ -94,7 +94,7 @@ impl Collections {
         for (key, mut collection) in self.0 {
             let gc_id = u32::try_from(key).ok();
             // Dumps of one recording overlap, and may be joined with `cat`.
-            collection.pauses.arrange_by_key(|pause| pause.start);
+            collection.pauses.stable_sort_by_key(|pause| pause.start);
             collection
                 .pauses
                 .dedup_by(|a, b| a.start.is_some() && (a.start, &a.name) == (b.start, &b.name));
@@ -121,7 +121,7 @@ impl Collections {
     /// The failure carries the id of either the cycle or the Full GC, and concerns both.
     fn spread_cms_failures(&mut self) {
         let mut failures: Vec<WallTime> = self.0.values().filter_map(|it| it.failed_at).collect();
-        failures.arrange();
+        failures.stable_sort();
         for collection in self.0.values_mut() {
             let Some(Interval { start: Some(start), duration, name, .. }) = &collection.whole
             else {

@@ -15,7 +15,7 @@ pub(crate) mod printed;
 mod samples;
 mod stops;
 
-use pausetrail_model::{Arrange, Jvm, Layer, Stall, StallKind, WallTime};
+use pausetrail_model::{EvidenceKind, Jvm, StableSort, Stall, StallKind, WallTime};
 
 use self::collections::Collections;
 use self::event::{Event, Kind};
@@ -84,13 +84,13 @@ impl Recording {
         collections.finish(&mut jvm, &mut records, sink);
         stops.finish(&mut records);
         if jvm != Jvm::default() {
-            sink.jvm(Layer::Jfr).merge(jvm);
+            sink.jvm(EvidenceKind::Jfr).merge(jvm);
         }
-        records.arrange_by_key(|&(start, _)| start);
+        records.stable_sort_by_key(|&(start, _)| start);
 
         let mut push = |(wall, record): Timed| {
             let uptime = wall.zip(jvm_start).map(|(wall, jvm_start)| wall - jvm_start);
-            sink.push(Layer::Jfr, Stamp { uptime, wall, utc_offset_secs }, record);
+            sink.push(EvidenceKind::Jfr, Stamp { uptime, wall, utc_offset_secs }, record);
         };
         let mut records = records.into_iter().peekable();
         for sample in samples.finish(&mut names) {

@@ -1,6 +1,8 @@
 //! Stack samples. A recording can hold millions, so like ones are merged as they arrive.
 
-use pausetrail_model::{Arrange, Bytes, Moment, Nanos, Place, SampleKind, StackSample, WallTime};
+use pausetrail_model::{
+    Bytes, Moment, Nanos, Place, SampleKind, StableSort, StackSample, WallTime,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Timed;
@@ -87,7 +89,9 @@ impl Samples {
             .chain(self.executions.into_iter().map(|sample| (Sampled::Execution, sample)))
             .chain(allocations.merged.into_values().map(|sample| (Sampled::Allocation, sample)))
             .collect();
-        all.arrange_by_key(|(_, sample)| (sample.at, sample.place, sample.subject, sample.stack));
+        all.stable_sort_by_key(|(_, sample)| {
+            (sample.at, sample.place, sample.subject, sample.stack)
+        });
         all.into_iter().map(|(sampled, Sample { at, subject, stack, count, weight, place })| {
             let subject = subject.map(|id| names.name(id));
             let kind = match sampled {

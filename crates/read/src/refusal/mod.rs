@@ -8,7 +8,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use pausetrail_model::{Count, Evidence, Layer, Problem, Source, SourceId};
+use pausetrail_model::{Count, Evidence, EvidenceKind, Problem, Source, SourceId};
 
 use self::identify::Identity;
 pub(crate) use self::identify::{Identities, Sample};
@@ -39,14 +39,16 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
     let mut is_usable = false;
     for (id, source) in (0..).map(SourceId).zip(&evidence.sources) {
         // Flags and versions turn up in all kinds of text, and do not make it ours.
-        let only = |layers: &[Layer]| source.layers.iter().all(|it| layers.contains(it));
+        let only = |layers: &[EvidenceKind]| source.layers.iter().all(|it| layers.contains(it));
         let is_foreign = !source.layers.is_empty()
             && match identities.of(id) {
-                Some(Identity::OtherMachine(_)) => only(&[Layer::Settings, Layer::Errors]),
-                Some(Identity::Known(_)) => only(&[Layer::Settings]),
+                Some(Identity::OtherMachine(_)) => {
+                    only(&[EvidenceKind::Settings, EvidenceKind::Errors])
+                }
+                Some(Identity::Known(_)) => only(&[EvidenceKind::Settings]),
                 _ => false,
             };
-        is_usable |= !is_foreign && !only(&[Layer::Requests]);
+        is_usable |= !is_foreign && !only(&[EvidenceKind::Requests]);
         if is_foreign || (source.layers.is_empty() && !settled.contains(&id)) {
             let message = explain(source, identities.of(id));
             evidence.problems.push(Problem { source: id, message });

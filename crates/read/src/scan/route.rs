@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::{Arrange, SourceId};
+use pausetrail_model::{SourceId, StableSort};
 
 use super::LONGEST_LINE;
 use super::prefix::{self, Shape};
@@ -69,7 +69,7 @@ impl Stream {
                 }
                 *at >= end
             });
-            located.arrange();
+            located.stable_sort();
         }
         claim
     }
@@ -207,7 +207,7 @@ impl Router {
         let located = DIALECTS.iter().enumerate();
         let mut located: Vec<_> =
             located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
-        located.arrange();
+        located.stable_sort();
 
         let Some(&(start, first)) = located.first() else {
             let claim = self.read_unlocated(line);

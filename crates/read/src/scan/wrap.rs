@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use pausetrail_model::{Arrange, CycleOutcome, OomKind};
+use pausetrail_model::{CycleOutcome, OomKind, StableSort};
 
 use super::{SAMPLE, TextFeed};
 use crate::assemble::Piece;
@@ -48,7 +48,7 @@ impl Wrap {
             // Of those that read equally well, the earliest that adds no spaces is taken.
             _ => {
                 ways.reverse();
-                ways.arrange_by_key(|way| way.is_none_or(|wrap| !wrap.at_words));
+                ways.stable_sort_by_key(|way| way.is_none_or(|wrap| !wrap.at_words));
                 best(&ways, &samples)
             }
         }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
-use pausetrail_model::Arrange;
-use pausetrail_report::{JvmReport, LayersView, Metrics, Report, Timeline, TlabRow};
+use pausetrail_model::StableSort;
+use pausetrail_report::{EvidenceView, JvmReport, Metrics, Report, Timeline, TlabRow};
 
 use super::reduce::reduce;
 
@@ -220,7 +220,7 @@ fn keep_sources(report: &mut Report, count: usize) -> bool {
 }
 
 fn keep_rows(jvm: &mut JvmReport, rows: usize) -> bool {
-    let LayersView { counters, observer, stacks, histogram, .. } = &mut jvm.evidence;
+    let EvidenceView { counters, observer, stacks, histogram, .. } = &mut jvm.evidence;
     keep(&mut jvm.causes, rows.max(CAUSES_KEPT))
         | keep(&mut jvm.metrics.phases, rows)
         | each(&mut jvm.safepoints, |it| {
@@ -238,9 +238,9 @@ fn keep_rows(jvm: &mut JvmReport, rows: usize) -> bool {
 
 fn keep_wasteful(rows: &mut Vec<TlabRow>, count: usize) -> bool {
     let mut kept: Vec<usize> = (0..rows.len()).collect();
-    kept.arrange_by_key(|&row| Reverse(rows[row].usage.wasted()));
+    kept.stable_sort_by_key(|&row| Reverse(rows[row].usage.wasted()));
     kept.truncate(count);
-    kept.arrange();
+    kept.stable_sort();
     keep_at(rows, &kept)
 }
 
@@ -283,5 +283,6 @@ fn drop_views(jvm: &mut JvmReport) {
     jvm.tlab = None;
     jvm.safepoints = None;
     jvm.timeline = Timeline::default();
-    jvm.evidence = LayersView { counters: take(&mut jvm.evidence.counters), ..Default::default() };
+    jvm.evidence =
+        EvidenceView { counters: take(&mut jvm.evidence.counters), ..Default::default() };
 }

@@ -11,7 +11,7 @@ mod timeline;
 
 use std::collections::BTreeMap;
 
-use pausetrail_analyze::{FindingKind, finding_kinds};
+use pausetrail_analyze::{FindingKind, finding_kind};
 use pausetrail_model::{JdkRange, LineCounts};
 use pausetrail_report::*;
 
@@ -222,33 +222,28 @@ records! { V1;
         .. others
     }
     ComparisonRow { measure: V1, before: Maybe<V1>, after: Maybe<V1>, change: V1, }
-    FindingChange { id: FindingId, before: Maybe<V1>, after: Maybe<V1>, }
+    FindingChange { id: V1, before: Maybe<V1>, after: Maybe<V1>, }
     FlagChange { name: FlagName, before: Maybe<Quotation>, after: Maybe<Quotation>, }
 }
 
-/// A finding's id, as its place in the registry, which grows only at its end.
-struct FindingId;
-
-impl Wire<String> for FindingId {
-    fn put(id: &String, out: &mut Writer) {
-        let kinds = finding_kinds();
-        Int::put(&kinds.iter().position(|kind| kind.id == id).unwrap_or(kinds.len()), out);
+impl Wire<FindingId> for V1 {
+    fn put(id: &FindingId, out: &mut Writer) {
+        Int::put(&id.number().unwrap_or(u32::MAX), out);
     }
 
-    fn take(input: &mut Reader) -> Result<String, Error> {
-        Ok(take_kind(input)?.id.to_owned())
+    fn take(input: &mut Reader) -> Result<FindingId, Error> {
+        Ok(take_kind(input)?.id)
     }
 }
 
 fn take_kind(input: &mut Reader) -> Result<&'static FindingKind, Error> {
-    let place: usize = Int::take(input)?;
-    finding_kinds().get(place).ok_or(Error::TooNew)
+    finding_kind(FindingId::from_number(Int::take(input)?)).ok_or(Error::TooNew)
 }
 
 /// Facts travel by position, and the registry gives their names back.
 impl Wire<Finding> for V1 {
     fn put(finding: &Finding, out: &mut Writer) {
-        FindingId::put(&finding.id, out);
+        V1::put(&finding.id, out);
         Int::put(&finding.facts.len(), out);
         finding.facts.iter().for_each(|fact| Maybe::<V1>::put(&fact.value, out));
         V1::put(&finding.severity, out);
@@ -261,7 +256,7 @@ impl Wire<Finding> for V1 {
         let values: Vec<Option<Fact>> = List::<Maybe<V1>>::take(input)?;
         let facts = kind.facts().zip(values);
         Ok(Finding {
-            id: kind.id.to_owned(),
+            id: kind.id,
             facts: facts.map(|((name, _), value)| NamedFact { name: name.into(), value }).collect(),
             severity: V1::take(input)?,
             jvm: Int::take(input)?,

@@ -1,8 +1,7 @@
 //! The first draft of each field of the decision record.
 
-use pausetrail_analyze::leaves_jvm_running;
-use pausetrail_model::{Bytes, Layer, or_absent, plural};
-use pausetrail_report::{Finding, JvmReport, Report, Severity, Step};
+use pausetrail_model::{Bytes, EvidenceKind, or_absent, plural};
+use pausetrail_report::{Finding, FindingId, JvmReport, Purpose, Report, Severity, Step};
 
 use super::{Conditions, Field};
 use crate::sections::headline_numbers;
@@ -16,18 +15,18 @@ pub(super) fn fields(report: &Report, conditions: Conditions) -> Vec<Field> {
     let nothing = JvmReport::default();
     let findings = report.findings_of(report.focus).filter(|it| it.severity > Severity::Note);
     let jvm = report.focused().unwrap_or(&nothing);
-    let case = Case { report, jvm, findings: findings.collect(), conditions };
+    let draft = Draft { report, jvm, findings: findings.collect(), conditions };
     let fields = [
-        ("evidence", "Evidence", case.evidence()),
-        ("hypothesis", "Hypothesis", case.hypothesis()),
-        ("refutation", "What would refute it", case.refutation()),
-        ("order", "Order of work", case.order()),
-        ("scale", "Option: scale", case.scale()),
-        ("observe", "Option: observe", case.observe()),
-        ("roll-back", "Option: roll back", case.roll_back()),
-        ("thresholds", "Thresholds", case.thresholds()),
-        ("budget", "Diagnostic budget", case.budget()),
-        ("acceptance", "Acceptance", case.acceptance()),
+        ("evidence", "Evidence", draft.evidence()),
+        ("hypothesis", "Hypothesis", draft.hypothesis()),
+        ("refutation", "What would refute it", draft.refutation()),
+        ("order", "Order of work", draft.order()),
+        ("scale", "Option: scale", draft.scale()),
+        ("observe", "Option: observe", draft.observe()),
+        ("roll-back", "Option: roll back", draft.roll_back()),
+        ("thresholds", "Thresholds", draft.thresholds()),
+        ("budget", "Diagnostic budget", draft.budget()),
+        ("acceptance", "Acceptance", draft.acceptance()),
         ("decision", "Decision", lines(["Option chosen:", "Why:", "Review at:"])),
         ("owners", "Owners", lines(["Operations:", "Development:"])),
     ];
@@ -50,7 +49,7 @@ enum Shortage {
     NoTrouble,
 }
 
-struct Case<'a> {
+struct Draft<'a> {
     report: &'a Report,
     jvm: &'a JvmReport,
     /// Those above a note, the cause first.
@@ -58,35 +57,40 @@ struct Case<'a> {
     conditions: Conditions,
 }
 
-impl Case<'_> {
+impl Draft<'_> {
     fn shortage(&self) -> Shortage {
         let Some(finding) = self.findings.first() else { return Shortage::NoTrouble };
-        match finding.id.as_str() {
-            "heap-exhaustion"
-            | "live-set-growth"
-            | "tight-heap"
-            | "default-heap"
-            | "gc-overhead"
-            | "humongous-pressure"
-            | "evacuation-failure"
-            | "promotion-failure"
-            | "promotion-guarantee"
-            | "premature-promotion"
-            | "concurrent-mode-failure"
-            | "full-gc-fallback"
-            | "aborted-marking"
-            | "constant-marking"
-            | "old-generation-high"
-            | "allocation-stall"
-            | "allocation-pacing"
-            | "degenerated-gc"
-            | "tlab-waste"
-            | "oom-heap"
-            | "oom-gc-overhead" => Shortage::Heap,
-            "metaspace-pressure" | "oom-metaspace" | "oom-class-space" => Shortage::Metaspace,
-            "container-headroom" | "oom-direct-buffer" | "oom-native-thread" | "oom-native"
-            | "oom-killed" => Shortage::NativeMemory,
-            "cpu-starvation" | "accidental-serial" => Shortage::Cpu,
+        match finding.id {
+            FindingId::HeapExhaustion
+            | FindingId::LiveSetGrowth
+            | FindingId::TightHeap
+            | FindingId::DefaultHeap
+            | FindingId::GcOverhead
+            | FindingId::HumongousPressure
+            | FindingId::EvacuationFailure
+            | FindingId::PromotionFailure
+            | FindingId::PromotionGuarantee
+            | FindingId::PrematurePromotion
+            | FindingId::ConcurrentModeFailure
+            | FindingId::FullGcFallback
+            | FindingId::AbortedMarking
+            | FindingId::ConstantMarking
+            | FindingId::OldGenerationHigh
+            | FindingId::AllocationStall
+            | FindingId::AllocationPacing
+            | FindingId::DegeneratedGc
+            | FindingId::TlabWaste
+            | FindingId::OomHeap
+            | FindingId::OomGcOverhead => Shortage::Heap,
+            FindingId::MetaspacePressure | FindingId::OomMetaspace | FindingId::OomClassSpace => {
+                Shortage::Metaspace
+            }
+            FindingId::ContainerHeadroom
+            | FindingId::OomDirectBuffer
+            | FindingId::OomNativeThread
+            | FindingId::OomNative
+            | FindingId::OomKilled => Shortage::NativeMemory,
+            FindingId::CpuStarvation | FindingId::AccidentalSerial => Shortage::Cpu,
             _ => Shortage::Other,
         }
     }
@@ -108,9 +112,9 @@ impl Case<'_> {
         );
         lines.extend(self.report.requests.iter().map(|requests| requests.summary.clone()));
         let missing = [
-            (jvm.layers.contains(&Layer::GcLog), "a GC log"),
+            (jvm.layers.contains(&EvidenceKind::GcLog), "a GC log"),
             (jvm.totals.max_time_to_safepoint.is_some(), "time to safepoint"),
-            (jvm.layers.contains(&Layer::Jfr), "a flight recording"),
+            (jvm.layers.contains(&EvidenceKind::Jfr), "a flight recording"),
             (self.report.requests.is_some(), "the times of slow requests"),
         ];
         let missing = missing.into_iter().filter(|(present, _)| !present);
@@ -120,7 +124,10 @@ impl Case<'_> {
 
     fn hypothesis(&self) -> Vec<String> {
         let doubt = self.findings.first().map(|it| format!("Not proved: {}", it.does_not_prove));
-        [self.report.verdict.summary.clone()].into_iter().chain(doubt).collect()
+        [format!("{}. {}", self.report.verdict.headline, self.report.verdict.summary)]
+            .into_iter()
+            .chain(doubt)
+            .collect()
     }
 
     fn refutation(&self) -> Vec<String> {
@@ -199,7 +206,9 @@ impl Case<'_> {
         let steps = self.findings.iter().flat_map(|finding| &finding.next_steps);
         let steps = steps.chain(&self.report.verdict.next_steps);
         let mut observe: Vec<String> = Vec::new();
-        for line in steps.filter(|step| leaves_jvm_running(step)).map(step) {
+        for line in
+            steps.filter(|step| step.purpose == Purpose::Confirm && !step.sets_flags).map(step)
+        {
             if observe.len() < 3 && !observe.contains(&line) {
                 observe.push(line);
             }
@@ -271,8 +280,10 @@ impl Case<'_> {
              A restart alone makes any heap look better.",
             observed.unwrap_or_default(),
         )];
-        acceptance
-            .extend(list("These findings are gone", self.findings.iter().map(|it| it.id.clone())));
+        acceptance.extend(list(
+            "These findings are gone",
+            self.findings.iter().map(|it| it.id.to_string()),
+        ));
         if self.shortage() == Shortage::Heap {
             let flat = "No Full GC from pressure, and a flat heap after old collections.";
             acceptance.push(flat.to_owned());
@@ -281,7 +292,7 @@ impl Case<'_> {
     }
 }
 
-fn step(Step { action, command, cost }: &Step) -> String {
+fn step(Step { action, command, cost, .. }: &Step) -> String {
     let command = command.as_ref().map(|command| format!(" ({command})")).unwrap_or_default();
     let cost = if cost.is_empty() { String::new() } else { format!(" Cost: {cost}") };
     format!("{action}{command}{cost}")

@@ -211,7 +211,7 @@ pub fn compared_findings(comparison: &Comparison) -> Table {
     let rows = comparison.findings.iter().map(|row| {
         let sides = [row.before, row.after];
         let [before, after] = sides.map(|it| it.map_or("not found", Severity::label).to_owned());
-        [row.id.clone(), before, after]
+        [row.id.to_string(), before, after]
     });
     Table::new(["Finding", "Before", "After"], rows)
 }

@@ -8,7 +8,8 @@ use crate::document::{Block, Document};
 use crate::words::{identity, period, places, spread};
 
 pub(super) fn add(document: &mut Document, report: &Report) {
-    document.push(Block::Verdict(report.verdict.status, report.verdict.summary.clone()));
+    document.push(Block::Verdict(report.verdict.status, report.verdict.headline.clone()));
+    document.paragraph(&report.verdict.summary);
     if let Some(jvm) = report.focused() {
         add_numbers(document, jvm);
     }

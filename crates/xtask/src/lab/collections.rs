@@ -1,15 +1,19 @@
 //! Experiments on what a GC log alone shows: churn, Full GCs and TLABs.
 
 use anyhow::{Result, ensure};
-use pausetrail_report::{ChainEnd, Report, RungStep, Severity, Status, Trigger};
+use pausetrail_report::{ChainEnd, FindingId, Report, RungStep, Severity, Status, Trigger};
 use regex_lite::Regex;
 
 use super::{Lab, jvm_of};
 
 pub const SMALL_HEAP: &str = "-Xms64m -Xmx64m -Xmn24m";
 /// Findings that another program's load can truly cause in any run.
-const OF_A_BUSY_MACHINE: [&str; 4] =
-    ["cpu-starvation", "slow-safepoint", "long-pauses", "high-sys-time"];
+const OF_A_BUSY_MACHINE: [FindingId; 4] = [
+    FindingId::CpuStarvation,
+    FindingId::SlowSafepoint,
+    FindingId::LongPauses,
+    FindingId::HighSysTime,
+];
 
 pub fn churn(lab: &mut Lab) -> Result<()> {
     let bean = Regex::new(r#"_count\{gc="([^"]+)"\} (\d+)"#)?;
@@ -35,7 +39,7 @@ pub fn churn(lab: &mut Lab) -> Result<()> {
 fn is_healthy_but_for_load(report: &Report) -> bool {
     let mut faults = report.findings.iter().filter(|finding| finding.severity > Severity::Note);
     report.verdict.status != Status::Inconclusive
-        && faults.all(|finding| OF_A_BUSY_MACHINE.contains(&finding.id.as_str()))
+        && faults.all(|finding| OF_A_BUSY_MACHINE.contains(&finding.id))
 }
 
 pub fn full_gcs(lab: &mut Lab) -> Result<()> {
@@ -55,8 +59,8 @@ fn explicit(lab: &mut Lab) -> Result<()> {
         jvm_of(&report)?.chains.iter().map(|c| (c.trigger, c.count, c.end)).collect();
     let holds = chains == [(Trigger::Explicit, CALLS, ChainEnd::Completed)];
     lab.check("the calls of System.gc() fold into one chain", holds, format_args!("{chains:?}"));
-    lab.check_finding("System.gc()", &report, "explicit-gc", true);
-    lab.check_finding("System.gc()", &report, "heap-exhaustion", false);
+    lab.check_finding("System.gc()", &report, FindingId::ExplicitGc, true);
+    lab.check_finding("System.gc()", &report, FindingId::HeapExhaustion, false);
     Ok(())
 }
 
@@ -76,9 +80,9 @@ fn exhaust(lab: &mut Lab, name: &str, array_kib: u32, humongous: bool) -> Result
     });
     let claim = format_args!("{name} has its own chain, past soft references to the OOM");
     lab.check(claim, holds, format_args!("{chains:?}"));
-    lab.check_finding(name, &report, "heap-exhaustion", true);
-    lab.check_finding(name, &report, "oom-heap", true);
-    lab.check_finding(name, &report, "humongous-pressure", humongous);
+    lab.check_finding(name, &report, FindingId::HeapExhaustion, true);
+    lab.check_finding(name, &report, FindingId::OomHeap, true);
+    lab.check_finding(name, &report, FindingId::HumongousPressure, humongous);
 
     let log_alone = lab.analyse(&run, &["gc.log"])?;
     let ends: Vec<_> = jvm_of(&log_alone)?.chains.iter().map(|chain| chain.end).collect();
@@ -99,6 +103,6 @@ pub fn tlabs(lab: &mut Lab) -> Result<()> {
     lab.check_count("all TLAB totals are read", tlab.collections, printed);
     let holds = tlab.threads.iter().any(|thread| thread.usage.refills > 0);
     lab.check("refills are put down to a thread", holds, format_args!("{:?}", tlab.threads));
-    lab.check_finding("one busy thread", &report, "tlab-waste", false);
+    lab.check_finding("one busy thread", &report, FindingId::TlabWaste, false);
     Ok(())
 }

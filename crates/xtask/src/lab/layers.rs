@@ -1,7 +1,7 @@
 //! Experiments that set other evidence beside the log: counters, a recording and requests.
 
 use anyhow::{Context, Result};
-use pausetrail_model::Layer;
+use pausetrail_model::EvidenceKind;
 use pausetrail_report::{Agreement, RequestsConclusion, RequestsView};
 
 use super::collections::SMALL_HEAP;
@@ -25,7 +25,7 @@ pub fn cross_check(lab: &mut Lab) -> Result<()> {
         ["gc.log", "jstat-1.txt", "jstat-2.txt", "beans-1.txt", "beans-2.txt", "recording.jfr"];
     let report = lab.analyse(&run, &files)?;
     lab.check_count("each pause counts once", report.totals.pauses, log_alone.totals.pauses);
-    for layer in [Layer::Jstat, Layer::Beans, Layer::Jfr] {
+    for layer in [EvidenceKind::Jstat, EvidenceKind::Beans, EvidenceKind::Jfr] {
         let rows = jvm_of(&report)?.evidence.cross_check.iter().filter(|row| row.layer == layer);
         let rows: Vec<_> = rows.collect();
         let agreements = [Agreement::Agrees, Agreement::AgreesButForEdges];

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use pausetrail_report::{JvmReport, Report};
+use pausetrail_report::{FindingId, JvmReport, Report};
 
 use self::jdk::Jdk;
 pub use self::workshop::Workshop;
@@ -117,8 +117,8 @@ impl Lab {
         self.check(format_args!("{claim}: {wanted}"), found == wanted, found);
     }
 
-    fn check_finding(&mut self, subject: &str, report: &Report, id: &str, wanted: bool) {
-        let ids: Vec<&str> = report.findings.iter().map(|finding| finding.id.as_str()).collect();
+    fn check_finding(&mut self, subject: &str, report: &Report, id: FindingId, wanted: bool) {
+        let ids: Vec<_> = report.findings.iter().map(|finding| finding.id).collect();
         let verb = if wanted { "is" } else { "is not" };
         let claim = format_args!("{subject} {verb} reported as {id}");
         self.check(claim, ids.contains(&id) == wanted, format_args!("{ids:?}"));

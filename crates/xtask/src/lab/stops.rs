@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use pausetrail_model::Nanos;
-use pausetrail_report::{CauseClass, OperationClass, Report};
+use pausetrail_report::{CauseClass, FindingId, OperationClass, Report};
 
 use super::collections::SMALL_HEAP;
 use super::workshop::Run;
@@ -29,8 +29,8 @@ pub fn observer_effect(lab: &mut Lab) -> Result<()> {
     let jvm = jvm_of(&report)?;
     let by_tools = jvm.causes.iter().filter(|row| row.class == CauseClass::DiagnosticTool);
     lab.check_count("pauses put down to a tool", by_tools.map(|row| row.pauses()).sum(), added);
-    lab.check_finding("the histogram", &report, "diagnostic-gc", true);
-    lab.check_finding("the histogram", &report, "explicit-gc", false);
+    lab.check_finding("the histogram", &report, FindingId::DiagnosticGc, true);
+    lab.check_finding("the histogram", &report, FindingId::ExplicitGc, false);
 
     let operations = jvm.safepoints.iter().flat_map(|view| &view.operations);
     let diagnostic = operations.filter(|row| row.class == OperationClass::Diagnostic);
@@ -50,7 +50,7 @@ fn full_gc_count(run: &Run, pid: &str, file: &str) -> Result<u64> {
 
 pub fn counted_loop(lab: &mut Lab) -> Result<()> {
     let (report, without_polls) = longest_wait(lab, "counted-loop", "")?;
-    lab.check_finding("a counted loop", &report, "slow-safepoint", true);
+    lab.check_finding("a counted loop", &report, FindingId::SlowSafepoint, true);
     let pause = report.totals.max_pause.unwrap_or_default();
     let seen = format_args!("a wait of {without_polls} and a pause of {pause}");
     lab.check("the wait for it is kept out of the GC pause", pause < without_polls, seen);

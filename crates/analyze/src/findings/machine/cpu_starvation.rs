@@ -12,7 +12,8 @@ facts! {
 
 impl Rule for CpuStarvation {
     const DEFINITION: Definition = Definition {
-        id: "cpu-starvation",
+        id: FindingId::CpuStarvation,
+        diagnosis: "CPU starvation",
         title: "The JVM is kept off the CPU during pauses",
         meaning: "Pauses last far longer than the CPU time that they use, so the collector was \
             waiting, not working: for a CPU quota, a busy host, swap or a blocked write \
@@ -21,6 +22,13 @@ impl Rule for CpuStarvation {
             pauses too, where no GC log looks.",
         refuted_by: "Pauses that stay as long while their CPU time matches them.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::PromotionGuarantee,
+            FindingId::SlowSafepoint,
+            FindingId::LongVmOperation,
+            FindingId::UnexplainedStall,
+            FindingId::GcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -31,18 +39,18 @@ impl Rule for CpuStarvation {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         // Some sandboxes report no CPU time at all.
-        let mut times = case.pauses.iter().filter_map(Pause::cpu);
+        let mut times = context.pauses.iter().filter_map(Pause::cpu);
         times.find(|cpu| cpu.user + cpu.sys > Nanos::ZERO)?;
-        let loss = MachineLoss::of(case, time_off_cpu)?;
+        let loss = MachineLoss::of(context, time_off_cpu)?;
         let cpu = loss.worst.cpu()?;
         let facts = Self {
             real: loss.worst.duration,
             cpu: cpu.user + cpu.sys,
             of_paused_time: loss.of_paused_time,
         };
-        Some(loss.toll.finding(loss.severity, facts))
+        Some(loss.impact.finding(loss.severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -12,13 +12,15 @@ facts! {
 
 impl Rule for HighSysTime {
     const DEFINITION: Definition = Definition {
-        id: "high-sys-time",
+        id: FindingId::HighSysTime,
+        diagnosis: "The host's memory is slow",
         title: "Pauses spend their time in the kernel",
         meaning: "Collecting is work in user space. More sys than user time points at page \
             faults, a growing heap, huge-page compaction or swap.",
         does_not_prove: "Which of those it was. CPU times are of the whole process.",
         refuted_by: "Pauses that stay as long once their sys time is gone.",
         stage: Stage::Cause,
+        explains: &[FindingId::GcOverhead],
     };
 
     fn criteria() -> String {
@@ -29,11 +31,11 @@ impl Rule for HighSysTime {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let loss = MachineLoss::of(case, time_in_kernel)?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let loss = MachineLoss::of(context, time_in_kernel)?;
         let cpu = loss.worst.cpu()?;
         let facts = Self { sys: cpu.sys, user: cpu.user, of_paused_time: loss.of_paused_time };
-        Some(loss.toll.finding(loss.severity, facts))
+        Some(loss.impact.finding(loss.severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {

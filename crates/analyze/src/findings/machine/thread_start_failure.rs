@@ -11,7 +11,8 @@ facts! {
 
 impl Rule for ThreadStartFailure {
     const DEFINITION: Definition = Definition {
-        id: "thread-start-failure",
+        id: FindingId::ThreadStartFailure,
+        diagnosis: "Out of threads",
         title: "The JVM could not start a thread",
         meaning: "The operating system refused a thread, for a limit on threads, processes or \
             memory outside the heap. Java code that asked for it gets an OutOfMemoryError, which \
@@ -19,6 +20,7 @@ impl Rule for ThreadStartFailure {
         does_not_prove: "That this JVM has too many threads: other processes share the limits.",
         refuted_by: "A thread count far below every limit, which would point at stack size.",
         stage: Stage::Outcome,
+        explains: &[FindingId::OomNativeThread],
     };
 
     fn criteria() -> String {
@@ -27,10 +29,11 @@ impl Rule for ThreadStartFailure {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::new(case, case.signalled(|kind| *kind == SignalKind::ThreadStartFailed))?;
-        let facts = Self { refusals: toll.count };
-        (!case.threw(&[OomKind::NativeThread])).then(|| toll.finding(Severity::Warning, facts))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let impact =
+            Impact::new(context, context.signalled(|kind| *kind == SignalKind::ThreadStartFailed))?;
+        let facts = Self { refusals: impact.count };
+        (!context.threw(&[OomKind::NativeThread])).then(|| impact.finding(Severity::Warning, facts))
     }
 
     fn tell(&self, words: &mut Words) {

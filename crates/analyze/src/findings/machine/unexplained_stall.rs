@@ -1,4 +1,4 @@
-use pausetrail_model::{Layer, Stall, StallKind};
+use pausetrail_model::{EvidenceKind, Stall, StallKind};
 
 use crate::findings::prelude::*;
 use crate::scope::touching;
@@ -11,7 +11,8 @@ facts! {
 
 impl Rule for UnexplainedStall {
     const DEFINITION: Definition = Definition {
-        id: "unexplained-stall",
+        id: FindingId::UnexplainedStall,
+        diagnosis: "Unexplained stall",
         title: "The process stalls, and GC does not explain it",
         meaning: "An application's pause monitor overslept for far longer than any collection \
             took. A slow safepoint, CPU throttling, swap or a paused virtual machine does that.",
@@ -19,6 +20,7 @@ impl Rule for UnexplainedStall {
             every other kind of stop.",
         refuted_by: "A safepoint log with stops as long at the same times.",
         stage: Stage::Symptom,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -27,17 +29,20 @@ impl Rule for UnexplainedStall {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let stalls = case.stalls.iter().filter_map(|stall| Some((stall, explained(case, stall)?)));
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let stalls =
+            context.stalls.iter().filter_map(|stall| Some((stall, explained(context, stall)?)));
         let stalls: Vec<_> =
             stalls.filter(|(it, known)| *known < it.duration.scaled(MOST.0)).collect();
-        let toll = Toll::of(case, stalls.iter().map(|(it, _)| Hit::whole(it.span(), it.place)))?;
+        let impact = Impact::of(
+            context,
+            stalls.iter().map(|(it, _)| Occurrence::whole(it.span(), it.place)),
+        )?;
         let facts = Self { put_down_to_gc: stalls.iter().map(|&(_, known)| known).sum() };
-        Some(toll.finding(toll.harm(), facts))
+        Some(impact.finding(impact.harm(), facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["cpu-starvation"];
         words.moral = Some("GC does not explain that: look at the host and at time to safepoint.");
         words.open(format!("the process stood still {} for {}", words.times(), words.up_to()));
         words.say(match self.put_down_to_gc {
@@ -49,13 +54,13 @@ impl Rule for UnexplainedStall {
 }
 
 /// The part of a stall that is accounted for. `None` where nothing could have shown a collection.
-fn explained(case: &Case, stall: &Stall) -> Option<Nanos> {
+fn explained(context: &Context, stall: &Stall) -> Option<Nanos> {
     let StallKind::Process { gc_time } = stall.kind else { return None };
     // A monitor stamps its line when it wakes, up to one sleep after the stall.
     let around = Span::new(stall.start - LONG_STOP, stall.span().to);
-    let logged = case.is_timed() && case.run.has(Layer::GcLog);
-    let paused = case.pauses_in(around).iter().map(|pause| pause.duration).sum();
-    let stops = touching(case.safepoints, Some(around), |stop| stop.span());
+    let logged = context.is_timed() && context.run.has(EvidenceKind::GcLog);
+    let paused = context.pauses_in(around).iter().map(|pause| pause.duration).sum();
+    let stops = touching(context.safepoints, Some(around), |stop| stop.span());
     let stopped: Nanos = stops.iter().map(|stop| stop.total).sum();
     gc_time.max(logged.then_some(stopped.max(paused)))
 }

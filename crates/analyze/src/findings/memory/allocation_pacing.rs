@@ -10,13 +10,15 @@ facts! {
 
 impl Rule for AllocationPacing {
     const DEFINITION: Definition = Definition {
-        id: "allocation-pacing",
+        id: FindingId::AllocationPacing,
+        diagnosis: "Allocation outruns the collector",
         title: "Shenandoah slows allocating threads",
         meaning: "To finish a cycle in time, Shenandoah makes threads that allocate wait a little \
             at a time. No pause line shows it, and it is the step before a degenerated cycle.",
         does_not_prove: "That any single wait was long: the log sums them over a cycle.",
         refuted_by: "As much pacing with a larger heap, which would point at CPU.",
         stage: Stage::Failure,
+        explains: &[FindingId::DegeneratedGc],
     };
 
     fn criteria() -> String {
@@ -26,15 +28,14 @@ impl Rule for AllocationPacing {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::of_stalls(case, StallKind::Pacing)?;
-        let delayed = toll.peak().share;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let impact = Impact::of_stalls(context, StallKind::Pacing)?;
+        let delayed = impact.peak().share;
         let severity = warning_if(delayed >= HEAVY_PACING);
-        (delayed >= COSTLY_SHARE).then(|| toll.finding(severity, Self { delayed }))
+        (delayed >= COSTLY_SHARE).then(|| impact.finding(severity, Self { delayed }))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap"];
         let delayed = roughly(self.delayed);
         words.open_plainly(format!(
             "pacing held allocating threads for up to {delayed} of the time"

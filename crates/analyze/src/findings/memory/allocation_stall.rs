@@ -13,7 +13,8 @@ facts! {
 
 impl Rule for AllocationStall {
     const DEFINITION: Definition = Definition {
-        id: "allocation-stall",
+        id: FindingId::AllocationStall,
+        diagnosis: "Allocation stalls",
         title: "Threads waited for ZGC to free memory",
         meaning: "The application allocated faster than ZGC could reclaim, so threads that needed \
             memory stood still. No pause figure includes that time.",
@@ -21,6 +22,7 @@ impl Rule for AllocationStall {
             for the collector does the same. Only the threads that allocated were held.",
         refuted_by: "Stalls that go on with ample headroom, which would point at CPU.",
         stage: Stage::Failure,
+        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead, FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -29,25 +31,24 @@ impl Rule for AllocationStall {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         // A filter or a recording's settings can hide the stalls and leave the cycles they started.
         let started =
-            case.cycles.iter().filter(|cycle| cycle.cause == Some(Cause::AllocationStall));
-        let started = started.map(|cycle| Hit::instant(cycle.start, cycle.place));
-        let toll =
-            Toll::of_stalls(case, StallKind::Allocation).or_else(|| Toll::of(case, started))?;
-        let live = case.sound_live_set().next_back();
+            context.cycles.iter().filter(|cycle| cycle.cause == Some(Cause::AllocationStall));
+        let started = started.map(|cycle| Occurrence::instant(cycle.start, cycle.place));
+        let impact = Impact::of_stalls(context, StallKind::Allocation)
+            .or_else(|| Impact::of(context, started))?;
+        let live = context.sound_live_set().next_back();
         let facts = Self {
-            waiting_share: case.is_timed().then(|| toll.peak().share),
+            waiting_share: context.is_timed().then(|| impact.peak().share),
             live: live.map(|point| point.size),
-            ceiling: case.ceiling(live.and_then(|point| point.capacity)),
+            ceiling: context.ceiling(live.and_then(|point| point.capacity)),
         };
-        let negligible = toll.lost > Nanos::ZERO && toll.lost < NEGLIGIBLE_WAIT;
-        Some(toll.finding(if negligible { Severity::Note } else { toll.failure() }, facts))
+        let negligible = impact.lost > Nanos::ZERO && impact.lost < NEGLIGIBLE_WAIT;
+        Some(impact.finding(if negligible { Severity::Note } else { impact.failure() }, facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap", "default-heap"];
         words.moral = Some("ZGC's pauses stay tiny meanwhile, so pause metrics do not show it.");
         let (times, length) = (words.times(), words.extent.longest.map(|_| words.up_to()));
         let length = length.unwrap_or_else(|| "the length was not recorded".to_owned());

@@ -9,13 +9,15 @@ facts! {
 
 impl Rule for CodeCachePressure {
     const DEFINITION: Definition = Definition {
-        id: "code-cache-pressure",
+        id: FindingId::CodeCachePressure,
+        diagnosis: "Code cache full",
         title: "The code cache is nearly full",
         meaning: "Collections run to unload compiled code. If the cache fills, the compiler stops \
             and new code stays interpreted.",
         does_not_prove: "Anything about the heap.",
         refuted_by: "Collections that keep this cause with a larger code cache.",
         stage: Stage::Cause,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -25,11 +27,11 @@ impl Rule for CodeCachePressure {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let Triggered { hits, full_gcs, .. } =
-            Triggered::by(case, &|cause| *cause == Cause::CodeCacheAggressive);
-        let toll = Toll::new(case, hits)?;
-        Some(toll.finding(toll.harm_or_warning_if(toll.is_frequent()), Self { full_gcs }))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let Triggered { occurrences, full_gcs, .. } =
+            Triggered::by(context, &|cause| *cause == Cause::CodeCacheAggressive);
+        let impact = Impact::new(context, occurrences)?;
+        Some(impact.finding(impact.harm_or_warning_if(impact.is_frequent()), Self { full_gcs }))
     }
 
     fn tell(&self, words: &mut Words) {

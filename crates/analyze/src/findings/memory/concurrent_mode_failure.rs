@@ -14,7 +14,8 @@ facts! {
 
 impl Rule for ConcurrentModeFailure {
     const DEFINITION: Definition = Definition {
-        id: "concurrent-mode-failure",
+        id: FindingId::ConcurrentModeFailure,
+        diagnosis: "CMS is too late",
         title: "Concurrent mode failure: CMS lost the race with promotion",
         meaning: "The old generation filled before the running CMS cycle finished, so the JVM \
             stopped and compacted it on one thread.",
@@ -23,6 +24,7 @@ impl Rule for ConcurrentModeFailure {
         refuted_by: "Failures that go on when cycles start earlier, which would point at the live \
             set.",
         stage: Stage::Fallback,
+        explains: &[FindingId::GcOverhead],
     };
 
     fn criteria() -> String {
@@ -30,29 +32,27 @@ impl Rule for ConcurrentModeFailure {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let stated = |pause: &Pause| pause.marks.contains(Marks::CONCURRENT_MODE_FAILURE);
         let cut_in = |pause: &Pause| {
-            case.uses(Collector::Cms)
-                && case.jvm.jdk.surely_at_least(9)
-                && overtaken_cycle(case, pause).is_some()
+            context.uses(Collector::Cms)
+                && context.jvm.jdk.surely_at_least(9)
+                && overtaken_cycle(context, pause).is_some()
         };
-        let forced = case.pauses.iter().filter(|pause| is_forced_full(pause));
+        let forced = context.pauses.iter().filter(|pause| is_forced_full(pause));
         let failures: Vec<_> =
             forced.clone().filter(|pause| stated(pause) || cut_in(pause)).collect();
-        let toll = Toll::of(case, failures.iter().copied())?;
+        let impact = Impact::of(context, failures.iter().copied())?;
         let fullness = failures.iter().filter_map(|pause| pause.old()?.fullness_after());
         let facts = Self {
             old_after: median(fullness.map(|full| full.0).collect()).map(Share),
             full_gcs: forced.count() as u64,
             inferred: !failures.iter().any(|pause| stated(pause)),
         };
-        Some(toll.finding(toll.failure(), facts))
+        Some(impact.finding(impact.failure(), facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows =
-            &["live-set-growth", "tight-heap", "premature-promotion", "promotion-failure"];
         let stopped = words.up_to();
         let fulls = match words.extent.count {
             count if count < self.full_gcs => {

@@ -10,13 +10,15 @@ facts! {
 
 impl Rule for ConstantMarking {
     const DEFINITION: Definition = Definition {
-        id: "constant-marking",
+        id: FindingId::ConstantMarking,
+        diagnosis: "Constant marking",
         title: "Concurrent cycles run back to back",
         meaning: "The collector is nearly always marking. That takes CPU from the application, \
             which no pause figure shows, and leaves no slack for a burst.",
         does_not_prove: "That the application is slowed: there may be CPUs to spare.",
         refuted_by: "Cycles that stay back to back with a larger heap.",
         stage: Stage::Symptom,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -26,20 +28,20 @@ impl Rule for ConstantMarking {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let whole = |cycle: &&Cycle| cycle.scope == CycleScope::Whole && cycle.duration.is_some();
-        let cycles: Vec<_> = case.cycles.iter().filter(whole).collect();
+        let cycles: Vec<_> = context.cycles.iter().filter(whole).collect();
         let (first, last) = (cycles.first()?, cycles.last()?);
         let span = first.span().union(last.span());
         let running: Nanos = cycles.iter().filter_map(|cycle| cycle.duration).sum();
-        let observed = case.report.metrics.observed.filter(|_| !case.crosses_gap(span))?;
+        let observed = context.report.metrics.observed.filter(|_| !context.crosses_gap(span))?;
         let running = running.min(observed).share_of(observed)?;
         let count = cycles.len() as u64;
         (count >= CONSTANT_MARKING_CYCLES && running >= CONSTANT_MARKING_SHARE).then(|| Detection {
             severity: Severity::Note,
             facts: Self { running },
             extent: Extent { count, ..Extent::during(span) },
-            evidence: case.locate(&[first.place, last.place]),
+            evidence: context.locate(&[first.place, last.place]),
         })
     }
 

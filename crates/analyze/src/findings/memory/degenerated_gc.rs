@@ -8,7 +8,8 @@ facts! {
 
 impl Rule for DegeneratedGc {
     const DEFINITION: Definition = Definition {
-        id: "degenerated-gc",
+        id: FindingId::DegeneratedGc,
+        diagnosis: "Degenerated GCs",
         title: "Shenandoah finished cycles with the application stopped",
         meaning: "An allocation failed while a cycle was running, so Shenandoah stopped every \
             thread to finish it. The phase in brackets says where that happened, not why.",
@@ -16,21 +17,28 @@ impl Rule for DegeneratedGc {
             for the collector does the same.",
         refuted_by: "Degenerated cycles that go on with ample headroom, which would point at CPU.",
         stage: Stage::Failure,
+        explains: &[
+            FindingId::FullGcFallback,
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+        ],
     };
 
     fn criteria() -> String {
         format!("Shenandoah runs a degenerated pause. Only a note under {NEGLIGIBLE_WAIT} in all.")
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::of_pauses(case, is_degenerated)?;
-        let upgraded = case.pauses.iter().filter(|it| it.marks.contains(Marks::UPGRADED_TO_FULL));
-        let severity = if toll.lost < NEGLIGIBLE_WAIT { Severity::Note } else { toll.failure() };
-        Some(toll.finding(severity, Self { upgraded_to_full: upgraded.count() as u64 }))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let impact = Impact::of_pauses(context, is_degenerated)?;
+        let upgraded =
+            context.pauses.iter().filter(|it| it.marks.contains(Marks::UPGRADED_TO_FULL));
+        let severity =
+            if impact.lost < NEGLIGIBLE_WAIT { Severity::Note } else { impact.failure() };
+        Some(impact.finding(severity, Self { upgraded_to_full: upgraded.count() as u64 }))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap", "allocation-pacing", "default-heap"];
         words.moral = Some("Shenandoah needs more free heap or CPU, or less allocation.");
         let (often, length) = (words.times(), words.up_to());
         words

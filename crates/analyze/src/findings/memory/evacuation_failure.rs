@@ -10,7 +10,8 @@ facts! {
 
 impl Rule for EvacuationFailure {
     const DEFINITION: Definition = Definition {
-        id: "evacuation-failure",
+        id: FindingId::EvacuationFailure,
+        diagnosis: "Evacuation failure",
         title: "G1 ran out of room to copy into",
         meaning: "G1 had no free region for the survivors of a pause (to-space exhausted), and \
             left them in place. The pause is slow and frees little, and a Full GC becomes likely.",
@@ -19,21 +20,20 @@ impl Rule for EvacuationFailure {
         refuted_by: "Failures that go on with more headroom and earlier marking, which would \
             point at the live set.",
         stage: Stage::Failure,
+        explains: &[FindingId::AbortedMarking, FindingId::FullGcFallback],
     };
 
     fn criteria() -> String {
         "A pause reports an evacuation failure, other than for pinned objects alone.".to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::of_pauses(case, failed_evacuation)?;
-        let full_gc_climbs = case.climbs_from(Trigger::EvacuationFailure).count() as u64;
-        Some(toll.finding(toll.failure(), Self { full_gc_climbs }))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let impact = Impact::of_pauses(context, failed_evacuation)?;
+        let full_gc_climbs = context.climbs_from(Trigger::EvacuationFailure).count() as u64;
+        Some(impact.finding(impact.failure(), Self { full_gc_climbs }))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows =
-            &["live-set-growth", "tight-heap", "humongous-pressure", "counterproductive-flags"];
         words.moral = Some("That evacuation failure calls for more free heap, or earlier marking.");
         words.open(format!("G1 ran out of room to copy survivors {}", words.times()));
         if self.full_gc_climbs > 0 {

@@ -15,7 +15,8 @@ facts! {
 
 impl Rule for FullGcFallback {
     const DEFINITION: Definition = Definition {
-        id: "full-gc-fallback",
+        id: FindingId::FullGcFallback,
+        diagnosis: "Full GCs",
         title: "A concurrent collector fell back to a Full GC",
         meaning: "G1, CMS and Shenandoah exist to avoid Full GCs. One that nobody asked for means \
             that free space ran out before their concurrent work had reclaimed it.",
@@ -23,6 +24,12 @@ impl Rule for FullGcFallback {
             garbage was there, and the collector came to it too late.",
         refuted_by: "A cause, in a more detailed log, that shows the collection was requested.",
         stage: Stage::Fallback,
+        explains: &[
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+            FindingId::SlowRequests,
+        ],
     };
 
     fn criteria() -> String {
@@ -31,22 +38,14 @@ impl Rule for FullGcFallback {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         [Collector::G1, Collector::Cms, Collector::Shenandoah]
             .into_iter()
-            .find(|&collector| case.uses(collector))?;
-        logged(case).or_else(|| counted(case))
+            .find(|&collector| context.uses(collector))?;
+        logged(context).or_else(|| counted(context))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &[
-            "live-set-growth",
-            "tight-heap",
-            "humongous-pressure",
-            "evacuation-failure",
-            "degenerated-gc",
-            "aborted-marking",
-        ];
         let length = words.extent.longest.map(|_| format!(" of {}", words.up_to()));
         let fulls = format!("{}{}", words.counted("Full GC"), length.unwrap_or_default());
         words.open(format!("the collector fell back to {fulls}"));
@@ -66,34 +65,36 @@ impl Rule for FullGcFallback {
     }
 }
 
-fn logged(case: &Case) -> Option<Detection<FullGcFallback>> {
+fn logged(context: &Context) -> Option<Detection<FullGcFallback>> {
     let told_elsewhere = |pause: &Pause| {
         failed_promotion(pause)
             || pause.marks.contains(Marks::CONCURRENT_MODE_FAILURE)
-            || (case.uses(Collector::Cms) && case.is_during("concurrent-mode-failure", pause.start))
-            || case.is_part_of_exhaustion(pause)
+            || (context.uses(Collector::Cms)
+                && context.is_during(FindingId::ConcurrentModeFailure, pause.start))
+            || context.is_part_of_exhaustion(pause)
     };
-    let fulls = || case.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
-    let toll = Toll::of(case, fulls())?;
+    let fulls = || context.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
+    let impact = Impact::of(context, fulls())?;
     let fullest = fulls().filter_map(|pause| pause.heap).max_by_key(|heap| heap.after());
     let facts = FullGcFallback {
         after: fullest.map(|heap| heap.after()),
-        ceiling: case.ceiling(fullest.and_then(|heap| heap.capacity())),
+        ceiling: context.ceiling(fullest.and_then(|heap| heap.capacity())),
         cause_stated: fulls().any(|pause| pause.cause.is_some())
-            || case.climbs_from(Trigger::EvacuationFailure).next().is_some(),
+            || context.climbs_from(Trigger::EvacuationFailure).next().is_some(),
         from_counters: false,
     };
-    let surely_forced = facts.cause_stated || case.uses(Collector::Shenandoah);
-    Some(toll.finding(if surely_forced { toll.failure() } else { toll.harm() }, facts))
+    let surely_forced = facts.cause_stated || context.uses(Collector::Shenandoah);
+    Some(impact.finding(if surely_forced { impact.failure() } else { impact.harm() }, facts))
 }
 
-fn counted(case: &Case) -> Option<Detection<FullGcFallback>> {
-    let counters = case.counters()?;
+fn counted(context: &Context) -> Option<Detection<FullGcFallback>> {
+    let counters = context.counters()?;
     let (fulls, lost) = counters.sum(|counts| counts == Counted::FullPauses)?;
-    let requested = case.counted_cause(is_explicit).or(case.counted_cause(is_diagnostic));
+    let requested = context.counted_cause(is_explicit).or(context.counted_cause(is_diagnostic));
     let facts =
         FullGcFallback { after: None, ceiling: None, cause_stated: false, from_counters: true };
-    let forced = fulls > 0 && requested.is_none() && !case.has_problem("heap-exhaustion");
+    let forced =
+        fulls > 0 && requested.is_none() && !context.has_problem(FindingId::HeapExhaustion);
     let severity = warning_if(fulls >= RECURRING || lost >= LONG_STOP);
-    case.counted(severity, facts, fulls, Some(lost)).filter(|_| forced)
+    context.counted(severity, facts, fulls, Some(lost)).filter(|_| forced)
 }

@@ -10,7 +10,8 @@ facts! {
 
 impl Rule for GcLocker {
     const DEFINITION: Definition = Definition {
-        id: "gc-locker",
+        id: FindingId::GcLocker,
+        diagnosis: "GCLocker",
         title: "JNI critical sections hold collections up",
         meaning: "While a thread is in a JNI critical section, as in compression or crypto, no \
             collection may start, and threads that need memory wait. After a few tries an \
@@ -18,6 +19,7 @@ impl Rule for GcLocker {
         does_not_prove: "How long threads waited, which no pause includes, or which library it is.",
         refuted_by: "Collections that keep this cause when the native calls are taken out.",
         stage: Stage::Cause,
+        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead],
     };
 
     fn criteria() -> String {
@@ -28,18 +30,20 @@ impl Rule for GcLocker {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let retries = case.signalled(|kind| matches!(kind, SignalKind::GcLockerGaveUp { .. }));
-        let (gave_up, cited) = (retries.len() as u64, retries.first().map(|hit| hit.place));
-        let Some(toll) = Toll::of_pauses(case, |pause| pause.cause == Some(Cause::GcLocker)) else {
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let retries = context.signalled(|kind| matches!(kind, SignalKind::GcLockerGaveUp { .. }));
+        let (gave_up, cited) =
+            (retries.len() as u64, retries.first().map(|occurrence| occurrence.place));
+        let Some(impact) = Impact::of_pauses(context, |pause| pause.cause == Some(Cause::GcLocker))
+        else {
             let facts = Self { share: None, gave_up };
-            return Some(Toll::new(case, retries)?.finding(Severity::Warning, facts));
+            return Some(Impact::new(context, retries)?.finding(Severity::Warning, facts));
         };
-        let share = toll.share_of_collections(case)?;
-        let severity = warning_if(gave_up > 0 || (share >= DOMINANT_CAUSE && toll.is_frequent()));
-        let notable = gave_up > 0 || (share >= NOTABLE_CAUSE && toll.count >= RECURRING);
-        let found = toll.finding(severity, Self { share: Some(share), gave_up });
-        notable.then(|| found.citing(case.locate(cited.as_slice())))
+        let share = impact.share_of_collections(context)?;
+        let severity = warning_if(gave_up > 0 || (share >= DOMINANT_CAUSE && impact.is_frequent()));
+        let notable = gave_up > 0 || (share >= NOTABLE_CAUSE && impact.count >= RECURRING);
+        let found = impact.finding(severity, Self { share: Some(share), gave_up });
+        notable.then(|| found.citing(context.locate(cited.as_slice())))
     }
 
     fn tell(&self, words: &mut Words) {

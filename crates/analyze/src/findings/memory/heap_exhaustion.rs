@@ -17,7 +17,8 @@ facts! {
 
 impl Rule for HeapExhaustion {
     const DEFINITION: Definition = Definition {
-        id: "heap-exhaustion",
+        id: FindingId::HeapExhaustion,
+        diagnosis: "Heap full",
         title: "The heap is exhausted",
         meaning: "Collections of the whole heap run one after another and free next to nothing. \
             That calls for less retained data or more heap, not for tuning.",
@@ -25,6 +26,23 @@ impl Rule for HeapExhaustion {
             too large. Nor do the collections alone prove an OutOfMemoryError.",
         refuted_by: "Full GCs under the same load that leave most of the heap free.",
         stage: Stage::Exhaustion,
+        explains: &[
+            FindingId::EvacuationFailure,
+            FindingId::PromotionFailure,
+            FindingId::PromotionGuarantee,
+            FindingId::ConcurrentModeFailure,
+            FindingId::FullGcFallback,
+            FindingId::AbortedMarking,
+            FindingId::AllocationStall,
+            FindingId::AllocationPacing,
+            FindingId::DegeneratedGc,
+            FindingId::ConstantMarking,
+            FindingId::LongPauses,
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+            FindingId::OomUnknown,
+        ],
     };
 
     fn criteria() -> String {
@@ -37,21 +55,13 @@ impl Rule for HeapExhaustion {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        futile_fulls(case).or_else(|| failed_allocations(case)).or_else(|| only_fulls_count(case))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        futile_fulls(context)
+            .or_else(|| failed_allocations(context))
+            .or_else(|| only_fulls_count(context))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &[
-            "live-set-growth",
-            "humongous-pressure",
-            "evacuation-failure",
-            "promotion-failure",
-            "concurrent-mode-failure",
-            "degenerated-gc",
-            "allocation-stall",
-            "default-heap",
-        ];
         words.moral = Some(super::TUNING_WILL_NOT_HELP);
         let shenandoah = words.uses(Collector::Shenandoah);
         let fulls = words.counted(if shenandoah { "last-resort collection" } else { "Full GC" });
@@ -101,50 +111,51 @@ impl Rule for HeapExhaustion {
     }
 }
 
-fn error_seen(case: &Case) -> bool {
-    case.threw(&[OomKind::Heap, OomKind::GcOverhead])
+fn error_seen(context: &Context) -> bool {
+    context.threw(&[OomKind::Heap, OomKind::GcOverhead])
 }
 
-fn futile_fulls(case: &Case) -> Option<Detection<HeapExhaustion>> {
-    let (threw, shenandoah) = (error_seen(case), case.uses(Collector::Shenandoah));
+fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
+    let (threw, shenandoah) = (error_seen(context), context.uses(Collector::Shenandoah));
     // A degenerated pause keeps what was allocated during its cycle, so alone it proves little.
     let last_resort = |pause: &Pause| {
         is_forced_full(pause)
             || pause.marks.contains(Marks::UPGRADED_TO_FULL)
             || (threw && is_degenerated(pause))
     };
-    let fulls: Vec<_> = case.pauses.iter().enumerate().filter(|(_, it)| last_resort(it)).collect();
+    let fulls: Vec<_> =
+        context.pauses.iter().enumerate().filter(|(_, it)| last_resort(it)).collect();
     let in_a_row = fulls.chunk_by(|&(at, first), &(next_at, next)| {
         // Shenandoah tries whole cycles in between, and cannot use the ends of its regions.
         let gave_up = shenandoah && threw && next.start - first.end() <= BUSY_WINDOW;
         (gave_up && freed_nothing(first) && freed_nothing(next))
             || (next_at - at <= PAUSES_BETWEEN_FULLS + 1
-                && is_futile_pair(case, first, next, next_at - at))
+                && is_futile_pair(context, first, next, next_at - at))
     });
     let in_a_row = in_a_row.filter(|fulls| fulls.len() >= 2).flatten();
     let futile: Vec<&Pause> = in_a_row.map(|&(_, pause)| pause).collect();
-    let toll = Toll::of(case, futile.iter().copied())?;
-    let last = futile.iter().rfind(|pause| pause.start <= toll.incident_span().to)?;
+    let impact = Impact::of(context, futile.iter().copied())?;
+    let last = futile.iter().rfind(|pause| pause.start <= impact.incident_span().to)?;
     let heap = last.heap?;
-    let whole_heap_full = freed_nothing(last) && case.is_heap_full_after(last) != Some(false);
+    let whole_heap_full = freed_nothing(last) && context.is_heap_full_after(last) != Some(false);
     let freed = futile.iter().filter_map(|pause| Some(pause.heap?.freed())).max();
     let facts = HeapExhaustion {
         after: Some(heap.after()),
-        ceiling: case.ceiling(heap.capacity()),
+        ceiling: context.ceiling(heap.capacity()),
         most_freed: freed.filter(|_| futile.iter().all(|pause| freed_nothing(pause))),
-        old_fullness: stuck_old(case, last).filter(|_| !whole_heap_full),
-        error_seen: error_seen(case),
+        old_fullness: stuck_old(context, last).filter(|_| !whole_heap_full),
+        error_seen: error_seen(context),
         from_counters: false,
     };
     let mostly_free = heap.fullness_after().is_some_and(|full| full < HALF_FULL);
     let only_old = facts.old_fullness.is_some() && mostly_free && !threw;
-    Some(toll.finding(if only_old { toll.failure() } else { Severity::Critical }, facts))
+    Some(impact.finding(if only_old { impact.failure() } else { Severity::Critical }, facts))
 }
 
-fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> bool {
+fn is_futile_pair(context: &Context, first: &Pause, next: &Pause, distance: usize) -> bool {
     let futile = |pause: &Pause| {
-        (freed_nothing(pause) && case.is_heap_full_after(pause) != Some(false))
-            || (distance == 1 && stuck_old(case, pause).is_some())
+        (freed_nothing(pause) && context.is_heap_full_after(pause) != Some(false))
+            || (distance == 1 && stuck_old(context, pause).is_some())
     };
     // The collector's two last tries for one allocation, which may be larger than the free space.
     let last_tries = distance == 1
@@ -152,8 +163,8 @@ fn is_futile_pair(case: &Case, first: &Pause, next: &Pause, distance: usize) -> 
         && first.cause != Some(Cause::GcLocker)
         && next.heap.map(|heap| heap.before()) <= heap_after(first)
         && freed_nothing(next)
-        && (freed_nothing(first) || error_seen(case))
-        && (case.uses(Collector::G1) || error_seen(case));
+        && (freed_nothing(first) || error_seen(context))
+        && (context.uses(Collector::G1) || error_seen(context));
     (futile(first) && futile(next)) || last_tries
 }
 
@@ -163,31 +174,31 @@ fn freed_nothing(pause: &Pause) -> bool {
 }
 
 /// With a full old generation every collection is a Full GC, though each still empties eden.
-fn stuck_old(case: &Case, pause: &Pause) -> Option<Share> {
-    let old = pause.old().filter(|_| !case.uses(Collector::G1))?;
+fn stuck_old(context: &Context, pause: &Pause) -> Option<Share> {
+    let old = pause.old().filter(|_| !context.uses(Collector::G1))?;
     let capacity = pause.heap?.capacity();
-    let cannot_grow = case.ceiling(capacity) == capacity;
+    let cannot_grow = context.ceiling(capacity) == capacity;
     let stuck = old.freed().share_of(old.before())? < FUTILE_FREED;
     old.fullness_after().filter(|&full| full >= FULL_SPACE && stuck && cannot_grow)
 }
 
-fn failed_allocations(case: &Case) -> Option<Detection<HeapExhaustion>> {
-    let failures = case.signalled(|kind| matches!(kind, SignalKind::AllocationFailed { .. }));
-    let toll = Toll::new(case, failures).filter(|_| case.uses(Collector::Zgc))?;
-    let live = case.sound_live_set().max_by_key(|point| point.size);
+fn failed_allocations(context: &Context) -> Option<Detection<HeapExhaustion>> {
+    let failures = context.signalled(|kind| matches!(kind, SignalKind::AllocationFailed { .. }));
+    let impact = Impact::new(context, failures).filter(|_| context.uses(Collector::Zgc))?;
+    let live = context.sound_live_set().max_by_key(|point| point.size);
     let facts = HeapExhaustion {
         after: live.map(|point| point.size),
-        ceiling: case.ceiling(live.and_then(|point| point.capacity)),
+        ceiling: context.ceiling(live.and_then(|point| point.capacity)),
         most_freed: None,
         old_fullness: None,
-        error_seen: error_seen(case),
+        error_seen: error_seen(context),
         from_counters: false,
     };
-    Some(toll.finding(Severity::Critical, facts))
+    Some(impact.finding(Severity::Critical, facts))
 }
 
-fn only_fulls_count(case: &Case) -> Option<Detection<HeapExhaustion>> {
-    let counters = case.counters()?;
+fn only_fulls_count(context: &Context) -> Option<Detection<HeapExhaustion>> {
+    let counters = context.counters()?;
     let (fulls, lost) = counters.sum(|counts| {
         matches!(
             counts,
@@ -204,9 +215,9 @@ fn only_fulls_count(case: &Case) -> Option<Detection<HeapExhaustion>> {
         ceiling: None,
         most_freed: None,
         old_fullness: Some(old.last),
-        error_seen: error_seen(case),
+        error_seen: error_seen(context),
         from_counters: true,
     };
     let exhausted = fulls >= RECURRING && stays_full && (young == 0 || paused);
-    case.counted(Severity::Critical, facts, fulls, Some(lost)).filter(|_| exhausted)
+    context.counted(Severity::Critical, facts, fulls, Some(lost)).filter(|_| exhausted)
 }

@@ -18,7 +18,8 @@ facts! {
 
 impl Rule for HumongousPressure {
     const DEFINITION: Definition = Definition {
-        id: "humongous-pressure",
+        id: FindingId::HumongousPressure,
+        diagnosis: "Humongous allocations",
         title: "Humongous allocations drive G1",
         meaning: "An object of half a region or more goes straight into whole, adjacent regions \
             of the old generation. Many of them start marking cycles early, waste the ends of \
@@ -27,6 +28,15 @@ impl Rule for HumongousPressure {
         refuted_by: "Collections that keep this cause after the arrays are split or the regions \
             enlarged.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::HeapExhaustion,
+            FindingId::EvacuationFailure,
+            FindingId::AbortedMarking,
+            FindingId::FullGcFallback,
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -37,19 +47,21 @@ impl Rule for HumongousPressure {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let humongous = |pause: &Pause| pause.cause == Some(Cause::G1Humongous);
-        let toll = Toll::of_pauses(case, humongous)?;
-        let share = toll.share_of_collections(case)?;
-        let full_gc_climbs = case.climbs_from(Trigger::HumongousAllocation).count() as u64;
-        let held = case.pauses.iter().filter_map(|pause| Some(pause.humongous()?.before())).max();
-        let drives = share >= DRIVING_CAUSE && toll.is_frequent();
+        let impact = Impact::of_pauses(context, humongous)?;
+        let share = impact.share_of_collections(context)?;
+        let full_gc_climbs = context.climbs_from(Trigger::HumongousAllocation).count() as u64;
+        let held =
+            context.pauses.iter().filter_map(|pause| Some(pause.humongous()?.before())).max();
+        let drives = share >= DRIVING_CAUSE && impact.is_frequent();
         // In a heap that has filled with small objects, a large one fails now and then too.
-        let forced = case.climbs().iter().filter(|climb| climb.end > ChainEnd::Completed).count();
+        let forced =
+            context.climbs().iter().filter(|climb| climb.end > ChainEnd::Completed).count();
         let of_forced = Share::of_counts(full_gc_climbs as usize, forced);
         let severity = warning_if(drives || of_forced >= Some(DRIVING_CAUSE));
-        let notable = full_gc_climbs > 0 || (share >= NOTABLE_CAUSE && toll.count >= RECURRING);
-        notable.then(|| toll.finding(severity, Self { share, full_gc_climbs, most_held: held }))
+        let notable = full_gc_climbs > 0 || (share >= NOTABLE_CAUSE && impact.count >= RECURRING);
+        notable.then(|| impact.finding(severity, Self { share, full_gc_climbs, most_held: held }))
     }
 
     fn tell(&self, words: &mut Words) {

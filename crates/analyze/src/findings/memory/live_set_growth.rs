@@ -21,7 +21,8 @@ facts! {
 
 impl Rule for LiveSetGrowth {
     const DEFINITION: Definition = Definition {
-        id: "live-set-growth",
+        id: FindingId::LiveSetGrowth,
+        diagnosis: "Likely memory leak",
         title: "The live set keeps growing",
         meaning: "What survives collections of the old generation keeps rising, as it does in a \
             leak. A cache that levels off, and an old generation that fills and is reclaimed, do \
@@ -30,6 +31,23 @@ impl Rule for LiveSetGrowth {
             the same. The log does not say which objects grow.",
         refuted_by: "A floor that stays level for as long again under the same load.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::HeapExhaustion,
+            FindingId::EvacuationFailure,
+            FindingId::PromotionFailure,
+            FindingId::PromotionGuarantee,
+            FindingId::ConcurrentModeFailure,
+            FindingId::FullGcFallback,
+            FindingId::AbortedMarking,
+            FindingId::AllocationStall,
+            FindingId::AllocationPacing,
+            FindingId::DegeneratedGc,
+            FindingId::ConstantMarking,
+            FindingId::LongPauses,
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -44,30 +62,30 @@ impl Rule for LiveSetGrowth {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let Rise { floors, newest, old_collections, firm } = Rise::find(case)?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let Rise { floors, newest, old_collections, firm } = Rise::find(context)?;
         let (first, last) = (floors.first()?, floors.last()?);
-        let (ceiling, fullness) = (case.ceiling(newest.capacity), case.fullness(last));
-        let is_tight = |point: &LivePoint| case.fullness(point) >= Some(TIGHT_HEAP);
+        let (ceiling, fullness) = (context.ceiling(newest.capacity), context.fullness(last));
+        let is_tight = |point: &LivePoint| context.fullness(point) >= Some(TIGHT_HEAP);
         let filled = is_tight(last)
-            || case.live_set().iter().any(|point| point.at > last.at && is_tight(point))
-            || case.threw(&[OomKind::Heap, OomKind::GcOverhead]);
+            || context.live_set().iter().any(|point| point.at > last.at && is_tight(point))
+            || context.threw(&[OomKind::Heap, OomKind::GcOverhead]);
         // A heap that is still being enlarged has an unknown way to go.
-        let enlarged = case.jvm.max_heap.is_none() && case.has_grown_since(first.capacity);
-        let room = ceiling.filter(|_| firm && case.is_timed() && !enlarged && !filled);
+        let enlarged = context.jvm.max_heap.is_none() && context.has_grown_since(first.capacity);
+        let room = ceiling.filter(|_| firm && context.is_timed() && !enlarged && !filled);
         let left = |rate: f64| Some(Nanos::from_secs_f64((room? - last.size).0 as f64 / rate));
         let rates = || floors.windows(2).map(|pair| rate(&pair[0], &pair[1]));
         let soonest = rates().reduce(f64::max).and_then(left);
         let half_full = fullness >= Some(HALF_FULL);
         let urgent = half_full && soonest.is_some_and(|left| left <= LEAK_URGENT);
-        let during_startup = case.is_timed() && !filled && case.may_be_starting(last.at);
+        let during_startup = context.is_timed() && !filled && context.may_be_starting(last.at);
         let has_room = enlarged || (!half_full && soonest > Some(LEAK_IMMINENT));
         let tentative = !firm || (during_startup && has_room);
         let facts = Self {
             first: first.size,
             last: last.size,
             ceiling,
-            over: case.is_timed().then(|| last.at - first.at),
+            over: context.is_timed().then(|| last.at - first.at),
             soonest,
             latest: rates().reduce(f64::min).and_then(left),
             during_startup,
@@ -85,7 +103,7 @@ impl Rule for LiveSetGrowth {
                 count: old_collections as u64,
                 ..Extent::during(Span::new(first.at, newest.at))
             },
-            evidence: case.locate(&places),
+            evidence: context.locate(&places),
         })
     }
 

@@ -18,7 +18,8 @@ facts! {
 
 impl Rule for MetaspacePressure {
     const DEFINITION: Definition = Definition {
-        id: "metaspace-pressure",
+        id: FindingId::MetaspacePressure,
+        diagnosis: "Metaspace pressure",
         title: "Class metadata drives collections",
         meaning: "Collections run to unload classes, not because the heap is full. A few while an \
             application starts are normal; later they mean that classes keep being made.",
@@ -26,6 +27,12 @@ impl Rule for MetaspacePressure {
             collections. A larger heap does not help either way.",
         refuted_by: "A count of loaded classes that levels off, and the collections with it.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::GcOverhead,
+            FindingId::OomMetaspace,
+            FindingId::OomClassSpace,
+            FindingId::OomUnknown,
+        ],
     };
 
     fn criteria() -> String {
@@ -39,27 +46,31 @@ impl Rule for MetaspacePressure {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let mut triggered = Triggered::gather(case, &is_for_metadata, &is_metaspace);
-        let unnamed = case.cycles.iter().filter(|cycle| is_cms_for_metadata(case, cycle));
-        let named = triggered.hits.len();
-        triggered.add_cycles(case, unnamed);
-        let inferred = triggered.hits.len() > named;
-        let late = triggered.hits.iter().filter(|hit| !case.may_be_starting(hit.span.from));
-        let late = Toll::new(case, late.copied().collect());
-        let last = triggered.hits.last()?.span.to;
-        let toll = Toll::new(case, triggered.hits)?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let mut triggered = Triggered::gather(context, &is_for_metadata, &is_metaspace);
+        let unnamed = context.cycles.iter().filter(|cycle| is_cms_for_metadata(context, cycle));
+        let named = triggered.occurrences.len();
+        triggered.add_cycles(context, unnamed);
+        let inferred = triggered.occurrences.len() > named;
+        let late = triggered
+            .occurrences
+            .iter()
+            .filter(|occurrence| !context.may_be_starting(occurrence.span.from));
+        let late = Impact::new(context, late.copied().collect());
+        let last = triggered.occurrences.last()?.span.to;
+        let impact = Impact::new(context, triggered.occurrences)?;
         let last_resort = |cause: &Option<Cause>| {
             matches!(cause, Some(Cause::MetadataClearSoftReferences | Cause::LastDitch))
         };
-        let exhausted = case.pauses.iter().any(|pause| last_resort(&pause.cause))
-            || case.cycles.iter().any(|cycle| last_resort(&cycle.cause))
-            || case.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
-        let goes_on = case.span.is_some_and(|span| span.to - last <= span.length().scaled(MOST.0));
-        let dominates = toll.count >= STARTUP_METADATA_COLLECTIONS
+        let exhausted = context.pauses.iter().any(|pause| last_resort(&pause.cause))
+            || context.cycles.iter().any(|cycle| last_resort(&cycle.cause))
+            || context.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
+        let goes_on =
+            context.span.is_some_and(|span| span.to - last <= span.length().scaled(MOST.0));
+        let dominates = impact.count >= STARTUP_METADATA_COLLECTIONS
             && Share::of_counts(triggered.collections, triggered.all) >= Some(DOMINANT_CAUSE)
             && goes_on
-            && !only_loads(case);
+            && !only_loads(context);
         let severity = match &late {
             _ if exhausted => Severity::Critical,
             // Nobody waits for an application that is still starting.
@@ -68,7 +79,7 @@ impl Rule for MetaspacePressure {
                 late.harm_or_warning_if(dominates || (late.count >= RECURRING && !late.is_rare()))
             }
         };
-        let used = case.report.metrics.metaspace;
+        let used = context.report.metrics.metaspace;
         let facts = Self {
             first_used: used.map(|used| used.first),
             peak_used: used.map(|used| used.peak),
@@ -76,7 +87,7 @@ impl Rule for MetaspacePressure {
             only_startup: late.is_none() && severity == Severity::Note,
             inferred,
         };
-        (toll.count >= 2 || severity > Severity::Note).then(|| toll.finding(severity, facts))
+        (impact.count >= 2 || severity > Severity::Note).then(|| impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -112,27 +123,28 @@ fn has_grown(first: Bytes, peak: Bytes) -> bool {
 }
 
 /// At startup nothing is unloaded, so each collection finds much more in use than the last.
-fn only_loads(case: &Case) -> bool {
-    let pauses = case.pauses.iter().filter(|pause| is_for_metadata(pause));
-    let cycles = case.cycles.iter().filter(|it| it.cause.as_ref().is_some_and(is_metaspace));
+fn only_loads(context: &Context) -> bool {
+    let pauses = context.pauses.iter().filter(|pause| is_for_metadata(pause));
+    let cycles = context.cycles.iter().filter(|it| it.cause.as_ref().is_some_and(is_metaspace));
     let mut used: Vec<_> = cycles.filter_map(|cycle| cycle.metaspace_used).collect();
     if used.is_empty() {
         // Parallel runs a young collection first, which unloads nothing.
-        let unloading = pauses.filter(|pause| pause.is_full() || case.uses(Collector::G1));
+        let unloading = pauses.filter(|pause| pause.is_full() || context.uses(Collector::G1));
         used.extend(unloading.filter_map(|pause| Some(pause.metaspace()?.after())));
     }
     used.first() >= Some(&STARTUP_METADATA)
         && used.windows(2).all(|pair| pair[1] >= pair[0].scaled(1.0 + STARTUP_METADATA_GROWTH.0))
 }
 
-fn is_cms_for_metadata(case: &Case, cycle: &Cycle) -> bool {
+fn is_cms_for_metadata(context: &Context, cycle: &Cycle) -> bool {
     let for_nothing_else = || {
-        let near = case.pauses_in(Span::new(cycle.start - LONG_STOP, cycle.start));
+        let near = context.pauses_in(Span::new(cycle.start - LONG_STOP, cycle.start));
         let opening = near.iter().rfind(|pause| pause.kind == PauseKind::InitialMark);
         let old = cycle.old.or_else(|| opening?.old())?;
         let empty = old.before().share_of(old.capacity()?)? < EMPTY_OLD;
         Some(empty && !near.iter().any(is_requested))
     };
-    let flat = case.report.metrics.metaspace.is_some_and(|used| !has_grown(used.first, used.peak));
-    case.uses(Collector::Cms) && !flat && for_nothing_else() == Some(true)
+    let flat =
+        context.report.metrics.metaspace.is_some_and(|used| !has_grown(used.first, used.peak));
+    context.uses(Collector::Cms) && !flat && for_nothing_else() == Some(true)
 }

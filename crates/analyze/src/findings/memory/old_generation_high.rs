@@ -15,13 +15,15 @@ facts! {
 
 impl Rule for OldGenerationHigh {
     const DEFINITION: Definition = Definition {
-        id: "old-generation-high",
+        id: FindingId::OldGenerationHigh,
+        diagnosis: "Old generation filling",
         title: "The old generation looks full: watch it, do not dump yet",
         meaning: "The old generation looks full or keeps filling, but no collection has shown how \
             much of it is live. The figures include garbage, and committed space may still grow.",
         does_not_prove: "A leak, or that the heap is nearly full.",
         refuted_by: "Collections of the old generation that leave it as full.",
         stage: Stage::Caveat,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -32,8 +34,8 @@ impl Rule for OldGenerationHigh {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        counted(case).or_else(|| logged(case))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        counted(context).or_else(|| logged(context))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -56,22 +58,22 @@ impl Rule for OldGenerationHigh {
     }
 }
 
-fn counted(case: &Case) -> Option<Detection<OldGenerationHigh>> {
-    let counters = case.counters()?;
+fn counted(context: &Context) -> Option<Detection<OldGenerationHigh>> {
+    let counters = context.counters()?;
     let old = counters.space(Space::Old).filter(|old| old.last >= HIGH_OLD)?;
     counters.sum(|counts| counts == Counted::FullPauses).filter(|&(fulls, _)| fulls == 0)?;
     let cycle_pauses =
         counters.sum(|counts| counts == Counted::CyclePauses).map(|(count, _)| count);
     let facts = OldGenerationHigh { fullness: old.last, cycle_pauses, first: None, last: None };
-    case.counted(Severity::Note, facts, 1, None)
+    context.counted(Severity::Note, facts, 1, None)
 }
 
-fn logged(case: &Case) -> Option<Detection<OldGenerationHigh>> {
-    let until = case.span.filter(|_| last_old_collection(case).is_none())?.to;
-    let floors = rising_use(case, until)?;
+fn logged(context: &Context) -> Option<Detection<OldGenerationHigh>> {
+    let until = context.span.filter(|_| last_old_collection(context).is_none())?.to;
+    let floors = rising_use(context, until)?;
     let (first, last) = (floors.first()?, floors.last()?);
-    let fullness = case.fullness(last).filter(|&fullness| fullness >= HALF_FULL)?;
-    let risen = (last.size - first.size).share_of(case.ceiling(last.capacity)?)?;
+    let fullness = context.fullness(last).filter(|&fullness| fullness >= HALF_FULL)?;
+    let risen = (last.size - first.size).share_of(context.ceiling(last.capacity)?)?;
     (risen >= LEAK_RISE).then(|| Detection {
         severity: Severity::Note,
         facts: OldGenerationHigh {
@@ -81,6 +83,6 @@ fn logged(case: &Case) -> Option<Detection<OldGenerationHigh>> {
             last: Some(last.size),
         },
         extent: Extent::during(Span::new(first.at, last.at)),
-        evidence: case.locate(&[first.place, last.place]),
+        evidence: context.locate(&[first.place, last.place]),
     })
 }

@@ -15,7 +15,8 @@ facts! {
 
 impl Rule for PrematurePromotion {
     const DEFINITION: Definition = Definition {
-        id: "premature-promotion",
+        id: FindingId::PrematurePromotion,
+        diagnosis: "Premature promotion",
         title: "Objects are promoted only to die",
         meaning: "Survivor space overflows, so objects that would soon die reach the old \
             generation, where collecting them costs far more.",
@@ -23,6 +24,13 @@ impl Rule for PrematurePromotion {
         refuted_by: "As much promotion with larger survivor spaces: the objects then simply live \
             too long for the young generation.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::PromotionFailure,
+            FindingId::PromotionGuarantee,
+            FindingId::ConcurrentModeFailure,
+            FindingId::LongPauses,
+            FindingId::GcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -35,11 +43,12 @@ impl Rule for PrematurePromotion {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         // A leak or a full heap overflows the survivor space as a mere side effect.
-        let filling = case.has_problem("heap-exhaustion") || case.has_problem("live-set-growth");
-        let floor = case.live_set().last().filter(|_| !filling)?;
-        let young = case.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
+        let filling = context.has_problem(FindingId::HeapExhaustion)
+            || context.has_problem(FindingId::LiveSetGrowth);
+        let floor = context.live_set().last().filter(|_| !filling)?;
+        let young = context.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
         let young = young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause));
         let flow = Flow::of(young, floor.at)?;
         let promoted = flow.promoted.share_of(flow.emptied)?;
@@ -50,25 +59,25 @@ impl Rule for PrematurePromotion {
             Some(overflowing) => overflowing >= MOST && promoted >= HEAVY_PROMOTION,
             None => promoted.0 >= HEAVY_PROMOTION.0 * 2.0,
         };
-        let old_collections = case.live_set().len() as u64;
-        let frequent = !case.frame.is_rarer_than(old_collections, FREQUENT_INTERVAL);
+        let old_collections = context.live_set().len() as u64;
+        let frequent = !context.period.is_rarer_than(old_collections, FREQUENT_INTERVAL);
         let shown = overflowing.is_some() || promoted >= EXTREME_PROMOTION;
         // The survivor spaces grow with the heap.
-        let halfway = case.pauses.get(case.pauses.len() / 2).and_then(|it| it.heap?.capacity());
+        let halfway =
+            context.pauses.get(context.pauses.len() / 2).and_then(|it| it.heap?.capacity());
         (flow.collections >= PROMOTION_COLLECTIONS && heavy && died >= MOST).then(|| Detection {
-            severity: warning_if(frequent && shown && !case.has_grown_since(halfway)),
+            severity: warning_if(frequent && shown && !context.has_grown_since(halfway)),
             facts: Self { overflowing, promoted, died, old_collections },
             extent: Extent {
                 count: flow.collections,
                 ..Extent::during(flow.first.span().union(flow.last.span()))
             },
-            evidence: case.locate(&[flow.heaviest.1.place, floor.place]),
+            evidence: context.locate(&[flow.heaviest.1.place, floor.place]),
         })
     }
 
     fn tell(&self, words: &mut Words) {
         let (promoted, died) = (roughly(Share(self.promoted.0 * self.died.0)), roughly(self.died));
-        words.follows = &["counterproductive-flags"];
         words.moral = Some("Objects that would soon die need more survivor space to do it in.");
         words.open(format!(
             "{promoted} of what was allocated reached the old generation only to die"

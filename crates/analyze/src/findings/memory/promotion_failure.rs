@@ -12,7 +12,8 @@ facts! {
 
 impl Rule for PromotionFailure {
     const DEFINITION: Definition = Definition {
-        id: "promotion-failure",
+        id: FindingId::PromotionFailure,
+        diagnosis: "Promotion failure",
         title: "Survivors did not fit in the old generation",
         meaning: "In the middle of a young collection of Serial, Parallel or CMS, the old \
             generation could not take the survivors. The work is partly wasted, and a Full GC \
@@ -22,26 +23,26 @@ impl Rule for PromotionFailure {
         refuted_by: "Failures that go on when less is promoted and the old generation has more \
             room.",
         stage: Stage::Failure,
+        explains: &[FindingId::ConcurrentModeFailure, FindingId::GcOverhead],
     };
 
     fn criteria() -> String {
         "A young collection reports that promotion failed.".to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let toll = Toll::of_pauses(case, failed_promotion)?;
-        let climbs = Toll::of(case, case.climbs_from(Trigger::PromotionFailure));
-        let last = case.pauses.iter().rfind(|pause| failed_promotion(pause))?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let impact = Impact::of_pauses(context, failed_promotion)?;
+        let climbs = Impact::of(context, context.climbs_from(Trigger::PromotionFailure));
+        let last = context.pauses.iter().rfind(|pause| failed_promotion(pause))?;
         let facts = Self {
-            with_full_gcs: climbs.as_ref().map(|it| it.lost).filter(|&lost| lost > toll.lost),
+            with_full_gcs: climbs.as_ref().map(|it| it.lost).filter(|&lost| lost > impact.lost),
             free_old: last.old().and_then(|old| Some(old.capacity()? - old.before())),
         };
-        let severity = toll.failure().max(climbs.map(|it| it.failure()).unwrap_or_default());
-        Some(toll.finding(severity, facts))
+        let severity = impact.failure().max(climbs.map(|it| it.failure()).unwrap_or_default());
+        Some(impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap", "premature-promotion"];
         words.moral = Some("The old generation needs more headroom, or less must be promoted.");
         words.open(format!("promotion into the old generation failed {}", words.times()));
         if let Some(lost) = self.with_full_gcs {

@@ -14,7 +14,8 @@ facts! {
 
 impl Rule for PromotionGuarantee {
     const DEFINITION: Definition = Definition {
-        id: "promotion-guarantee",
+        id: FindingId::PromotionGuarantee,
+        diagnosis: "Old generation short of room",
         title: "Parallel expects promotion not to fit",
         meaning: "Parallel runs a Full GC (Ergonomics) when the padded average of past promotions \
             exceeds the free old space. Nothing has failed: this is how it normally collects the \
@@ -22,6 +23,7 @@ impl Rule for PromotionGuarantee {
         does_not_prove: "That promotion failed, or that the heap is full of live data.",
         refuted_by: "Full GCs that come as often when less is promoted.",
         stage: Stage::Fallback,
+        explains: &[FindingId::GcOverhead],
     };
 
     fn criteria() -> String {
@@ -33,17 +35,17 @@ impl Rule for PromotionGuarantee {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let failed: Vec<_> =
-            case.climbs_from(Trigger::PromotionFailure).map(|it| it.span()).collect();
+            context.climbs_from(Trigger::PromotionFailure).map(|it| it.span()).collect();
         let after_failure = |pause: &Pause| {
             let next = failed.partition_point(|span| span.to < pause.end());
             failed.get(next).is_some_and(|span| span.contains(pause.start))
         };
-        let ergonomic = case.pauses.iter().filter(|pause| is_ergonomic_full(case, pause));
-        let ergonomic = ergonomic.filter(|pause| !case.is_part_of_exhaustion(pause));
-        let toll = Toll::of(case, ergonomic.filter(|pause| !after_failure(pause)))?;
-        let check = case.signals.iter().rev().find_map(|signal| match signal.kind {
+        let ergonomic = context.pauses.iter().filter(|pause| is_ergonomic_full(context, pause));
+        let ergonomic = ergonomic.filter(|pause| !context.is_part_of_exhaustion(pause));
+        let impact = Impact::of(context, ergonomic.filter(|pause| !after_failure(pause)))?;
+        let check = context.signals.iter().rev().find_map(|signal| match signal.kind {
             SignalKind::PromotionCheck { padded_average, free_old, chose_full: true } => {
                 Some((padded_average, free_old, signal.place))
             }
@@ -52,15 +54,14 @@ impl Rule for PromotionGuarantee {
         let facts = Self {
             padded_average: check.map(|(padded_average, ..)| padded_average),
             free_old: check.map(|(_, free_old, _)| free_old),
-            failure_ruled_out: case.jvm.jdk.surely_at_most(8)
-                || case.pauses.iter().any(|pause| pause.detail.is_some()),
+            failure_ruled_out: context.jvm.jdk.surely_at_most(8)
+                || context.pauses.iter().any(|pause| pause.detail.is_some()),
         };
-        let checked = case.locate(check.map(|(.., place)| place).as_slice());
-        Some(toll.finding(toll.harm_or_warning_if(toll.is_frequent()), facts).citing(checked))
+        let checked = context.locate(check.map(|(.., place)| place).as_slice());
+        Some(impact.finding(impact.harm_or_warning_if(impact.is_frequent()), facts).citing(checked))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["live-set-growth", "tight-heap", "premature-promotion", "cpu-starvation"];
         let fulls = format!("{} of {}", words.counted("Full GC"), words.up_to());
         words.open(format!("Parallel ran {fulls} because it expected survivors not to fit"));
         match self.padded_average.zip(self.free_old) {

@@ -1,6 +1,6 @@
 //! Whether the floor of the heap keeps rising, and how firmly the evidence says so.
 
-use pausetrail_model::{Arrange, CycleOutcome, Moment, Occupancy, Place};
+use pausetrail_model::{CycleOutcome, Moment, Occupancy, Place, StableSort};
 
 use crate::findings::prelude::*;
 use crate::metrics::{Basis, LivePoint};
@@ -21,28 +21,28 @@ pub(super) struct Rise {
 }
 
 impl Rise {
-    pub fn find(case: &Case) -> Option<Self> {
-        match between_old_collections(case) {
+    pub fn find(context: &Context) -> Option<Self> {
+        match between_old_collections(context) {
             Some(rise) if rise.firm => Some(rise),
-            weak => borne_out(case).filter(|rise| rise.firm || weak.is_none()).or(weak),
+            weak => borne_out(context).filter(|rise| rise.firm || weak.is_none()).or(weak),
         }
     }
 }
 
 /// A rise from one old collection to the next.
-fn between_old_collections(case: &Case) -> Option<Rise> {
-    let loaded = classes_loaded(case);
+fn between_old_collections(context: &Context) -> Option<Rise> {
+    let loaded = classes_loaded(context);
     let settled = |point: &&LivePoint| point.basis != Basis::Warmup && Some(point.at) > loaded;
-    let mut points: Vec<_> = case.live_set().iter().filter(settled).copied().collect();
-    points.truncate(collapse(case, &points).map_or(points.len(), |at| at + 1));
-    let (points, floors) = rising_part(case, &points)?;
-    let (first, &newest, whole) = (floors.first()?, points.last()?, case.span?);
+    let mut points: Vec<_> = context.live_set().iter().filter(settled).copied().collect();
+    points.truncate(collapse(context, &points).map_or(points.len(), |at| at + 1));
+    let (points, floors) = rising_part(context, &points)?;
+    let (first, &newest, whole) = (floors.first()?, points.last()?, context.span?);
     let brief = points.len() < MANY_POINTS
         && (newest.at - first.at).share_of(whole.length()) < Some(LEAK_PERSISTENCE);
-    let has_room = case.fullness(floors.last()?) < Some(FULL_HEAP);
+    let has_room = context.fullness(floors.last()?) < Some(FULL_HEAP);
     // A heap that fills as soon as the log begins was filled at one go.
     let at_once = newest.at - whole.from < SHORTEST_WINDOW;
-    if at_once || (has_room && (brief || has_levelled_off(case, points, &floors))) {
+    if at_once || (has_room && (brief || has_levelled_off(context, points, &floors))) {
         return None;
     }
     let firm = points.len() >= LEAK_POINTS && newest.at - first.at >= SHORTEST_WINDOW;
@@ -52,17 +52,17 @@ fn between_old_collections(case: &Case) -> Option<Rise> {
 /// A rise of what every collection leaves, which old collections near its end did not undo.
 ///
 /// A leak in a roomy heap looks like this: it has gone far before the first old collection.
-fn borne_out(case: &Case) -> Option<Rise> {
-    let mut old = old_collections(case);
-    let collapsed = collapse(case, &old);
+fn borne_out(context: &Context) -> Option<Rise> {
+    let mut old = old_collections(context);
+    let collapsed = collapse(context, &old);
     old.truncate(collapsed.map_or(old.len(), |at| at + 1));
     let newest = *old.last()?;
-    let until = if collapsed.is_some() { newest.at } else { case.span?.to };
-    let mut floors = rising_use(case, until)?;
+    let until = if collapsed.is_some() { newest.at } else { context.span?.to };
+    let mut floors = rising_use(context, until)?;
     // The first stretch may hold only the start of the application.
     let [first, second, ..] = floors[..] else { return None };
     let stale = (until - newest.at).share_of(until - first.at)? > LEAK_PERSISTENCE;
-    let heap = case.ceiling(newest.capacity).unwrap_or(newest.size);
+    let heap = context.ceiling(newest.capacity).unwrap_or(newest.size);
     if stale || newest.size < second.size + heap.scaled(LEAK_RISE.0) {
         return None;
     }
@@ -74,20 +74,20 @@ fn borne_out(case: &Case) -> Option<Rise> {
 
 /// The floors of what collections of any kind leave in use, if they rise steadily `until` then.
 /// They include whatever garbage the old generation holds.
-pub(super) fn rising_use(case: &Case, until: Moment) -> Option<Vec<LivePoint>> {
-    let span = Span::new(classes_loaded(case).unwrap_or(case.span?.from), until);
-    let pauses = case.pauses_in(span);
+pub(super) fn rising_use(context: &Context, until: Moment) -> Option<Vec<LivePoint>> {
+    let span = Span::new(classes_loaded(context).unwrap_or(context.span?.from), until);
+    let pauses = context.pauses_in(span);
     let lowest = |pauses: &[Pause]| {
         let collections = pauses.iter().filter(|pause| is_collection(pause));
         collections.filter_map(|it| left(it.start, it.heap, it.place)).min_by_key(|it| it.size)
     };
     let mut points: Vec<_> =
         pauses.chunks(pauses.len() / MOST_POINTS + 1).filter_map(lowest).collect();
-    if case.uses(Collector::Zgc) || case.uses(Collector::Shenandoah) {
-        let cycles = case.cycles.iter().filter(|cycle| span.contains(cycle.start));
+    if context.uses(Collector::Zgc) || context.uses(Collector::Shenandoah) {
+        let cycles = context.cycles.iter().filter(|cycle| span.contains(cycle.start));
         let cycles = cycles.filter(|cycle| cycle.outcome == CycleOutcome::Completed);
         points.extend(cycles.filter_map(|it| left(it.start, it.heap, it.place)));
-        points.arrange_by_key(|point| (point.at, point.place));
+        points.stable_sort_by_key(|point| (point.at, point.place));
     }
     let floors = floors(&points);
     let enough = points.len() > LEAK_STRETCHES
@@ -101,22 +101,23 @@ pub(super) fn rising_use(case: &Case, until: Moment) -> Option<Vec<LivePoint>> {
 
 /// With those that say too little of the live set to measure it: Shenandoah's degenerated
 /// pauses, and the cycles that mark its old generation.
-fn old_collections(case: &Case) -> Vec<LivePoint> {
-    let mut points = case.live_set().to_vec();
-    if case.uses(Collector::Shenandoah) {
-        let pauses = case.pauses.iter().filter(|pause| is_degenerated(pause));
+fn old_collections(context: &Context) -> Vec<LivePoint> {
+    let mut points = context.live_set().to_vec();
+    if context.uses(Collector::Shenandoah) {
+        let pauses = context.pauses.iter().filter(|pause| is_degenerated(pause));
         points.extend(pauses.filter_map(|it| left(it.start, it.heap, it.place)));
-        let cycles = case.cycles.iter().filter(|it| it.cause == Some(Cause::OldGenerationGrowth));
+        let cycles =
+            context.cycles.iter().filter(|it| it.cause == Some(Cause::OldGenerationGrowth));
         points.extend(cycles.filter_map(|it| left(it.start, it.heap, it.place)));
-        points.arrange_by_key(|point| (point.at, point.place));
+        points.stable_sort_by_key(|point| (point.at, point.place));
     }
     points
 }
 
 /// The last old collection since the application was built.
-pub(super) fn last_old_collection(case: &Case) -> Option<LivePoint> {
-    let last = old_collections(case).pop()?;
-    (last.basis != Basis::Warmup && Some(last.at) > classes_loaded(case)).then_some(last)
+pub(super) fn last_old_collection(context: &Context) -> Option<LivePoint> {
+    let last = old_collections(context).pop()?;
+    (last.basis != Basis::Warmup && Some(last.at) > classes_loaded(context)).then_some(last)
 }
 
 fn left(at: Moment, heap: Option<Occupancy>, place: Place) -> Option<LivePoint> {
@@ -125,24 +126,27 @@ fn left(at: Moment, heap: Option<Occupancy>, place: Place) -> Option<LivePoint> 
 }
 
 /// The last collection that class loading started: until then the application is being built.
-fn classes_loaded(case: &Case) -> Option<Moment> {
-    let loading = case.pauses.iter().take_while(|pause| case.may_be_starting(pause.start));
+fn classes_loaded(context: &Context) -> Option<Moment> {
+    let loading = context.pauses.iter().take_while(|pause| context.may_be_starting(pause.start));
     loading.filter(|pause| is_for_metadata(pause)).last().map(Pause::end)
 }
 
 /// The point at which the heap had filled. What follows is the unwinding of the failure.
-fn collapse(case: &Case, points: &[LivePoint]) -> Option<usize> {
+fn collapse(context: &Context, points: &[LivePoint]) -> Option<usize> {
     let peak = points.iter().map(|point| point.size).max()?;
     let near_peak = |point: &LivePoint| point.size >= peak.scaled(FULL_SPACE.0);
     let at = points.iter().position(near_peak)?;
     let stayed = points[at + 1..].iter().any(near_peak);
-    (stayed && case.fullness(&points[at]) >= Some(TIGHT_HEAP)).then_some(at)
+    (stayed && context.fullness(&points[at]) >= Some(TIGHT_HEAP)).then_some(at)
 }
 
 /// The whole series if it rises, or else its longest tail that rises above all that came before.
-fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint], Vec<LivePoint>)> {
+fn rising_part<'p>(
+    context: &Context,
+    all: &'p [LivePoint],
+) -> Option<(&'p [LivePoint], Vec<LivePoint>)> {
     let newest = all.last()?;
-    let heap = case.ceiling(newest.capacity).unwrap_or(newest.size);
+    let heap = context.ceiling(newest.capacity).unwrap_or(newest.size);
     let lengths = std::iter::successors(Some(all.len()), |length| Some(length * 2 / 3));
     lengths.take_while(|&length| length >= 2).find_map(|length| {
         let (earlier, points) = all.split_at(all.len() - length);
@@ -150,7 +154,7 @@ fn rising_part<'p>(case: &Case, all: &'p [LivePoint]) -> Option<(&'p [LivePoint]
         let (first, last) = (floors.first()?, floors.last()?);
         let before = earlier.iter().map(|point| point.size).max().unwrap_or_default();
         // Near a full heap the application hardly runs, so even a leak slows down.
-        let filled = case.fullness(last) >= Some(TIGHT_HEAP);
+        let filled = context.fullness(last) >= Some(TIGHT_HEAP);
         // A tail was picked from many, so it needs more points to be more than chance.
         let enough = earlier.is_empty() || length >= MANY_POINTS;
         let rises = floors.len() >= LEAK_POINTS.min(length)
@@ -206,15 +210,16 @@ pub(super) fn rate(from: &LivePoint, to: &LivePoint) -> f64 {
 }
 
 /// Growth would bring the next old collection sooner, so a long wait for it shows that it ended.
-fn has_levelled_off(case: &Case, points: &[LivePoint], floors: &[LivePoint]) -> bool {
-    let Some(((first, last), end)) = floors.first().zip(points.last()).zip(case.span) else {
+fn has_levelled_off(context: &Context, points: &[LivePoint], floors: &[LivePoint]) -> bool {
+    let Some(((first, last), end)) = floors.first().zip(points.last()).zip(context.span) else {
         return false;
     };
     let usual_wait = points.windows(2).map(|pair| pair[1].at - pair[0].at).max();
     let waited = end.to - last.at;
     let expected =
         last.size + Bytes((rate(first, last) * waited.secs() * LEAK_STEADINESS.0) as u64);
-    let in_use = case.pauses.iter().rev().find(|pause| is_collection(pause)).and_then(heap_after);
+    let in_use =
+        context.pauses.iter().rev().find(|pause| is_collection(pause)).and_then(heap_after);
     let usual_wait = usual_wait.unwrap_or_default();
     waited > usual_wait.scaled(3.0)
         || (waited > usual_wait && in_use.is_some_and(|it| it < expected))

@@ -9,7 +9,8 @@ facts! {
 
 impl Rule for TightHeap {
     const DEFINITION: Definition = Definition {
-        id: "tight-heap",
+        id: FindingId::TightHeap,
+        diagnosis: "Heap too small",
         title: "Live data nearly fills the heap",
         meaning: "The latest collections of the old generation all leave the heap nearly full, so \
             that the next burst of load has nowhere to go.",
@@ -17,6 +18,23 @@ impl Rule for TightHeap {
             until the last moment, and a concurrent cycle leaves some garbage.",
         refuted_by: "A Full GC that leaves well under three quarters of the heap in use.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::HeapExhaustion,
+            FindingId::EvacuationFailure,
+            FindingId::PromotionFailure,
+            FindingId::PromotionGuarantee,
+            FindingId::ConcurrentModeFailure,
+            FindingId::FullGcFallback,
+            FindingId::AbortedMarking,
+            FindingId::AllocationStall,
+            FindingId::AllocationPacing,
+            FindingId::DegeneratedGc,
+            FindingId::ConstantMarking,
+            FindingId::LongPauses,
+            FindingId::GcOverhead,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -26,25 +44,27 @@ impl Rule for TightHeap {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        if case.has_problem("live-set-growth") || case.has_problem("heap-exhaustion") {
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        if context.has_problem(FindingId::LiveSetGrowth)
+            || context.has_problem(FindingId::HeapExhaustion)
+        {
             return None;
         }
-        let latest = case.sound_live_set().rev();
-        let tight: Vec<_> = latest.take_while(|it| case.fullness(it) >= Some(TIGHT_HEAP)).collect();
+        let latest = context.sound_live_set().rev();
+        let tight: Vec<_> =
+            latest.take_while(|it| context.fullness(it) >= Some(TIGHT_HEAP)).collect();
         let (last, first) = (tight.first()?, tight.last()?);
         let count = tight.len() as u64;
         (count >= RECURRING).then_some(Detection {
             severity: Severity::Warning,
-            facts: Self { live: last.size, ceiling: case.ceiling(last.capacity)? },
+            facts: Self { live: last.size, ceiling: context.ceiling(last.capacity)? },
             extent: Extent { count, ..Extent::during(Span::new(first.at, last.at)) },
-            evidence: case.locate(&[first.place, last.place]),
+            evidence: context.locate(&[first.place, last.place]),
         })
     }
 
     fn tell(&self, words: &mut Words) {
         let Self { live, ceiling } = *self;
-        words.follows = &["default-heap"];
         words.moral = Some(super::TUNING_WILL_NOT_HELP);
         words.open(format!("live data held {live} of a {ceiling} heap"));
         words.say(format!(

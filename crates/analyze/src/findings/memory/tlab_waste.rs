@@ -10,7 +10,8 @@ facts! {
 
 impl Rule for TlabWaste {
     const DEFINITION: Definition = Definition {
-        id: "tlab-waste",
+        id: FindingId::TlabWaste,
+        diagnosis: "Too many threads",
         title: "Idle threads waste eden",
         meaning: "Many threads each take an allocation buffer and use little of it, so eden fills \
             with empty space and young collections come sooner. A high percentage with few \
@@ -18,6 +19,7 @@ impl Rule for TlabWaste {
         does_not_prove: "That it costs latency: it makes pauses more frequent, not longer.",
         refuted_by: "Young collections that come as often with fewer threads or smaller buffers.",
         stage: Stage::Cause,
+        explains: &[FindingId::GcOverhead],
     };
 
     fn criteria() -> String {
@@ -26,10 +28,10 @@ impl Rule for TlabWaste {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let view = case.report.tlab.as_ref().filter(|view| view.matters)?;
-        let (first, last) = (case.tlabs.first()?, case.tlabs.last()?);
-        let worst = case.tlabs.iter().max_by_key(|tlab| tlab.usage.wasted())?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let view = context.report.tlab.as_ref().filter(|view| view.matters)?;
+        let (first, last) = (context.tlabs.first()?, context.tlabs.last()?);
+        let worst = context.tlabs.iter().max_by_key(|tlab| tlab.usage.wasted())?;
         Some(Detection {
             severity: Severity::Warning,
             facts: Self {
@@ -41,7 +43,7 @@ impl Rule for TlabWaste {
                 count: view.collections,
                 ..Extent::during(Span::new(first.at, last.at))
             },
-            evidence: case.locate(&[worst.place, last.place]),
+            evidence: context.locate(&[worst.place, last.place]),
         })
     }
 

@@ -15,7 +15,8 @@ facts! {
 
 impl Rule for DiagnosticGc {
     const DEFINITION: Definition = Definition {
-        id: "diagnostic-gc",
+        id: FindingId::DiagnosticGc,
+        diagnosis: "A tool is stopping the JVM",
         title: "A diagnostic tool forces collections",
         meaning: "Histograms, heap dumps, jcmd GC.run and some agents collect the whole heap \
             before they look. These stops are the observer's doing, and raise the Full GC count \
@@ -23,6 +24,7 @@ impl Rule for DiagnosticGc {
         does_not_prove: "Any shortage of memory, or who ran the tool.",
         refuted_by: "Full GCs that go on, under another cause, once the tool is stopped.",
         stage: Stage::Cause,
+        explains: &[FindingId::GcOverhead, FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -32,28 +34,31 @@ impl Rule for DiagnosticGc {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let Triggered { hits, full_gcs, .. } = Triggered::by(case, &is_diagnostic);
-        let Some(toll) = Toll::new(case, hits) else {
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let Triggered { occurrences, full_gcs, .. } = Triggered::by(context, &is_diagnostic);
+        let Some(impact) = Impact::new(context, occurrences) else {
             let facts = Self::from_facts(&[]);
-            return case.named_by_counters(is_diagnostic, facts);
+            return context.named_by_counters(is_diagnostic, facts);
         };
-        let count = |cause: Cause| Triggered::by(case, &|it| *it == cause).hits.len() as u64;
-        let pauses = case.pauses.iter().filter(|it| it.cause.as_ref().is_some_and(is_diagnostic));
-        let mut stops: Vec<_> = pauses.filter_map(|pause| case.safepoint_around(pause)).collect();
+        let count =
+            |cause: Cause| Triggered::by(context, &|it| *it == cause).occurrences.len() as u64;
+        let pauses =
+            context.pauses.iter().filter(|it| it.cause.as_ref().is_some_and(is_diagnostic));
+        let mut stops: Vec<_> =
+            pauses.filter_map(|pause| context.safepoint_around(pause)).collect();
         stops.dedup_by_key(|stop| stop.start);
-        let stops = Toll::of(case, stops.into_iter());
+        let stops = Impact::of(context, stops.into_iter());
         let facts = Self {
             histograms: count(Cause::HeapInspection),
             heap_dumps: count(Cause::HeapDump),
             gc_runs: count(Cause::DiagnosticCommand),
             by_agents: count(Cause::JvmtiForce),
             full_gcs,
-            stopped: stops.as_ref().map(|stops| stops.lost).filter(|&lost| lost > toll.lost),
+            stopped: stops.as_ref().map(|stops| stops.lost).filter(|&lost| lost > impact.lost),
         };
 
         let whole_stops = stops.map(|stops| stops.harm()).unwrap_or_default();
-        Some(toll.finding(toll.needless(full_gcs).max(whole_stops), facts))
+        Some(impact.finding(impact.needless(full_gcs).max(whole_stops), facts))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -1,4 +1,4 @@
-use pausetrail_model::{Layer, Safepoint};
+use pausetrail_model::{EvidenceKind, Safepoint};
 
 use crate::findings::prelude::*;
 
@@ -12,13 +12,15 @@ facts! {
 
 impl Rule for DiagnosticStops {
     const DEFINITION: Definition = Definition {
-        id: "diagnostic-stops",
+        id: FindingId::DiagnosticStops,
+        diagnosis: "A tool is stopping the JVM",
         title: "Diagnostic tools stop the JVM",
         meaning: "Thread dumps, heap walks and agents stop every thread without collecting. They \
             show in no GC log and no GC counter.",
         does_not_prove: "Who ran the tool.",
         refuted_by: "Stops that go on once the tool is stopped.",
         stage: Stage::Cause,
+        explains: &[FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -27,24 +29,24 @@ impl Rule for DiagnosticStops {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        if case.has_problem("safepoint-storm") {
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        if context.has_problem(FindingId::SafepointStorm) {
             return None;
         }
         let by_tool = |stop: &&Safepoint| {
             // A recording's own housekeeping is the price of the evidence that we asked for.
             stop.operation.as_deref().is_some_and(|name| {
                 !(name.starts_with("JFR")
-                    || (name == "RedefineClasses" && case.run.has(Layer::Jfr)))
-            }) && case.known_class(stop) == Some(OperationClass::Diagnostic)
+                    || (name == "RedefineClasses" && context.run.has(EvidenceKind::Jfr)))
+            }) && context.known_class(stop) == Some(OperationClass::Diagnostic)
                 && stop.working() > Nanos::ZERO
-                && !case.holds_pause(stop)
+                && !context.holds_pause(stop)
         };
-        let stops = || case.safepoints.iter().filter(by_tool);
-        let toll = Toll::of(case, stops().map(Hit::working))?;
+        let stops = || context.safepoints.iter().filter(by_tool);
+        let impact = Impact::of(context, stops().map(Occurrence::working))?;
         let operation = main_operation(stops());
-        let sampling = toll.is_frequent() && operation.as_ref().is_some_and(is_stack_sampling);
-        Some(toll.finding(toll.harm(), Self { operation, sampling }))
+        let sampling = impact.is_frequent() && operation.as_ref().is_some_and(is_stack_sampling);
+        Some(impact.finding(impact.harm(), Self { operation, sampling }))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -20,7 +20,8 @@ facts! {
 
 impl Rule for ExplicitGc {
     const DEFINITION: Definition = Definition {
-        id: "explicit-gc",
+        id: FindingId::ExplicitGc,
+        diagnosis: "Explicit GC",
         title: "Code calls System.gc()",
         meaning: "Collections ran because code asked for them, not because the heap was full. RMI \
             and the reservation of direct buffers call it too, and on JDK 8 jcmd GC.run leaves the \
@@ -29,6 +30,12 @@ impl Rule for ExplicitGc {
             the heap is large enough.",
         refuted_by: "Collections that keep coming, under another cause, once the calls are gone.",
         stage: Stage::Cause,
+        explains: &[
+            FindingId::GcOverhead,
+            FindingId::SlowRequests,
+            FindingId::OomDirectBuffer,
+            FindingId::OomNative,
+        ],
     };
 
     fn criteria() -> String {
@@ -38,11 +45,12 @@ impl Rule for ExplicitGc {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let by_pause = |pause: &Pause| pause.cause.as_ref().is_some_and(is_explicit);
-        let Triggered { hits, full_gcs, .. } = Triggered::by(case, &is_explicit);
-        let intervals = hits.windows(2).map(|pair| (pair[1].span.from - pair[0].span.from).secs());
-        let intervals: Vec<f64> = intervals.filter(|_| case.is_timed()).collect();
+        let Triggered { occurrences, full_gcs, .. } = Triggered::by(context, &is_explicit);
+        let intervals =
+            occurrences.windows(2).map(|pair| (pair[1].span.from - pair[0].span.from).secs());
+        let intervals: Vec<f64> = intervals.filter(|_| context.is_timed()).collect();
         let usual = median(intervals.clone());
         let on_time = |interval: &&f64| {
             usual.is_some_and(|usual| (**interval - usual).abs() <= usual * TIMER_TOLERANCE.0)
@@ -51,9 +59,9 @@ impl Rule for ExplicitGc {
         let regular = intervals.len() >= 2 && on_time >= Some(TIMER_REGULARITY);
         let quick = intervals.iter().filter(|&&interval| interval <= BURST_INTERVAL.secs()).count();
         let usual_interval = usual.map(Nanos::from_secs_f64);
-        let heaps = case.pauses.iter().filter(|pause| by_pause(pause)).filter_map(|it| it.heap);
+        let heaps = context.pauses.iter().filter(|pause| by_pause(pause)).filter_map(|it| it.heap);
         let fullness =
-            heaps.filter_map(|it| Some(it.before().share_of(case.ceiling(it.capacity())?)?.0));
+            heaps.filter_map(|it| Some(it.before().share_of(context.ceiling(it.capacity())?)?.0));
         let facts = Self {
             full_gcs,
             usual_interval,
@@ -62,14 +70,14 @@ impl Rule for ExplicitGc {
                 && intervals.len() >= 2
                 && Share::of_counts(quick, intervals.len()) > Some(MOST)
                 && median(fullness.collect()).is_some_and(|full| full < HALF_FULL.0),
-            direct_buffer_error: case.threw(&[OomKind::DirectBuffer]),
-            caller: caller(case),
+            direct_buffer_error: context.threw(&[OomKind::DirectBuffer]),
+            caller: caller(context),
         };
-        let Some(toll) = Toll::new(case, hits) else {
-            return case.named_by_counters(is_explicit, facts);
+        let Some(impact) = Impact::new(context, occurrences) else {
+            return context.named_by_counters(is_explicit, facts);
         };
 
-        Some(toll.finding(toll.needless(full_gcs), facts))
+        Some(impact.finding(impact.needless(full_gcs), facts))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -123,13 +131,13 @@ impl Rule for ExplicitGc {
 }
 
 /// The method that most recorded calls came from.
-fn caller(case: &Case) -> Option<PrivateName> {
-    let in_window = |at| case.window.is_none_or(|window| window.contains(at));
-    let calls = case.run.samples.iter().filter(|sample| {
+fn caller(context: &Context) -> Option<PrivateName> {
+    let in_window = |at| context.window.is_none_or(|window| window.contains(at));
+    let calls = context.run.samples.iter().filter(|sample| {
         matches!(sample.kind, SampleKind::SystemGc { .. }) && in_window(sample.at)
     });
     let callers = calls.filter_map(|call| {
-        Some((call.stack.iter().find(|frame| !is_gc_call(frame))?, i64::from(call.count)))
+        Some((call.stack.iter().find(|period| !is_gc_call(period))?, i64::from(call.count)))
     });
-    heaviest(callers).map(|(frame, _)| PrivateName(frame.to_string()))
+    heaviest(callers).map(|(period, _)| PrivateName(period.to_string()))
 }

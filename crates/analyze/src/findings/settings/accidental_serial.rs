@@ -9,13 +9,15 @@ facts! {
 
 impl Rule for AccidentalSerial {
     const DEFINITION: Definition = Definition {
-        id: "accidental-serial",
+        id: FindingId::AccidentalSerial,
+        diagnosis: "Serial by default",
         title: "The JVM probably chose Serial by itself",
         meaning: "On a small machine or pod the JVM picks Serial instead of its usual collector. \
             That suits a small heap, but every old collection is then a Full GC on one thread.",
         does_not_prove: "That Serial is the wrong choice here.",
         refuted_by: "UseSerialGC on the command line.",
         stage: Stage::Setting,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -25,17 +27,17 @@ impl Rule for AccidentalSerial {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let quota = case.jvm.container.as_ref().and_then(|it| it.cpu_limit_millis);
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let quota = context.jvm.container.as_ref().and_then(|it| it.cpu_limit_millis);
         let facts = Self {
-            one_cpu: case.jvm.cpus.or(quota.map(|millis| millis.div_ceil(1000))) == Some(1),
-            small_memory: case.report.setup.memory_limit.filter(|&limit| limit < SERVER_MEMORY),
+            one_cpu: context.jvm.cpus.or(quota.map(|millis| millis.div_ceil(1000))) == Some(1),
+            small_memory: context.report.setup.memory_limit.filter(|&limit| limit < SERVER_MEMORY),
         };
-        let by_default = !case.was_chosen("UseSerialGC") && !case.jvm.native_image;
-        (case.uses(Collector::Serial)
+        let by_default = !context.was_chosen("UseSerialGC") && !context.jvm.native_image;
+        (context.uses(Collector::Serial)
             && by_default
             && (facts.one_cpu || facts.small_memory.is_some()))
-        .then(|| Detection::undated(Severity::Note, facts, case.settings()))
+        .then(|| Detection::undated(Severity::Note, facts, context.settings()))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -11,7 +11,8 @@ facts! {
 
 impl Rule for ContainerHeadroom {
     const DEFINITION: Definition = Definition {
-        id: "container-headroom",
+        id: FindingId::ContainerHeadroom,
+        diagnosis: "Heap too large for its container",
         title: "The heap leaves too little of the memory limit",
         meaning: "A JVM needs memory beyond its heap: metaspace, stacks, compiled code, direct \
             buffers and the collector's own tables. When the sum passes the limit, the kernel \
@@ -20,6 +21,7 @@ impl Rule for ContainerHeadroom {
         refuted_by: "Resident memory that stays well under the limit with the heap fully \
             committed.",
         stage: Stage::Setting,
+        explains: &[FindingId::OomKilled, FindingId::OomNative],
     };
 
     fn criteria() -> String {
@@ -30,12 +32,12 @@ impl Rule for ContainerHeadroom {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let (max_heap, limit) = (case.jvm.max_heap?, case.report.setup.memory_limit?);
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let (max_heap, limit) = (context.jvm.max_heap?, context.report.setup.memory_limit?);
         let tight = max_heap.share_of(limit)? >= HEAP_OF_LIMIT && limit - max_heap < AMPLE_HEADROOM;
-        let killed = case.threw(&[OomKind::Killed, OomKind::NativeCrash]);
-        let severity = warning_if(killed || (max_heap >= limit && case.jvm.container.is_some()));
-        tight.then(|| Detection::undated(severity, Self { max_heap, limit }, case.settings()))
+        let killed = context.threw(&[OomKind::Killed, OomKind::NativeCrash]);
+        let severity = warning_if(killed || (max_heap >= limit && context.jvm.container.is_some()));
+        tight.then(|| Detection::undated(severity, Self { max_heap, limit }, context.settings()))
     }
 
     fn tell(&self, words: &mut Words) {

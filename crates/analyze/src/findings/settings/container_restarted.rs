@@ -12,13 +12,15 @@ facts! {
 
 impl Rule for ContainerRestarted {
     const DEFINITION: Definition = Definition {
-        id: "container-restarted",
+        id: FindingId::ContainerRestarted,
+        diagnosis: "Restarted",
         title: "The JVM that failed is not in the input",
         meaning: "The container was restarted, and the input holds at most the new JVM. Low \
             memory after a restart proves only that there was a restart.",
         does_not_prove: "Why the container ended.",
         refuted_by: "A log that ends where the previous container did.",
         stage: Stage::Caveat,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -27,15 +29,15 @@ impl Rule for ContainerRestarted {
             .to_owned()
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let container = case.jvm.container.as_ref()?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let container = context.jvm.container.as_ref()?;
         let facts = Self {
             restarts: container.restarts.filter(|&restarts| restarts > 0)?.into(),
             exit_code: container.last_exit_code.and_then(|code| code.try_into().ok()),
         };
-        let logged = case.evidence.runs.iter().filter(|run| !run.pauses.is_empty());
-        let alone = case.run.restart == 0 && logged.take(2).count() < 2;
-        alone.then(|| Detection::undated(Severity::Note, facts, case.locate(&[container.place])))
+        let logged = context.evidence.runs.iter().filter(|run| !run.pauses.is_empty());
+        let alone = context.run.restart == 0 && logged.take(2).count() < 2;
+        alone.then(|| Detection::undated(Severity::Note, facts, context.locate(&[container.place])))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -16,13 +16,21 @@ facts! {
 
 impl Rule for CounterproductiveFlags {
     const DEFINITION: Definition = Definition {
-        id: "counterproductive-flags",
+        id: FindingId::CounterproductiveFlags,
+        diagnosis: "Harmful flags",
         title: "Flags work against this workload",
         meaning: "A setting is known to cause the kind of trouble that the evidence shows. A flag \
             alone is never reported.",
         does_not_prove: "That the flag is the only cause, or that it had no good reason.",
         refuted_by: "The same trouble, under the same load, without the flag.",
         stage: Stage::Setting,
+        explains: &[
+            FindingId::EvacuationFailure,
+            FindingId::PrematurePromotion,
+            FindingId::OomMetaspace,
+            FindingId::OomClassSpace,
+            FindingId::OomDirectBuffer,
+        ],
     };
 
     fn criteria() -> String {
@@ -35,37 +43,41 @@ impl Rule for CounterproductiveFlags {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let g1 = case.uses(Collector::G1);
-        let troubled = |ids: &[&str]| ids.iter().any(|id| case.has_problem(id));
-        let cpus = case.jvm.container.as_ref().and_then(|it| it.cpu_limit_millis);
-        let cpus = cpus.map(|millis| millis.div_ceil(1000)).or(case.jvm.cpus).map(f64::from);
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let g1 = context.uses(Collector::G1);
+        let troubled = |ids: &[FindingId]| ids.iter().any(|&id| context.has_problem(id));
+        let cpus = context.jvm.container.as_ref().and_then(|it| it.cpu_limit_millis);
+        let cpus = cpus.map(|millis| millis.div_ceil(1000)).or(context.jvm.cpus).map(f64::from);
         let (narrow, worthwhile) = WIDE_POINTER_HEAPS;
-        let mut flags = Flags { case, cited: Vec::new() };
+        let mut flags = Flags { context, cited: Vec::new() };
         let facts = Self {
             fixed_young_size: g1
-                && troubled(&["evacuation-failure", "long-pauses"])
+                && troubled(&[FindingId::EvacuationFailure, FindingId::LongPauses])
                 && (flags.number("NewSize", &|_| true) || flags.number("NewRatio", &|_| true)),
             tight_pause_goal: g1
-                && troubled(&["gc-overhead", "premature-promotion"])
+                && troubled(&[FindingId::GcOverhead, FindingId::PrematurePromotion])
                 && flags.number("MaxGCPauseMillis", &|goal| goal < TIGHT_PAUSE_GOAL.millis()),
-            too_many_workers: troubled(&["long-pauses", "cpu-starvation", "gc-overhead"])
-                && flags.number("ParallelGCThreads", &|it| cpus.is_some_and(|cpus| it > cpus)),
+            too_many_workers: troubled(&[
+                FindingId::LongPauses,
+                FindingId::CpuStarvation,
+                FindingId::GcOverhead,
+            ]) && flags
+                .number("ParallelGCThreads", &|it| cpus.is_some_and(|cpus| it > cpus)),
             no_ageing: troubled(&[
-                "promotion-failure",
-                "promotion-guarantee",
-                "concurrent-mode-failure",
+                FindingId::PromotionFailure,
+                FindingId::PromotionGuarantee,
+                FindingId::ConcurrentModeFailure,
             ]) && flags.number("MaxTenuringThreshold", &|age| age == 0.0),
-            explicit_gc_disabled: case.threw(&[OomKind::DirectBuffer])
+            explicit_gc_disabled: context.threw(&[OomKind::DirectBuffer])
                 && flags.switch("DisableExplicitGC", true),
-            no_class_unloading: case.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
+            no_class_unloading: context.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
                 && flags.switch("ClassUnloading", false),
-            wide_pointers: !case.uses(Collector::Zgc)
-                && case.shortage().is_some()
+            wide_pointers: !context.uses(Collector::Zgc)
+                && context.shortage().is_some()
                 && flags
                     .number("MaxHeapSize", &|it| (narrow..worthwhile).contains(&Bytes(it as u64))),
         };
-        let evidence = case.locate(&flags.cited);
+        let evidence = context.locate(&flags.cited);
         (!evidence.is_empty()).then(|| Detection::undated(Severity::Note, facts, evidence))
     }
 
@@ -117,21 +129,21 @@ impl Rule for CounterproductiveFlags {
 
 /// Looks up flags that someone may have chosen, and keeps the places of those that match.
 struct Flags<'c, 's, 'a> {
-    case: &'c Case<'s, 'a>,
+    context: &'c Context<'s, 'a>,
     cited: Vec<Place>,
 }
 
 impl Flags<'_, '_, '_> {
     fn number(&mut self, name: &str, harmful: &dyn Fn(f64) -> bool) -> bool {
-        self.case.jvm.number(name).is_some_and(harmful) && self.cite(name)
+        self.context.jvm.number(name).is_some_and(harmful) && self.cite(name)
     }
 
     fn switch(&mut self, name: &str, harmful: bool) -> bool {
-        self.case.jvm.switch(name) == Some(harmful) && self.cite(name)
+        self.context.jvm.switch(name) == Some(harmful) && self.cite(name)
     }
 
     fn cite(&mut self, name: &str) -> bool {
-        let flag = self.case.jvm.flags.get(name).filter(|flag| flag.set_by_user != Some(false));
+        let flag = self.context.jvm.flags.get(name).filter(|flag| flag.set_by_user != Some(false));
         self.cited.extend(flag.map(|flag| flag.place));
         flag.is_some()
     }

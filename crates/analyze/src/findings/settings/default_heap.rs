@@ -12,13 +12,22 @@ facts! {
 
 impl Rule for DefaultHeap {
     const DEFINITION: Definition = Definition {
-        id: "default-heap",
+        id: FindingId::DefaultHeap,
+        diagnosis: "Default heap size",
         title: "The heap is a quarter of the memory, by default",
         meaning: "With no maximum given, the JVM takes a quarter of the memory that it sees. In a \
             container of its own, most of the rest goes unused.",
         does_not_prove: "That the rest is free: other processes or native memory may need it.",
         refuted_by: "A flag that sets this size on purpose.",
         stage: Stage::Setting,
+        explains: &[
+            FindingId::TightHeap,
+            FindingId::HeapExhaustion,
+            FindingId::AllocationStall,
+            FindingId::DegeneratedGc,
+            FindingId::OomHeap,
+            FindingId::OomGcOverhead,
+        ],
     };
 
     fn criteria() -> String {
@@ -28,15 +37,16 @@ impl Rule for DefaultHeap {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let (max_heap, limit) = (case.jvm.max_heap?, case.report.setup.memory_limit?);
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let (max_heap, limit) = (context.jvm.max_heap?, context.report.setup.memory_limit?);
         let quarter = (max_heap.share_of(limit)?.0 - DEFAULT_HEAP.0).abs() <= ROUNDING.0;
-        let chosen = ["MaxHeapSize", "MaxRAMPercentage"].iter().any(|name| case.was_chosen(name));
-        let short = case.shortage();
-        (quarter && !chosen && (short.is_some() || case.jvm.container.is_some())).then(|| {
+        let chosen =
+            ["MaxHeapSize", "MaxRAMPercentage"].iter().any(|name| context.was_chosen(name));
+        let short = context.shortage();
+        (quarter && !chosen && (short.is_some() || context.jvm.container.is_some())).then(|| {
             let facts = Self { max_heap, limit };
-            Detection::undated(warning_if(short.is_some()), facts, case.settings())
-                .citing(case.locate(short.as_slice()))
+            Detection::undated(warning_if(short.is_some()), facts, context.settings())
+                .citing(context.locate(short.as_slice()))
         })
     }
 

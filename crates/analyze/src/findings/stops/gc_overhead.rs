@@ -14,13 +14,15 @@ facts! {
 
 impl Rule for GcOverhead {
     const DEFINITION: Definition = Definition {
-        id: "gc-overhead",
+        id: FindingId::GcOverhead,
+        diagnosis: "Too much time in GC",
         title: "GC takes a large share of the time",
         meaning: "The application is stopped for collections so much of the time that throughput \
             suffers and queues build, however short each pause is.",
         does_not_prove: "Why. Concurrent work and time to safepoint come on top.",
         refuted_by: "Throughput that stays the same when the share falls.",
         stage: Stage::Symptom,
+        explains: &[FindingId::SlowRequests, FindingId::OomHeap, FindingId::OomGcOverhead],
     };
 
     fn criteria() -> String {
@@ -31,8 +33,16 @@ impl Rule for GcOverhead {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        logged(case).or_else(|| reported(case)).or_else(|| counted(case))
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        logged(context).or_else(|| reported(context)).or_else(|| counted(context))
+    }
+
+    fn can_follow(&self, cause: FindingId) -> bool {
+        use FindingId::{DiagnosticGc, ExplicitGc, MetaspacePressure};
+        match self.requester() {
+            Some(requester) => cause == requester,
+            None => !matches!(cause, ExplicitGc | DiagnosticGc | MetaspacePressure),
+        }
     }
 
     fn tell(&self, words: &mut Words) {
@@ -49,49 +59,24 @@ impl Rule for GcOverhead {
             let (kind, cause) = (kind.label(), cause.unwrap_or_default());
             words.say(format!("The largest part went to {kind} pauses{cause}."));
         }
-        words.follows = match &self.main_cause {
-            Some(cause) if is_explicit(cause) => &["explicit-gc"],
-            Some(cause) if is_diagnostic(cause) => &["diagnostic-gc"],
-            Some(cause) if crate::vocabulary::is_metaspace(cause) => &["metaspace-pressure"],
-            _ => {
-                self.tell_of_heap(words);
-                match self.main_kind {
-                    _ if words.extent.heap_exhausted => &["heap-exhaustion"],
-                    Some(PauseKind::Young) => YOUNG_TROUBLE,
-                    _ => OLD_TROUBLE,
-                }
-            }
-        };
+        if self.requester().is_none() {
+            self.tell_of_heap(words);
+        }
         words.advise(&[ALIGN_REQUESTS]);
     }
 }
 
-const YOUNG_TROUBLE: &[&str] = &[
-    "heap-exhaustion",
-    "live-set-growth",
-    "tight-heap",
-    "long-pauses",
-    "premature-promotion",
-    "humongous-pressure",
-    "tlab-waste",
-    "cpu-starvation",
-    "high-sys-time",
-];
-
-const OLD_TROUBLE: &[&str] = &[
-    "heap-exhaustion",
-    "live-set-growth",
-    "tight-heap",
-    "long-pauses",
-    "full-gc-fallback",
-    "concurrent-mode-failure",
-    "promotion-guarantee",
-    "promotion-failure",
-    "degenerated-gc",
-    "cpu-starvation",
-];
-
 impl GcOverhead {
+    /// The finding for whatever asked for most of the collections, unless the heap did.
+    fn requester(&self) -> Option<FindingId> {
+        match self.main_cause.as_ref()? {
+            cause if is_explicit(cause) => Some(FindingId::ExplicitGc),
+            cause if is_diagnostic(cause) => Some(FindingId::DiagnosticGc),
+            cause if crate::vocabulary::is_metaspace(cause) => Some(FindingId::MetaspacePressure),
+            _ => None,
+        }
+    }
+
     fn tell_of_heap(&self, words: &mut Words) {
         if self.main_kind == Some(PauseKind::Young) {
             if let Some(rate) = self.allocated_per_second {
@@ -116,35 +101,35 @@ impl GcOverhead {
     }
 }
 
-fn logged(case: &Case) -> Option<Detection<GcOverhead>> {
+fn logged(context: &Context) -> Option<Detection<GcOverhead>> {
     // An application reports only the collections that it found slow, over windows of its own.
-    if case.pauses.first()?.marks.contains(Marks::SECOND_HAND) && reported(case).is_some() {
+    if context.pauses.first()?.marks.contains(Marks::SECOND_HAND) && reported(context).is_some() {
         return None;
     }
-    let episodes = case.stretches().into_iter().flat_map(|stretch| episodes(case, stretch));
-    let weighed = episodes.map(|span| (paused_in(case, span), span));
+    let episodes = context.stretches().into_iter().flat_map(|stretch| episodes(context, stretch));
+    let weighed = episodes.map(|span| (paused_in(context, span), span));
     let weighed =
         weighed.filter_map(|(lost, span)| Some((GcOverhead::of(lost, span.length())?, lost, span)));
     let (mut facts, _, span) = weighed.max_by_key(|(facts, lost, _)| (facts.severity(), *lost))?;
-    let pauses = case.pauses_in(span);
+    let pauses = context.pauses_in(span);
     let by_kind = pauses.iter().map(|pause| ((pause.kind, pause.cause.as_ref()), pause.duration.0));
     let ((kind, cause), _) = heaviest(by_kind)?;
-    let metrics = &case.report.metrics;
+    let metrics = &context.report.metrics;
     facts.main_kind = Some(kind);
     facts.main_cause = cause.cloned();
     facts.overall =
         metrics.paused_share.filter(|_| metrics.observed >= Some(facts.over.scaled(2.0)));
     facts.allocated_per_second = metrics.allocation_rate.filter(|_| facts.overall.is_none());
-    Some(Toll::of(case, pauses.iter())?.finding(facts.severity(), facts))
+    Some(Impact::of(context, pauses.iter())?.finding(facts.severity(), facts))
 }
 
-fn paused_in(case: &Case, span: Span) -> Nanos {
-    case.pauses_in(span).iter().map(|pause| pause.span().overlap(span)).sum()
+fn paused_in(context: &Context, span: Span) -> Nanos {
+    context.pauses_in(span).iter().map(|pause| pause.span().overlap(span)).sum()
 }
 
 /// The spans covered by overlapping windows in which pauses take a large share.
-fn episodes(case: &Case, stretch: Span) -> Vec<Span> {
-    let pauses = case.pauses_in(stretch);
+fn episodes(context: &Context, stretch: Span) -> Vec<Span> {
+    let pauses = context.pauses_in(stretch);
     if stretch.length() <= BUSY_WINDOW {
         return Vec::from_iter((pauses.len() as u64 >= OVERHEAD_PAUSES).then_some(stretch));
     }
@@ -166,34 +151,34 @@ fn episodes(case: &Case, stretch: Span) -> Vec<Span> {
         }
     }
     episodes.retain(|&span| {
-        let longest = case.pauses_in(span).iter().map(|pause| pause.duration).max();
-        longest < Some(paused_in(case, span).scaled(MOST.0))
+        let longest = context.pauses_in(span).iter().map(|pause| pause.duration).max();
+        longest < Some(paused_in(context, span).scaled(MOST.0))
     });
     episodes
 }
 
-fn reported(case: &Case) -> Option<Detection<GcOverhead>> {
+fn reported(context: &Context) -> Option<Detection<GcOverhead>> {
     let (mut paused, mut over) = (Nanos::ZERO, Nanos::ZERO);
-    for signal in &case.signals {
+    for signal in &context.signals {
         if let SignalKind::ReportedOverhead { collecting, window } = signal.kind {
             paused += collecting;
             over += window;
         }
     }
     let facts = GcOverhead::of(paused, over)?;
-    let reports = case.signalled(|kind| matches!(kind, SignalKind::ReportedOverhead { .. }));
-    let toll = Toll::new(case, reports)?;
+    let reports = context.signalled(|kind| matches!(kind, SignalKind::ReportedOverhead { .. }));
+    let impact = Impact::new(context, reports)?;
     // Each report covers a second or so that was picked for being bad.
-    let lasting = toll.is_frequent() && over >= toll.incident_span().length().scaled(MOST.0);
-    Some(toll.finding(if lasting { facts.severity() } else { Severity::Note }, facts))
+    let lasting = impact.is_frequent() && over >= impact.incident_span().length().scaled(MOST.0);
+    Some(impact.finding(if lasting { facts.severity() } else { Severity::Note }, facts))
 }
 
-fn counted(case: &Case) -> Option<Detection<GcOverhead>> {
-    let counters = case.counters()?;
+fn counted(context: &Context) -> Option<Detection<GcOverhead>> {
+    let counters = context.counters()?;
     let (count, paused) = counters.sum(Counted::is_pauses)?;
     let mut facts = GcOverhead::of(paused, counters.length?)?;
     let young = counters.sum(|counts| counts == Counted::YoungPauses);
     facts.main_kind =
         young.filter(|&(_, time)| time > paused.scaled(MOST.0)).map(|_| PauseKind::Young);
-    case.counted(facts.severity(), facts, count, None).filter(|_| count >= RECURRING)
+    context.counted(facts.severity(), facts, count, None).filter(|_| count >= RECURRING)
 }

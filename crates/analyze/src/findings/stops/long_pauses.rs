@@ -17,7 +17,8 @@ facts! {
 
 impl Rule for LongPauses {
     const DEFINITION: Definition = Definition {
-        id: "long-pauses",
+        id: FindingId::LongPauses,
+        diagnosis: "Long GC pauses",
         title: "Long GC pauses",
         meaning: "Ordinary collections stop the application for long enough to notice. Pauses that \
             another finding explains are left to it.",
@@ -25,6 +26,7 @@ impl Rule for LongPauses {
             that they matter to a batch job.",
         refuted_by: "Slow requests that do not overlap these pauses.",
         stage: Stage::Symptom,
+        explains: &[FindingId::GcOverhead, FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -34,10 +36,10 @@ impl Rule for LongPauses {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let long = case.pauses.iter().filter(|pause| pause.duration >= NOTICEABLE_STOP);
-        let long: Vec<_> = long.filter(|pause| !has_own_finding(case, pause)).collect();
-        let toll = Toll::of(case, long.iter().copied())?;
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let long = context.pauses.iter().filter(|pause| pause.duration >= NOTICEABLE_STOP);
+        let long: Vec<_> = long.filter(|pause| !has_own_finding(context, pause)).collect();
+        let impact = Impact::of(context, long.iter().copied())?;
         let worst = long.iter().rev().max_by_key(|pause| pause.duration)?;
         let phase = worst.phases().iter().max_by_key(|phase| phase.duration);
         let phase = phase.filter(|phase| phase.duration >= worst.duration.scaled(MAIN_PHASE.0));
@@ -49,16 +51,17 @@ impl Rule for LongPauses {
             one_thread,
             heap_after: heap_after(worst),
             one_kind: long.iter().all(|pause| pause.kind == worst.kind),
-            of_pauses: case.pauses.len() as u64,
+            of_pauses: context.pauses.len() as u64,
         };
-        Some(toll.finding(toll.harm(), facts))
+        Some(impact.finding(impact.harm(), facts))
+    }
+
+    /// What is wrong with the heap lengthens only its Full GCs.
+    fn can_follow(&self, _cause: FindingId) -> bool {
+        self.kind == Some(PauseKind::Full)
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = match self.kind {
-            Some(PauseKind::Full) => &["live-set-growth", "tight-heap", "premature-promotion"],
-            _ => &[],
-        };
         let kind = match self.kind {
             Some(PauseKind::Full) => "Full GC".to_owned(),
             Some(kind) => format!("{} pause", kind.label().to_lowercase()),
@@ -123,16 +126,18 @@ impl LongPauses {
     }
 }
 
-fn has_own_finding(case: &Case, pause: &Pause) -> bool {
+fn has_own_finding(context: &Context, pause: &Pause) -> bool {
     let fell_back = pause.is_full()
-        && [Collector::G1, Collector::Cms, Collector::Shenandoah].iter().any(|&it| case.uses(it));
+        && [Collector::G1, Collector::Cms, Collector::Shenandoah]
+            .iter()
+            .any(|&it| context.uses(it));
     fell_back
         || is_requested(pause)
         || is_for_metadata(pause)
-        || is_ergonomic_full(case, pause)
+        || is_ergonomic_full(context, pause)
         || is_degenerated(pause)
         || failed_evacuation(pause)
         || failed_promotion(pause)
         || time_off_cpu(pause).or(time_in_kernel(pause)).is_some()
-        || case.is_part_of_exhaustion(pause)
+        || context.is_part_of_exhaustion(pause)
 }

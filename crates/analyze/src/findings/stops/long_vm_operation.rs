@@ -10,7 +10,8 @@ facts! {
 
 impl Rule for LongVmOperation {
     const DEFINITION: Definition = Definition {
-        id: "long-vm-operation",
+        id: FindingId::LongVmOperation,
+        diagnosis: "Long VM operation",
         title: "Long stops that GC does not account for",
         meaning: "All threads had stopped promptly, and then stood for far longer than any \
             collection in the stop took. Another operation, a blocked write to the log or the \
@@ -18,6 +19,7 @@ impl Rule for LongVmOperation {
         does_not_prove: "What took the time, unless the operation is named.",
         refuted_by: "A collection in these stops that is missing from the input.",
         stage: Stage::Symptom,
+        explains: &[FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -27,20 +29,20 @@ impl Rule for LongVmOperation {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let long = case.safepoints.iter().filter(|stop| stop.working() >= LONG_OPERATION);
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let long = context.safepoints.iter().filter(|stop| stop.working() >= LONG_OPERATION);
         // Without its wait, a stop among Full GCs back to back cannot be matched to them.
-        let exhausted = case.has_problem("heap-exhaustion");
+        let exhausted = context.has_problem(FindingId::HeapExhaustion);
         let long = long.filter(|stop| stop.waiting.is_some() || !exhausted);
-        let stops: Vec<_> = long.filter_map(|it| Some((it, unexplained(case, it)?))).collect();
-        let hits = stops.iter().map(|&(stop, time)| Hit::lasting(stop.start, time, stop.place));
-        let toll = Toll::of(case, hits)?;
+        let stops: Vec<_> = long.filter_map(|it| Some((it, unexplained(context, it)?))).collect();
+        let occurrences =
+            stops.iter().map(|&(stop, time)| Occurrence::lasting(stop.start, time, stop.place));
+        let impact = Impact::of(context, occurrences)?;
         let operation = main_operation(stops.iter().map(|&(stop, _)| stop));
-        Some(toll.finding(toll.harm(), Self { operation }))
+        Some(impact.finding(impact.harm(), Self { operation }))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["cpu-starvation"];
         words.moral = Some("No GC metric shows that time.");
         let (stops, length) = (words.counted("stop"), words.up_to());
         words.open(format!("{stops} held the JVM for {length} outside any collection"));
@@ -52,12 +54,12 @@ impl Rule for LongVmOperation {
     }
 }
 
-fn unexplained(case: &Case, stop: &Safepoint) -> Option<Nanos> {
-    let class = case.known_class(stop).filter(|&class| class != OperationClass::Diagnostic)?;
+fn unexplained(context: &Context, stop: &Safepoint) -> Option<Nanos> {
+    let class = context.known_class(stop).filter(|&class| class != OperationClass::Diagnostic)?;
     // The oldest logs give a stop neither its wait nor a stamp, so its place in time is rough.
     let slack = if stop.waiting.is_some() { LONG_OPERATION } else { stop.total };
     let around = Span::new(stop.start - slack, stop.span().to + slack);
-    let pauses = if case.is_timed() { case.pauses_in(around) } else { &[] };
+    let pauses = if context.is_timed() { context.pauses_in(around) } else { &[] };
     let missing_collection = class == OperationClass::Gc && pauses.is_empty();
     if missing_collection || pauses.iter().any(is_requested) {
         return None;

@@ -13,13 +13,15 @@ facts! {
 
 impl Rule for SafepointStorm {
     const DEFINITION: Definition = Definition {
-        id: "safepoint-storm",
+        id: FindingId::SafepointStorm,
+        diagnosis: "Safepoint storm",
         title: "A storm of safepoints that are not collections",
         meaning: "The JVM stops all threads very often for something other than GC, such as thread \
             dumps or revoking biased locks. Each stop is short, and none shows in GC metrics.",
         does_not_prove: "That the stops explain a slowdown: set their share of time against it.",
         refuted_by: "Latency that stays the same once the stops are gone.",
         stage: Stage::Cause,
+        explains: &[FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -31,13 +33,14 @@ impl Rule for SafepointStorm {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
-        let not_gc =
-            |stop: &&Safepoint| case.known_class(stop).is_some_and(|it| it != OperationClass::Gc);
-        let stops: Vec<_> = case.safepoints.iter().filter(not_gc).collect();
+    fn check(context: &Context) -> Option<Detection<Self>> {
+        let not_gc = |stop: &&Safepoint| {
+            context.known_class(stop).is_some_and(|it| it != OperationClass::Gc)
+        };
+        let stops: Vec<_> = context.safepoints.iter().filter(not_gc).collect();
         // A slow safepoint is another finding, so only the work counts here.
-        let toll = Toll::of(case, stops.iter().copied().map(Hit::working))?;
-        let peak = toll.peak();
+        let impact = Impact::of(context, stops.iter().copied().map(Occurrence::working))?;
+        let peak = impact.peak();
         let costly = peak.count >= COSTLY_STORM_STOPS && peak.share >= COSTLY_SHARE;
         if peak.per_second < STORM_RATE || !(costly || peak.count >= STORM_STOPS) {
             return None;
@@ -50,7 +53,7 @@ impl Rule for SafepointStorm {
             warning_if(costly || by_tool || peak.per_second >= HEAVY_STORM_RATE)
         };
         let facts = Self { per_second: peak.per_second as u64, stopped: peak.share, operation };
-        Some(toll.finding(severity, facts))
+        Some(impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {

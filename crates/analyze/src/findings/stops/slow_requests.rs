@@ -12,13 +12,15 @@ facts! {
 
 impl Rule for SlowRequests {
     const DEFINITION: Definition = Definition {
-        id: "slow-requests",
+        id: FindingId::SlowRequests,
+        diagnosis: "Slow requests",
         title: "Stops explain slow requests",
         meaning: "On one clock, slow requests overlap stops that are long enough to make up most \
             of their delay, far more often than chance would give.",
         does_not_prove: "Cause: overlap is only first evidence, and rests on the clocks agreeing.",
         refuted_by: "Requests that stay as slow once the stops are shortened.",
         stage: Stage::Outcome,
+        explains: &[],
     };
 
     fn criteria() -> String {
@@ -26,21 +28,12 @@ impl Rule for SlowRequests {
     }
 
     /// Requests are set against the JVM in focus, which the other findings help to choose.
-    fn check(_: &Case) -> Option<Detection<Self>> {
+    fn check(_: &Context) -> Option<Detection<Self>> {
         None
     }
 
     fn tell(&self, words: &mut Words) {
         let slow = plural(self.slow, "slow request");
-        words.follows = &[
-            "long-pauses",
-            "gc-overhead",
-            "slow-safepoint",
-            "explicit-gc",
-            "diagnostic-gc",
-            "full-gc-fallback",
-            "allocation-stall",
-        ];
         words.open(format!("stops explain {} of {slow}", Count(self.explained)));
         words.say(format!("GC pauses alone explain {}.", Count(self.explained_by_gc)));
         words.advise(&[CHANGE_ONE_THING]);

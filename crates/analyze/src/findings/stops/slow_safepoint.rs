@@ -17,7 +17,8 @@ facts! {
 
 impl Rule for SlowSafepoint {
     const DEFINITION: Definition = Definition {
-        id: "slow-safepoint",
+        id: FindingId::SlowSafepoint,
+        diagnosis: "Slow time to safepoint",
         title: "Threads are slow to reach safepoints",
         meaning: "Every stop waits for the last thread to arrive, while the others already stand \
             still. GC logs, jstat and the MXBeans all leave that wait out, and GC tuning cannot \
@@ -27,6 +28,7 @@ impl Rule for SlowSafepoint {
         refuted_by: "Long stops whose time to safepoint is short, which would be the operation's \
             own work.",
         stage: Stage::Symptom,
+        explains: &[FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
@@ -36,21 +38,22 @@ impl Rule for SlowSafepoint {
         )
     }
 
-    fn check(case: &Case) -> Option<Detection<Self>> {
+    fn check(context: &Context) -> Option<Detection<Self>> {
         let waits = |least: Nanos| {
-            let slow = case.safepoints.iter().filter(|stop| stop.waiting >= Some(least));
-            Toll::of(case, slow.map(waiting))
+            let slow = context.safepoints.iter().filter(|stop| stop.waiting >= Some(least));
+            Impact::of(context, slow.map(waiting))
         };
-        let timeouts = case.signalled(|kind| matches!(kind, SignalKind::SafepointTimeout { .. }));
-        let reported = timeouts.first().map(|hit| hit.place);
-        let (severity, toll) = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
+        let timeouts =
+            context.signalled(|kind| matches!(kind, SignalKind::SafepointTimeout { .. }));
+        let reported = timeouts.first().map(|occurrence| occurrence.place);
+        let (severity, impact) = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
             (Some(slow), _) => (slow.failure(), slow),
             (None, Some(notable)) => (notable.harm(), notable),
-            (None, None) => (Severity::Warning, Toll::new(case, timeouts)?),
+            (None, None) => (Severity::Warning, Impact::new(context, timeouts)?),
         };
-        let worst = case.safepoints.iter().filter(|stop| stop.waiting >= Some(NOTABLE_WAIT));
+        let worst = context.safepoints.iter().filter(|stop| stop.waiting >= Some(NOTABLE_WAIT));
         let worst = worst.max_by_key(|stop| stop.waiting);
-        let named: Vec<&[Name]> = case.signals.iter().filter_map(|it| late(&it.kind)).collect();
+        let named: Vec<&[Name]> = context.signals.iter().filter_map(|it| late(&it.kind)).collect();
         let usually_late = heaviest(named.iter().copied().flatten().map(|name| (name, 1)));
         let most_named = named.iter().map(|names| names.len() as u64).max();
         let facts = Self {
@@ -58,13 +61,12 @@ impl Rule for SlowSafepoint {
             late_thread: usually_late.map(|(name, _)| PrivateName(name.to_string())),
             late_threads: most_named.or(worst.and_then(|stop| stop.running_threads.map(u64::from))),
             named_by_timeout: most_named.is_some(),
-            loops_poll: case.jvm.switch("UseCountedLoopSafepoints"),
+            loops_poll: context.jvm.switch("UseCountedLoopSafepoints"),
         };
-        Some(toll.finding(severity, facts).citing(case.locate(reported.as_slice())))
+        Some(impact.finding(severity, facts).citing(context.locate(reported.as_slice())))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.follows = &["cpu-starvation"];
         words.moral = Some("That wait is not GC work, so GC tuning will not help.");
         let stops = words.counted("safepoint");
         match words.extent.longest {
@@ -122,8 +124,8 @@ impl SlowSafepoint {
     }
 }
 
-fn waiting(stop: &Safepoint) -> Hit {
-    Hit::lasting(stop.start, stop.waiting.unwrap_or_default(), stop.place)
+fn waiting(stop: &Safepoint) -> Occurrence {
+    Occurrence::lasting(stop.start, stop.waiting.unwrap_or_default(), stop.place)
 }
 
 fn late(kind: &SignalKind) -> Option<&[Name]> {

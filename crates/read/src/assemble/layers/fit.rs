@@ -1,6 +1,6 @@
 //! Whether a guest can be of a host's JVM, and where its times then fall on the host's axis.
 
-use pausetrail_model::{Axis, Layer, Moment, Nanos, PauseKind, Run, Span, Tally};
+use pausetrail_model::{Axis, EvidenceKind, Moment, Nanos, PauseKind, Run, Span, Tally};
 
 use super::twins::{self, Twins};
 use crate::assemble::piece::differ;
@@ -44,7 +44,7 @@ pub(super) fn of(host: &Run, guest: &Run) -> Option<Fit> {
         return None;
     }
     let same_pid = ours.pid.zip(theirs.pid).map(|(a, b)| a == b);
-    if guest.has(Layer::Jfr) {
+    if guest.has(EvidenceKind::Jfr) {
         ours.jdk.intersection(theirs.jdk).filter(|_| same_pid != Some(false))?;
         return of_recording(host, guest, same_start == Some(true));
     }
@@ -91,7 +91,7 @@ fn by_dates(host: &Run, guest: &Run) -> Option<Nanos> {
     let (wall, middle) = (guest.clock.wall_time(at)?, host.span.unwrap_or_default().middle());
     let host_wall = host.clock.wall_time(middle)?;
     let is_local = guest.clock.utc_offset_secs.is_none()
-        && (wall.is_undated() || guest.clock.axis != Axis::Uptime && guest.has(Layer::Jfr));
+        && (wall.is_undated() || guest.clock.axis != Axis::Uptime && guest.has(EvidenceKind::Jfr));
     let wall = wall
         - Nanos::from_secs(host.clock.utc_offset_secs.filter(|_| is_local).unwrap_or(0).into());
     match wall.is_undated() || host_wall.is_undated() {

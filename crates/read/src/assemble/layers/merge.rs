@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use pausetrail_model::{
-    Arrange, Axis, Layer, Moment, Nanos, Pause, Run, Safepoint, Sighting, Span,
+    Axis, EvidenceKind, Moment, Nanos, Pause, Run, Safepoint, Sighting, Span, StableSort,
 };
 
 use super::fit::Placement;
@@ -22,7 +22,7 @@ pub(super) fn into(host: &mut Run, mut guest: Run, placement: &Placement) {
         Placement::OwnAxis => Some(at),
         Placement::Nowhere => None,
     };
-    if guest.has(Layer::Jfr) {
+    if guest.has(EvidenceKind::Jfr) {
         let end = host.span.unwrap_or_default().to;
         take_recording(host, &mut guest, placement, &|at| place(at).unwrap_or(end));
     }
@@ -36,7 +36,7 @@ pub(super) fn into(host: &mut Run, mut guest: Run, placement: &Placement) {
         }
     }
     host.layers.extend(guest.layers);
-    host.layers.arrange();
+    host.layers.stable_sort();
     host.layers.dedup();
 }
 
@@ -69,13 +69,14 @@ fn take_readings(
         host.beans.push(scrape);
     }
     // Counts only rise, so they put readings in order where times cannot.
-    host.jstat.arrange_by_key(|row| (row.tallies().map(|(_, it)| it.map(|it| it.count)), row.at));
-    host.beans.arrange_by_key(|it| {
+    host.jstat
+        .stable_sort_by_key(|row| (row.tallies().map(|(_, it)| it.map(|it| it.count)), row.at));
+    host.beans.stable_sort_by_key(|it| {
         (it.beans.iter().map(|it| it.tally.count).fold(0, u64::saturating_add), it.at)
     });
 
     // Counters say nothing of single pauses, so they never stretch the time that a log covers.
-    if super::is_guest(host) && !host.has(Layer::Jfr) && !guest.has(Layer::Jfr) {
+    if super::is_guest(host) && !host.has(EvidenceKind::Jfr) && !guest.has(EvidenceKind::Jfr) {
         let times = host.jstat.iter().map(|it| it.at).chain(host.beans.iter().map(|it| it.at));
         host.span =
             times.flatten().map(|at| Span::new(at, at)).chain(host.span).reduce(Span::union);
@@ -104,7 +105,7 @@ fn take_recording(
     if let Some(span) = span.filter(|_| !guest.pauses.is_empty() || host.pauses.is_empty()) {
         cover(host, span);
     }
-    if host.has(Layer::GcLog) {
+    if host.has(EvidenceKind::GcLog) {
         sight(host, &guest.pauses, twins);
     }
     take_pauses(host, std::mem::take(&mut guest.pauses), twins);
@@ -141,7 +142,7 @@ fn cover(host: &mut Run, recorded: Span) {
     host.gaps.retain(|gap| !(recorded.contains(gap.from) && recorded.contains(gap.to)));
     if let Some(span) = host.span.filter(|span| span.intersection(recorded).is_none()) {
         host.gaps.push(Span::new(span.to.min(recorded.to), span.from.max(recorded.from)));
-        host.gaps.arrange_by_key(|gap| gap.from);
+        host.gaps.stable_sort_by_key(|gap| gap.from);
     }
     host.span = Some(host.span.map_or(recorded, |span| span.union(recorded)));
 }
@@ -168,7 +169,7 @@ fn sight(host: &mut Run, recorded: &[Pause], twins: &[Option<usize>]) {
             None => {}
         }
     }
-    seen.arrange_by_key(|it| it.at);
+    seen.stable_sort_by_key(|it| it.at);
     take_outside(&mut host.sightings, &mut seen, |it| Span::new(it.at, it.at), |_, _| true);
 }
 
@@ -186,7 +187,7 @@ fn take_pauses(host: &mut Run, recorded: Vec<Pause>, twins: &[Option<usize>]) {
             None => host.pauses.push(pause),
         }
     }
-    host.pauses.arrange_by_key(|pause| pause.start);
+    host.pauses.stable_sort_by_key(|pause| pause.start);
 }
 
 /// The log of JDK 8 does not say what a stop was for, and a recording does.
@@ -221,5 +222,5 @@ fn take_outside<T>(
             .any(|(kind, covered)| same_kind(kind, their) && covered.intersection(near).is_some())
     });
     ours.append(theirs);
-    ours.arrange_by_key(|item| span(item).from);
+    ours.stable_sort_by_key(|item| span(item).from);
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Arrange, Moment, Nanos, Pause, PauseKind, Run, Span};
+use pausetrail_model::{Moment, Nanos, Pause, PauseKind, Run, Span, StableSort};
 
 /// How far apart two sources may stamp one pause, once the previous twin has set the shift.
 const SLACK: Nanos = Nanos::from_millis(20);
@@ -82,7 +82,7 @@ fn likely_shifts(ours: &[Pause], theirs: &[Pause]) -> Vec<(Nanos, bool)> {
     let shifts = |their: &Pause| {
         let mut like: Vec<&Pause> =
             ours.iter().filter(|our| are_alike(our, their) && !ids_differ(our, their)).collect();
-        like.arrange_by_key(|our| (our.duration - their.duration).abs());
+        like.stable_sort_by_key(|our| (our.duration - their.duration).abs());
         let has_id =
             |our: &Pause| our.gc_id.is_some() && our.gc_id == their.gc_id && theirs.len() < FEWEST;
         like.into_iter()

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    Arrange, BeanReading, BeanSample, Bytes, Cause, Collector, JdkRange, Jvm, Layer, Name, Nanos,
-    Place, SpaceUse, Tally, WallTime,
+    BeanReading, BeanSample, Bytes, Cause, Collector, EvidenceKind, JdkRange, Jvm, Name, Nanos,
+    Place, SpaceUse, StableSort, Tally, WallTime,
 };
 
 use crate::limits::MOST_COUNTED;
@@ -57,7 +57,7 @@ pub(super) struct Readings(pub Vec<Reading>);
 
 impl Readings {
     pub fn finish(mut self, sink: &mut dyn Sink) {
-        self.0.arrange_by(|a, b| (&a.instance, a.at).cmp(&(&b.instance, b.at)));
+        self.0.stable_sort_by(|a, b| (&a.instance, a.at).cmp(&(&b.instance, b.at)));
         let mut instances = Vec::new();
         for readings in self.0.chunk_by(|a, b| a.instance == b.instance) {
             let scrapes: Vec<_> = scrapes(readings).filter_map(Scrape::new).collect();
@@ -97,8 +97,8 @@ fn push_scrapes(scrapes: Vec<Scrape>, sink: &mut dyn Sink) {
         if previous.is_some_and(|previous| !scrape.can_follow(&previous)) {
             sink.jvm_started();
         }
-        sink.jvm(Layer::Beans).merge(scrape.jvm.clone());
-        sink.push(Layer::Beans, scrape.stamp, Record::Beans(scrape.sample.clone()));
+        sink.jvm(EvidenceKind::Beans).merge(scrape.jvm.clone());
+        sink.push(EvidenceKind::Beans, scrape.stamp, Record::Beans(scrape.sample.clone()));
         previous = Some(scrape);
     }
 }

@@ -4,7 +4,7 @@ mod row;
 
 use std::collections::BTreeSet;
 
-use pausetrail_model::{Cause, JstatSample, Jvm, Layer, Nanos};
+use pausetrail_model::{Cause, EvidenceKind, JstatSample, Jvm, Nanos};
 
 use self::row::Row;
 use crate::cursor::{Cursor, MILLISECOND, find};
@@ -242,8 +242,8 @@ impl Jstat {
         }
         self.seen.insert(tallies);
         self.previous = Some((sample.clone(), stamp.uptime));
-        sink.jvm(Layer::Jstat).merge(Jvm { pid: self.pid, ..jvm });
-        sink.push(Layer::Jstat, stamp, Record::Jstat(sample));
+        sink.jvm(EvidenceKind::Jstat).merge(Jvm { pid: self.pid, ..jvm });
+        sink.push(EvidenceKind::Jstat, stamp, Record::Jstat(sample));
     }
 }
 

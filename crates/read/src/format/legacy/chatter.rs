@@ -1,6 +1,6 @@
 //! What the diagnostic flags of JDK 8 add to a log. Little of it is used, but it is all known.
 
-use pausetrail_model::{Collector, JdkRange, Layer};
+use pausetrail_model::{Collector, EvidenceKind, JdkRange};
 
 use super::note;
 use crate::cursor::{self, Cursor};
@@ -106,7 +106,7 @@ pub(super) fn read(text: &[u8], is_under_way: bool, sink: &mut dyn Sink) -> bool
     }
     if line.eat("region size ") {
         let size = line.size();
-        return size.map(|size| sink.jvm(Layer::GcLog).region_size = Some(size)).is_some();
+        return size.map(|size| sink.jvm(EvidenceKind::GcLog).region_size = Some(size)).is_some();
     }
     let first = line.peek();
     let is_next = |start: &str| start.bytes().next() == first && line.starts_with(start);

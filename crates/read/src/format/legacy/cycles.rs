@@ -1,6 +1,8 @@
 //! Follows the concurrent cycle of CMS or G1. The log gives it no id, but only one runs at a time.
 
-use pausetrail_model::{Collector, Cycle, CycleOutcome, Layer, Marks, Nanos, Pause, PauseKind};
+use pausetrail_model::{
+    Collector, Cycle, CycleOutcome, EvidenceKind, Marks, Nanos, Pause, PauseKind,
+};
 
 use super::Origin;
 use super::event::Event;
@@ -93,7 +95,11 @@ impl Cycles {
     fn end(&mut self, outcome: CycleOutcome, ended: Stamp, sink: &mut dyn Sink) {
         if let Some(Running { cycle, stamp, is_whole }) = self.running.take() {
             let duration = ended.since(stamp).filter(|time| is_whole && *time >= Nanos::ZERO);
-            sink.push(Layer::GcLog, stamp, Record::Cycle(Cycle { outcome, duration, ..cycle }));
+            sink.push(
+                EvidenceKind::GcLog,
+                stamp,
+                Record::Cycle(Cycle { outcome, duration, ..cycle }),
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The lines at the top of a log file, which rotation repeats.
 
-use pausetrail_model::Layer;
+use pausetrail_model::EvidenceKind;
 
 use crate::cursor::{self, Cursor};
 use crate::format::settings::state_version;
@@ -40,13 +40,15 @@ pub(super) fn read(text: &[u8], sink: &mut dyn Sink) -> bool {
     let mut line = Cursor::new(text);
     if line.eat(MEMORY) {
         let memory = line.skip_past(" page, physical ").and_then(Cursor::size);
-        return memory.map(|memory| sink.jvm(Layer::GcLog).machine_memory = Some(memory)).is_some();
+        return memory
+            .map(|memory| sink.jvm(EvidenceKind::GcLog).machine_memory = Some(memory))
+            .is_some();
     }
     if locate(text) != Some(0) {
         return false;
     }
     if let Some(version) = version(text) {
-        state_version(version, sink.jvm(Layer::GcLog));
+        state_version(version, sink.jvm(EvidenceKind::GcLog));
     }
     true
 }

@@ -19,7 +19,7 @@ mod token;
 mod tests;
 
 use pausetrail_model::{
-    Bytes, Cause, Collector, CpuTimes, JdkRange, Layer, PauseKind, Place, Tenuring,
+    Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, PauseKind, Place, Tenuring,
 };
 
 use self::bracket::Bracket;
@@ -210,8 +210,8 @@ impl Legacy {
         let Event { stamp, collector, jdk, names_old_generation, workers, .. } = event;
         let is_native = matches!(&event.pause.cause, Some(Cause::Other(name)) if &**name == "CollectOnAllocation");
         let jdk = if is_native { JdkRange::default() } else { jdk };
-        sink.push(Layer::GcLog, stamp, Record::Pause(event.into_pause()));
-        let jvm = sink.jvm(Layer::GcLog);
+        sink.push(EvidenceKind::GcLog, stamp, Record::Pause(event.into_pause()));
+        let jvm = sink.jvm(EvidenceKind::GcLog);
         jvm.native_image |= is_native;
         jvm.parallel_workers = jvm.parallel_workers.max(workers);
         // Either young collector could run with either old one, which is the one that counts.
@@ -255,7 +255,7 @@ impl Legacy {
 
 /// Records what the shape of a record shows of its JVM, unless a header or a flag has said so.
 fn note(sink: &mut dyn Sink, collector: Option<Collector>, jdk: JdkRange) {
-    let jvm = sink.jvm(Layer::GcLog);
+    let jvm = sink.jvm(EvidenceKind::GcLog);
     if !jvm.collector_stated {
         jvm.collector = collector.or(jvm.collector);
     }

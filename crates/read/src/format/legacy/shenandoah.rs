@@ -1,8 +1,8 @@
 //! Shenandoah as it was backported to JDK 8: `[Pause Init Mark, 1.745 ms]`.
 
 use pausetrail_model::{
-    Cause, Collector, Cycle, CycleOutcome, JdkRange, Layer, Marks, Nanos, Pause, PauseKind, Stall,
-    StallKind,
+    Cause, Collector, Cycle, CycleOutcome, EvidenceKind, JdkRange, Marks, Nanos, Pause, PauseKind,
+    Stall, StallKind,
 };
 
 use super::{Origin, note};
@@ -140,7 +140,7 @@ impl Shenandoah {
             if self.is_cancelled {
                 cycle.outcome = CycleOutcome::Aborted;
             }
-            sink.push(Layer::GcLog, stamp, Record::Cycle(cycle));
+            sink.push(EvidenceKind::GcLog, stamp, Record::Cycle(cycle));
         }
         self.is_cancelled = false;
     }
@@ -165,7 +165,7 @@ impl Shenandoah {
         if std::mem::take(&mut self.is_upgraded) && pause.kind == PauseKind::Degenerated {
             pause.marks |= Marks::UPGRADED_TO_FULL;
         }
-        sink.push(Layer::GcLog, start, Record::Pause(pause));
+        sink.push(EvidenceKind::GcLog, start, Record::Pause(pause));
     }
 
     /// `11 of 23607 ms (  0.0%): worker-3`, in the table that follows a cycle.
@@ -176,7 +176,7 @@ impl Shenandoah {
         if duration > Nanos::ZERO && !thread.starts_with(b"<") {
             let (kind, thread) = (StallKind::Pacing, Some(cursor::name(thread)));
             let stall = Stall { start: <_>::default(), duration, kind, thread, place: line.place };
-            sink.push(Layer::GcLog, self.latest.earlier_by(duration), Record::Stall(stall));
+            sink.push(EvidenceKind::GcLog, self.latest.earlier_by(duration), Record::Stall(stall));
         }
         Some(())
     }

@@ -4,8 +4,8 @@
 //! The figures are rounded and incomplete, so every pause is marked as second-hand.
 
 use pausetrail_model::{
-    Bytes, Collector, Layer, Marks, Nanos, Occupancy, Pause, PauseKind, Signal, SignalKind, Stall,
-    StallKind,
+    Bytes, Collector, EvidenceKind, Marks, Nanos, Occupancy, Pause, PauseKind, Signal, SignalKind,
+    Stall, StallKind,
 };
 
 use crate::cursor::{self, Cursor, MILLISECOND};
@@ -116,7 +116,7 @@ impl Dialect for Monitor {
 
     fn finish(&mut self, sink: &mut dyn Sink) {
         if let Some((stall, stamp)) = self.overslept.take() {
-            sink.push(Layer::SecondHand, stamp, Record::Stall(stall));
+            sink.push(EvidenceKind::SecondHand, stamp, Record::Stall(stall));
         }
     }
 }
@@ -213,9 +213,9 @@ impl Collections<'_> {
                 }
             }
             let start = ended.earlier_by(Nanos(each.0 * i64::from(left)));
-            sink.push(Layer::SecondHand, start, Record::Pause(pause));
+            sink.push(EvidenceKind::SecondHand, start, Record::Pause(pause));
         }
-        let jvm = sink.jvm(Layer::SecondHand);
+        let jvm = sink.jvm(EvidenceKind::SecondHand);
         jvm.collector = jvm.collector.or(collector);
         true
     }
@@ -261,7 +261,7 @@ fn elasticsearch(mut text: Cursor<'_>, line: &Line<'_>, sink: &mut dyn Sink) -> 
         let window = text.skip_past("[")?.duration()?;
         let kind = SignalKind::ReportedOverhead { collecting, window };
         let signal = Signal { at: None, kind, place: line.place };
-        sink.push(Layer::SecondHand, line.shipped, Record::Signal(signal));
+        sink.push(EvidenceKind::SecondHand, line.shipped, Record::Signal(signal));
         return Some(());
     }
     let time = text.skip_past("duration [")?.duration()?;

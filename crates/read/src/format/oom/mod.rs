@@ -10,7 +10,7 @@ mod outside;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{Layer, Oom, OomKind, Signal, SignalKind};
+use pausetrail_model::{EvidenceKind, Oom, OomKind, Signal, SignalKind};
 
 use crate::cursor::{self, Cursor};
 use crate::dialect::{Claim, Dialect, Line};
@@ -109,7 +109,7 @@ impl Dialect for OutOfMemory {
         if let Some((report, stamp)) = self.held.take()
             && report.voice != Voice::Mention
         {
-            sink.push(Layer::Errors, stamp, Record::Oom(report.oom));
+            sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom));
         }
     }
 }
@@ -133,7 +133,7 @@ impl OutOfMemory {
             // jcmd prints the same line for a dump that someone asked for.
             if sink.last_oom().is_some() && self.quiet_lines <= NEARBY_LINES * 10 {
                 let signal = Signal { at: None, kind, place: line.place };
-                sink.push(Layer::Errors, line.shipped, Record::Signal(signal));
+                sink.push(EvidenceKind::Errors, line.shipped, Record::Signal(signal));
             }
         } else if !text.starts_with(DUMP_STARTS.as_bytes()) {
             return Claim::NotMine;
@@ -169,7 +169,7 @@ impl OutOfMemory {
                 absorb(earlier, report.oom);
             }
             (Some(earlier), Voice::Thrown) if is_bare(earlier) => self.held = Some((report, stamp)),
-            _ => sink.push(Layer::Errors, stamp, Record::Oom(report.oom)),
+            _ => sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom)),
         }
     }
 
@@ -178,7 +178,7 @@ impl OutOfMemory {
             let is_near = self.quiet_lines <= NEARBY_LINES;
             match sink.last_oom().filter(|it| is_bare(it) && may_be_one(it, &oom, is_near)) {
                 Some(earlier) => absorb(earlier, oom),
-                None => sink.push(Layer::Errors, stamp, Record::Oom(oom)),
+                None => sink.push(EvidenceKind::Errors, stamp, Record::Oom(oom)),
             }
         }
         self.quiet_lines = 0;

@@ -5,7 +5,7 @@ mod fields;
 mod table;
 
 use pausetrail_model::{
-    Arrange, Layer, Nanos, Place, Request, RequestForm, RequestStamp, TimeUnit,
+    EvidenceKind, Nanos, Place, Request, RequestForm, RequestStamp, StableSort, TimeUnit,
 };
 
 use self::fields::{Entry, Length};
@@ -94,7 +94,7 @@ impl Dialect for Requests {
             };
             let duration = form.unit.length().scaled(entry.length.amount);
             let request = Request { at: entry.time.at, duration, form, place };
-            sink.push(Layer::Requests, Stamp::default(), Record::Request(request));
+            sink.push(EvidenceKind::Requests, Stamp::default(), Record::Request(request));
         }
     }
 }
@@ -105,7 +105,7 @@ impl Requests {
         let lengths = self.entries.iter().map(|(entry, _)| entry.length);
         let mut amounts: Vec<f64> =
             lengths.filter(|it| it.unit.is_none()).map(|it: Length| it.amount).collect();
-        amounts.arrange_by(f64::total_cmp);
+        amounts.stable_sort_by(f64::total_cmp);
         let fractional = amounts.iter().any(|amount| amount.fract() > 0.0);
         let unit = match amounts.get(amounts.len() / 2).copied().unwrap_or_default() {
             median if fractional && (self.is_access_log || median < 1.0) => TimeUnit::Seconds,

@@ -6,7 +6,7 @@ mod pod;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{JdkRange, Jvm, Layer};
+use pausetrail_model::{EvidenceKind, JdkRange, Jvm};
 
 use self::pod::Pod;
 use crate::cursor::{self, Cursor};
@@ -33,9 +33,9 @@ impl Dialect for Settings {
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         let is_about_pod = self.pod.read(line);
         if flags::locate(line.text).is_some() {
-            flags::read(line.text, line.place, sink.jvm(Layer::Settings));
+            flags::read(line.text, line.place, sink.jvm(EvidenceKind::Settings));
         } else if let Some(version) = version(line.text) {
-            state_version(version, sink.jvm(Layer::Settings));
+            state_version(version, sink.jvm(EvidenceKind::Settings));
         } else if !is_about_pod {
             return Claim::NotMine;
         }

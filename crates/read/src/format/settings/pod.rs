@@ -1,6 +1,6 @@
 //! The output of `kubectl describe pod`, whole or in part.
 
-use pausetrail_model::{Bytes, Container, Layer, Oom, Place};
+use pausetrail_model::{Bytes, Container, EvidenceKind, Oom, Place};
 
 use crate::cursor::{self, Cursor};
 use crate::dialect::Line;
@@ -54,9 +54,9 @@ impl Pod {
         let Some(Described { container, killed, finished, .. }) = self.best else { return };
         if let Some(place) = killed {
             let oom = Oom::killed("OOMKilled".into(), place);
-            sink.push(Layer::Errors, finished, Record::Oom(oom));
+            sink.push(EvidenceKind::Errors, finished, Record::Oom(oom));
         }
-        sink.jvm(Layer::Settings).container = Some(container);
+        sink.jvm(EvidenceKind::Settings).container = Some(container);
     }
 
     fn field(&mut self, key: &[u8], mut value: Cursor<'_>, place: Place) -> Option<()> {

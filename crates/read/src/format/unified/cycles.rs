@@ -1,8 +1,8 @@
 //! Concurrent cycles: what all collectors share, and the lines of G1 and CMS.
 
 use pausetrail_model::{
-    Cause, Collector, Cycle, CycleOutcome, CycleScope, JdkRange, Layer, Marks, Occupancy, Pause,
-    PauseKind,
+    Cause, Collector, Cycle, CycleOutcome, CycleScope, EvidenceKind, JdkRange, Marks, Occupancy,
+    Pause, PauseKind,
 };
 
 use super::{Log, Message, millis};
@@ -90,7 +90,7 @@ impl Log {
             self.cycles.last_closed = cycle.gc_id;
             self.infer_jdk(JdkRange::since(9));
             // A held pause may yet turn out to be inside another, so it is not released.
-            self.push(Layer::GcLog, start, Record::Cycle(cycle), sink);
+            self.push(EvidenceKind::GcLog, start, Record::Cycle(cycle), sink);
         }
     }
 

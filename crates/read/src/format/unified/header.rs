@@ -1,6 +1,6 @@
 //! What a JVM says about itself as it starts.
 
-use pausetrail_model::{Collector, JdkRange, Layer, Place};
+use pausetrail_model::{Collector, EvidenceKind, JdkRange, Place};
 
 use super::{Log, Message};
 use crate::cursor::{self, Cursor};
@@ -34,7 +34,7 @@ impl Log {
             self.start(message, sink);
             self.collector = Some(collector);
             self.native_image |= text.rest().ends_with(b" GC");
-            let jvm = sink.jvm(Layer::GcLog);
+            let jvm = sink.jvm(EvidenceKind::GcLog);
             (jvm.collector, jvm.collector_stated) = (Some(collector), true);
             self.describe(jvm);
         } else if text.eat("Heap region size: ") {
@@ -68,7 +68,7 @@ impl Log {
         sink: &mut dyn Sink,
     ) -> Option<()> {
         let key = text.until(": ")?;
-        let jvm = sink.jvm(Layer::GcLog);
+        let jvm = sink.jvm(EvidenceKind::GcLog);
         match key {
             b"Version" => {
                 let version = text.word();

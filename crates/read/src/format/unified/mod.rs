@@ -16,7 +16,7 @@ mod shenandoah;
 mod tlab;
 mod zgc;
 
-use pausetrail_model::{Bytes, Cause, Collector, JdkRange, Jvm, Layer, Name, Nanos, Place};
+use pausetrail_model::{Bytes, Cause, Collector, EvidenceKind, JdkRange, Jvm, Name, Nanos, Place};
 
 use self::decorators::{Decorators, Layout};
 use crate::cursor::{self, Cursor, MILLISECOND};
@@ -249,7 +249,7 @@ impl Log {
     /// Pushes a record after those that were waiting, so that they stay in order.
     fn emit(
         &mut self,
-        layer: Layer,
+        layer: EvidenceKind,
         start: Stamp,
         record: Record,
         sink: &mut dyn Sink,
@@ -259,7 +259,7 @@ impl Log {
         Some(Claim::Understood)
     }
 
-    fn push(&mut self, layer: Layer, start: Stamp, record: Record, sink: &mut dyn Sink) {
+    fn push(&mut self, layer: EvidenceKind, start: Stamp, record: Record, sink: &mut dyn Sink) {
         self.starting = false;
         sink.push(layer, start, record);
         self.describe(sink.jvm(layer));

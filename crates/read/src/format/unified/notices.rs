@@ -1,7 +1,7 @@
 //! Single lines that mark a pause, report a stall or signal a failure.
 
 use pausetrail_model::{
-    Bytes, Collector, JdkRange, Layer, Marks, Name, Signal, SignalKind, Stall, StallKind,
+    Bytes, Collector, EvidenceKind, JdkRange, Marks, Name, Signal, SignalKind, Stall, StallKind,
 };
 
 use super::{Log, Message, millis};
@@ -48,21 +48,26 @@ impl Log {
             thread: Some(thread),
             place: message.place,
         };
-        self.emit(Layer::GcLog, message.stamp().earlier_by(duration), Record::Stall(stall), sink)
+        self.emit(
+            EvidenceKind::GcLog,
+            message.stamp().earlier_by(duration),
+            Record::Stall(stall),
+            sink,
+        )
     }
 
     fn thread(&mut self, text: &mut Cursor<'_>) -> Option<Name> {
         text.parenthesised().map(|name| self.names.get(name))
     }
 
-    fn signal(&mut self, mut text: Cursor<'_>) -> Option<(Layer, SignalKind)> {
+    fn signal(&mut self, mut text: Cursor<'_>) -> Option<(EvidenceKind, SignalKind)> {
         const GC_LOCKER: &str = "Retried waiting for GCLocker too often";
         let kind = if text.eat("Out Of Memory ") {
             SignalKind::AllocationFailed { thread: Some(self.thread(&mut text)?) }
         } else if text.eat("GC Overhead Limit exceeded too often") {
             SignalKind::AllocationFailed { thread: None }
         } else if text.eat("Failed to start thread") {
-            return Some((Layer::Errors, SignalKind::ThreadStartFailed));
+            return Some((EvidenceKind::Errors, SignalKind::ThreadStartFailed));
         } else if text.eat_any(&["Full after scavenge", "Skip scavenge"]) {
             promotion_check(text, true)?
         } else if text.eat_any(&["No full after scavenge", "Do scavenge"]) {
@@ -77,7 +82,7 @@ impl Log {
         } else {
             return None;
         };
-        Some((Layer::GcLog, kind))
+        Some((EvidenceKind::GcLog, kind))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use pausetrail_model::{Cause, Collector, JdkRange, Layer, Marks, Nanos, Pause, PauseKind};
+use pausetrail_model::{Cause, Collector, EvidenceKind, JdkRange, Marks, Nanos, Pause, PauseKind};
 
 use super::cycles::Step;
 use super::details::Draft;
@@ -189,7 +189,7 @@ impl Log {
 
     pub(super) fn release_pause(&mut self, sink: &mut dyn Sink) {
         if let Some((start, pause)) = self.pauses.held.take() {
-            self.push(Layer::GcLog, start, Record::Pause(pause), sink);
+            self.push(EvidenceKind::GcLog, start, Record::Pause(pause), sink);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Safepoint lines, statistics tables and timeout reports, from JDK 6 on.
 
-use pausetrail_model::{Collector, JdkRange, Layer, Name, Nanos, Safepoint, Signal, SignalKind};
+use pausetrail_model::{
+    Collector, EvidenceKind, JdkRange, Name, Nanos, Safepoint, Signal, SignalKind,
+};
 
 use super::{Log, Message};
 use crate::cursor::{self, Cursor, MILLISECOND, contains};
@@ -127,7 +129,12 @@ impl Log {
             running_threads: running_threads.or(row.and_then(|(_, row)| row.running_threads)),
             ..Safepoint::new(total, message.place)
         };
-        self.emit(Layer::SafepointLog, end.earlier_by(total), Record::Safepoint(safepoint), sink);
+        self.emit(
+            EvidenceKind::SafepointLog,
+            end.earlier_by(total),
+            Record::Safepoint(safepoint),
+            sink,
+        );
         Some(())
     }
 
@@ -236,10 +243,10 @@ impl Log {
     #[inline]
     pub(super) fn release_safepoint(&mut self, sink: &mut dyn Sink) {
         if let Some((at, signal)) = self.safepoints.timeout.take() {
-            self.push(Layer::SafepointLog, at, Record::Signal(signal), sink);
+            self.push(EvidenceKind::SafepointLog, at, Record::Signal(signal), sink);
         }
         if let Some((start, safepoint)) = self.safepoints.held.take() {
-            self.push(Layer::SafepointLog, start, Record::Safepoint(safepoint), sink);
+            self.push(EvidenceKind::SafepointLog, start, Record::Safepoint(safepoint), sink);
         }
     }
 }

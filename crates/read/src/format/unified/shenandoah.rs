@@ -1,8 +1,8 @@
 //! Shenandoah prints no line for a cycle as a whole, so cycles are pieced together from phases.
 
 use pausetrail_model::{
-    Cause, Collector, CycleOutcome, CycleScope, Layer, Marks, Occupancy, Pause, PauseKind, Stall,
-    StallKind,
+    Cause, Collector, CycleOutcome, CycleScope, EvidenceKind, Marks, Occupancy, Pause, PauseKind,
+    Stall, StallKind,
 };
 
 use super::cycles::Step;
@@ -62,7 +62,12 @@ impl Log {
         let (thread, place) = (Some(self.names.get(thread)), message.place);
         let stall =
             Stall { start: Default::default(), duration, kind: StallKind::Pacing, thread, place };
-        self.emit(Layer::GcLog, message.stamp().earlier_by(duration), Record::Stall(stall), sink)
+        self.emit(
+            EvidenceKind::GcLog,
+            message.stamp().earlier_by(duration),
+            Record::Stall(stall),
+            sink,
+        )
     }
 
     /// `text` follows the word `Concurrent`.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use pausetrail_model::{Layer, Share, TlabThread, TlabTotals, TlabUsage};
+use pausetrail_model::{EvidenceKind, Share, TlabThread, TlabTotals, TlabUsage};
 
 use super::{Log, Message};
 use crate::cursor::Cursor;
@@ -40,7 +40,7 @@ impl Log {
             per_thread: mem::take(&mut self.tlab_threads),
             place: message.place,
         };
-        self.emit(Layer::GcLog, message.stamp(), Record::Tlab(totals), sink)
+        self.emit(EvidenceKind::GcLog, message.stamp(), Record::Tlab(totals), sink)
     }
 }
 

@@ -1,6 +1,8 @@
 //! ZGC's cycles and the tables that it prints for each.
 
-use pausetrail_model::{Bytes, Collector, CycleOutcome, CycleScope, JdkRange, Layer, Occupancy};
+use pausetrail_model::{
+    Bytes, Collector, CycleOutcome, CycleScope, EvidenceKind, JdkRange, Occupancy,
+};
 
 use super::{Log, Message};
 use crate::cursor::Cursor;
@@ -17,7 +19,7 @@ impl Log {
         } else if text.eat("Minor Collection ") {
             return self.read_zgc_cycle(message, text, Some(CycleScope::Young), sink);
         } else if text.eat("Max Capacity: ") {
-            sink.jvm(Layer::GcLog).max_heap.get_or_insert(text.size()?);
+            sink.jvm(EvidenceKind::GcLog).max_heap.get_or_insert(text.size()?);
         } else if text.eat("Metaspace: ") {
             self.cycles.find(message.gc_id)?.cycle.metaspace_used = Some(text.size()?);
         } else if text.eat("Live:") {

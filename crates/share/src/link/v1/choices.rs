@@ -1,7 +1,7 @@
 //! The number that stands for each variant. A new variant takes the next free one.
 
 use pausetrail_model::{
-    Axis, Collector, CycleOutcome, Layer, OomKind, PauseKind, RequestStamp, TimeUnit,
+    Axis, Collector, CycleOutcome, EvidenceKind, OomKind, PauseKind, RequestStamp, TimeUnit,
 };
 use pausetrail_report::*;
 
@@ -15,7 +15,7 @@ choices! { V1;
     Severity { Note = 0, Warning = 1, Critical = 2 }
     Collector { G1 = 0, Parallel = 1, Serial = 2, Cms = 3, Zgc = 4, Shenandoah = 5 }
     Axis { Uptime = 0, Elapsed = 1, Order = 2 }
-    Layer {
+    EvidenceKind {
         GcLog = 0, SafepointLog = 1, Jstat = 2, Beans = 3, Jfr = 4, Histogram = 5, Requests = 6,
         Errors = 7, Settings = 8, SecondHand = 9,
     }

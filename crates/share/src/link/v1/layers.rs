@@ -12,7 +12,7 @@ use crate::link::wire::{
 };
 
 records! { V1;
-    LayersView {
+    EvidenceView {
         counters: List<V1>,
         cross_check: List<V1>,
         observer: List<V1>,

@@ -1,7 +1,7 @@
 //! Picks out the slow requests, and puts them on the JVM's axis.
 
 use pausetrail_model::{
-    Arrange, Axis, Evidence, Moment, Nanos, Place, Request, RequestForm, RequestStamp, Span,
+    Axis, Evidence, Moment, Nanos, Place, Request, RequestForm, RequestStamp, Span, StableSort,
     WallTime,
 };
 use pausetrail_report::{
@@ -202,7 +202,7 @@ impl Aligned {
 fn usual_and_slow(mut lengths: Vec<Nanos>, given: Option<Nanos>) -> (Nanos, Nanos) {
     const NOTICEABLE: [Nanos; 2] = [Nanos::from_millis(50), Nanos::from_millis(10)];
     const SLOW_ANYWHERE: Nanos = Nanos::from_millis(100);
-    lengths.arrange();
+    lengths.stable_sort();
     let (Some(&quickest), Some(&slowest)) = (lengths.first(), lengths.last()) else {
         return Default::default();
     };

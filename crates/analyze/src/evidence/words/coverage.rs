@@ -1,6 +1,6 @@
 //! Which layers are present, what each can prove, and the cheapest one to add.
 
-use pausetrail_model::Layer;
+use pausetrail_model::EvidenceKind;
 use pausetrail_report::CellKind::Text;
 use pausetrail_report::{JvmReport, Panel, StackQuestion, Status, Step};
 
@@ -11,49 +11,54 @@ use crate::advice::{
 };
 
 /// Each layer, what it can prove, and what it cannot prove alone.
-const LAYERS: [(Layer, &str, &str); 7] = [
+const LAYERS: [(EvidenceKind, &str, &str); 7] = [
     (
-        Layer::GcLog,
+        EvidenceKind::GcLog,
         "The kind, cause, length and yield of each collection",
         "Time to safepoint; who holds the memory; that anyone waited",
     ),
     (
-        Layer::SafepointLog,
+        EvidenceKind::SafepointLog,
         "Every global stop, and how much of it was waiting for threads",
         "Which code was late; waits of a single thread",
     ),
     (
-        Layer::Jstat,
+        EvidenceKind::Jstat,
         "Counts and summed time over a window; occupancy at each row",
         "Any single pause; time to safepoint; concurrent work",
     ),
     (
-        Layer::Beans,
+        EvidenceKind::Beans,
         "Counts and summed time since the JVM started",
         "The longest pause; time to safepoint",
     ),
     (
-        Layer::Jfr,
+        EvidenceKind::Jfr,
         "Pauses and their causes, on one clock with the stacks of the code",
         "Whatever was switched off, under a threshold or unsampled; by default, stops under 10 ms",
     ),
     (
-        Layer::Histogram,
+        EvidenceKind::Histogram,
         "What filled the heap at one instant; with two, what grew",
         "Who holds it; how fast it is allocated; native memory",
     ),
-    (Layer::Requests, "Who waited, and when", "Why"),
+    (EvidenceKind::Requests, "Who waited, and when", "Why"),
 ];
 
 pub(super) fn panel(jvm: &JvmReport, has_requests: bool) -> Panel {
-    let has = |layer| jvm.layers.contains(&layer) || (layer == Layer::Requests && has_requests);
-    let columns =
-        [("Layer", Text), ("Present", Text), ("Can prove", Text), ("Cannot prove alone", Text)];
+    let has =
+        |layer| jvm.layers.contains(&layer) || (layer == EvidenceKind::Requests && has_requests);
+    let columns = [
+        ("EvidenceKind", Text),
+        ("Present", Text),
+        ("Can prove", Text),
+        ("Cannot prove alone", Text),
+    ];
     let mut panel = titled("Evidence", &columns);
     let extra = jvm.layers.iter().filter(|layer| LAYERS.iter().all(|known| known.0 != **layer));
     let present =
         LAYERS.iter().map(|known| known.0).filter(|&layer| has(layer)).chain(extra.copied());
-    let present: Vec<&str> = present.map(Layer::label).collect();
+    let present: Vec<&str> = present.map(EvidenceKind::label).collect();
     panel.paragraphs.push(format!("This report rests on: {}.", present.join(", ")));
     panel.rows = (LAYERS.iter())
         .map(|(layer, can, cannot)| {
@@ -65,10 +70,10 @@ pub(super) fn panel(jvm: &JvmReport, has_requests: bool) -> Panel {
 }
 
 /// The first thing that is missing, from the cheapest to the dearest.
-fn cheapest_next(jvm: &JvmReport, has: &dyn Fn(Layer) -> bool) -> Option<Step> {
-    let has_events = has(Layer::GcLog) || has(Layer::Jfr);
+fn cheapest_next(jvm: &JvmReport, has: &dyn Fn(EvidenceKind) -> bool) -> Option<Step> {
+    let has_events = has(EvidenceKind::GcLog) || has(EvidenceKind::Jfr);
     let has_window = jvm.evidence.counters.iter().any(|window| window.readings > 1);
-    let has_stops = has(Layer::SafepointLog) || has(Layer::Jfr);
+    let has_stops = has(EvidenceKind::SafepointLog) || has(EvidenceKind::Jfr);
     let has_sites = jvm.evidence.stacks.iter().any(|it| it.question == StackQuestion::Allocation);
     let in_trouble = jvm.status >= Status::Warning;
     let missing = [
@@ -76,9 +81,9 @@ fn cheapest_next(jvm: &JvmReport, has: &dyn Fn(Layer) -> bool) -> Option<Step> {
         (!has_events, GC_LOG_NOW),
         (!has_events, GC_LOG),
         (!has_stops, SAFEPOINTS_NOW),
-        (!has(Layer::Requests), ALIGN_REQUESTS),
+        (!has(EvidenceKind::Requests), ALIGN_REQUESTS),
         (in_trouble && !has_sites, ALLOCATION_PROFILE),
-        (in_trouble && !has(Layer::Histogram), CLASS_HISTOGRAM),
+        (in_trouble && !has(EvidenceKind::Histogram), CLASS_HISTOGRAM),
     ];
     missing
         .into_iter()

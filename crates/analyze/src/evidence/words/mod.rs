@@ -6,7 +6,7 @@ mod cross_check;
 mod profile;
 mod requests;
 
-use pausetrail_model::{Layer, Nanos};
+use pausetrail_model::{EvidenceKind, Nanos};
 use pausetrail_report::{CellKind, JvmReport, Panel, PanelColumn, PanelRow, Report};
 
 use crate::advice::Target;
@@ -25,7 +25,11 @@ fn panels(jvm: &JvmReport, has_requests: bool) -> Vec<Panel> {
     let view = &jvm.evidence;
     let mut panels: Vec<Panel> =
         view.counters.iter().map(|window| counters::panel(window, jvm)).collect();
-    let events = if jvm.layers.contains(&Layer::GcLog) { Layer::GcLog } else { Layer::Jfr };
+    let events = if jvm.layers.contains(&EvidenceKind::GcLog) {
+        EvidenceKind::GcLog
+    } else {
+        EvidenceKind::Jfr
+    };
     panels.extend(cross_check::agreement(&view.cross_check, events));
     panels.extend(cross_check::observer(&view.observer));
     panels.extend(view.stacks.iter().map(|answer| profile::stacks(answer, Target::of(jvm))));

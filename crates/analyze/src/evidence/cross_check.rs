@@ -1,8 +1,8 @@
 //! Sets what the log implies beside what each other layer counted over the same window.
 
 use pausetrail_model::{
-    Collector, Cycle, CycleOutcome, Layer, Marks, Moment, Nanos, Pause, PauseKind, Sighting, Span,
-    Tally,
+    Collector, Cycle, CycleOutcome, EvidenceKind, Marks, Moment, Nanos, Pause, PauseKind, Sighting,
+    Span, Tally,
 };
 use pausetrail_report::{Agreement, Counted, CounterRow, CrossCheck};
 
@@ -10,8 +10,8 @@ use super::counters::{Reading, Readings, ends};
 use crate::scope::{Scope, touching};
 
 /// jstat's clock ticks every 50 ms and is printed to 100 ms. Jolokia's is whole seconds.
-fn uncertainty(layer: Layer) -> Nanos {
-    Nanos::from_millis(if layer == Layer::Jstat { 200 } else { 1_100 })
+fn uncertainty(layer: EvidenceKind) -> Nanos {
+    Nanos::from_millis(if layer == EvidenceKind::Jstat { 200 } else { 1_100 })
 }
 
 pub(super) fn counters(scope: &Scope, readings: &Readings) -> Vec<CrossCheck> {
@@ -248,7 +248,7 @@ pub(super) fn recording(scope: &Scope) -> Vec<CrossCheck> {
         };
         let Tally { count, time } = recorded;
         (logged.count + count > 0).then(|| CrossCheck {
-            layer: Layer::Jfr,
+            layer: EvidenceKind::Jfr,
             counter: CounterRow { name: "GCPhasePause".to_owned(), counts, count, time },
             implied_count: logged.count,
             implied_time: Some(logged.time),

@@ -3,7 +3,7 @@
 mod align;
 mod stops;
 
-use pausetrail_model::{Arrange, Evidence, Layer, Nanos, RequestStamp, Span};
+use pausetrail_model::{Evidence, EvidenceKind, Nanos, RequestStamp, Span, StableSort};
 use pausetrail_report::{
     Assumptions, Basis, JvmReport, RequestsConclusion, RequestsView, SlowRequest,
 };
@@ -69,12 +69,12 @@ pub(crate) fn requests(
         ..view
     };
     let mut spans: Vec<Span> = slow.iter().map(|request| request.span).collect();
-    spans.arrange_by_key(|span| span.from);
+    spans.stable_sort_by_key(|span| span.from);
     (Some(view), spans)
 }
 
 fn has_timed_stops(scope: &Scope) -> bool {
-    let layers = [Layer::GcLog, Layer::SafepointLog, Layer::Jfr];
+    let layers = [EvidenceKind::GcLog, EvidenceKind::SafepointLog, EvidenceKind::Jfr];
     scope.is_timed() && layers.into_iter().any(|layer| scope.run.has(layer))
 }
 

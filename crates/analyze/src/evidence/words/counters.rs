@@ -1,6 +1,8 @@
 //! What a window of jstat rows or scrapes shows.
 
-use pausetrail_model::{Collector, Count, Layer, Nanos, Share, or_absent, plural, three_digits};
+use pausetrail_model::{
+    Collector, Count, EvidenceKind, Nanos, Share, or_absent, plural, three_digits,
+};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::{
     Assumption, AssumptionRow, Basis, Counted, CounterRow, CounterWindow, JvmReport, Panel,
@@ -48,7 +50,7 @@ pub(super) fn panel(window: &CounterWindow, jvm: &JvmReport) -> Panel {
 }
 
 fn summary(window: &CounterWindow) -> String {
-    let noun = if window.layer == Layer::Jstat { "row" } else { "scrape" };
+    let noun = if window.layer == EvidenceKind::Jstat { "row" } else { "scrape" };
     let readings = plural(window.readings, noun);
     let when = match (window.readings, window.length) {
         (1, Some(uptime)) => format!("In the {uptime} since the JVM started"),
@@ -133,7 +135,7 @@ fn causes(window: &CounterWindow) -> Option<String> {
     let causes: Vec<_> =
         window.causes.iter().map(|it| format!("{} ({})", it.cause, Count(it.count))).collect();
     let opening = match window.layer {
-        Layer::Jstat => "The last cause before each row in which a count rose",
+        EvidenceKind::Jstat => "The last cause before each row in which a count rose",
         _ => "Collections by cause",
     };
     (!causes.is_empty()).then(|| format!("{opening}: {}.", causes.join(", ")))
@@ -170,7 +172,7 @@ pub(super) fn meaning(counts: Counted) -> &'static str {
 }
 
 fn limits(window: &CounterWindow, collector: Option<Collector>) -> Vec<String> {
-    let is_jstat = window.layer == Layer::Jstat;
+    let is_jstat = window.layer == EvidenceKind::Jstat;
     let lacks_cgc = is_jstat && !window.counters.iter().any(|row| row.name == "CGC");
     let full_rose =
         window.sum(|counts| counts == Counted::FullPauses).is_some_and(|(count, _)| count > 0);

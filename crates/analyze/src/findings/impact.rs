@@ -3,7 +3,7 @@
 use pausetrail_model::{Moment, Nanos, Pause, Place, Safepoint, Share, Span, StallKind};
 use pausetrail_report::Severity;
 
-use super::case::{Case, Frame};
+use super::context::{Context, Period};
 use super::pauses::is_collection;
 use super::rule::{Detection, Extent};
 use crate::chains::Climb;
@@ -11,14 +11,14 @@ use crate::thresholds::*;
 
 /// One event that a finding counts.
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub(super) struct Occurrence {
     pub span: Span,
     /// The time that it adds to the total, which may be only a part of its span.
     pub cost: Nanos,
     pub place: Place,
 }
 
-impl Hit {
+impl Occurrence {
     pub fn whole(span: Span, place: Place) -> Self {
         Self { span, cost: span.length(), place }
     }
@@ -37,19 +37,19 @@ impl Hit {
     }
 }
 
-impl From<&Pause> for Hit {
+impl From<&Pause> for Occurrence {
     fn from(pause: &Pause) -> Self {
         Self::whole(pause.span(), pause.place)
     }
 }
 
-impl From<&Safepoint> for Hit {
+impl From<&Safepoint> for Occurrence {
     fn from(stop: &Safepoint) -> Self {
         Self::whole(stop.span(), stop.place)
     }
 }
 
-impl From<&Climb<'_>> for Hit {
+impl From<&Climb<'_>> for Occurrence {
     fn from(climb: &Climb) -> Self {
         Self::lasting(climb.span().from, climb.paused(), climb.top().place)
     }
@@ -64,38 +64,47 @@ pub(super) struct Peak {
 }
 
 /// Some events, at least one, in order of time.
-pub(super) struct Toll<'a> {
-    frame: Frame<'a>,
-    hits: Vec<Hit>,
+pub(super) struct Impact<'a> {
+    period: Period<'a>,
+    occurrences: Vec<Occurrence>,
     pub count: u64,
     pub lost: Nanos,
     pub longest: Nanos,
 }
 
-impl<'a> Toll<'a> {
-    pub fn of(case: &Case<'_, 'a>, hits: impl Iterator<Item = impl Into<Hit>>) -> Option<Self> {
-        Self::new(case, hits.map(Into::into).collect())
+impl<'a> Impact<'a> {
+    pub fn of(
+        context: &Context<'_, 'a>,
+        occurrences: impl Iterator<Item = impl Into<Occurrence>>,
+    ) -> Option<Self> {
+        Self::new(context, occurrences.map(Into::into).collect())
     }
 
-    pub fn of_pauses(case: &Case<'_, 'a>, wanted: fn(&Pause) -> bool) -> Option<Self> {
-        Self::of(case, case.pauses.iter().filter(|pause| wanted(pause)))
+    pub fn of_pauses(context: &Context<'_, 'a>, wanted: fn(&Pause) -> bool) -> Option<Self> {
+        Self::of(context, context.pauses.iter().filter(|pause| wanted(pause)))
     }
 
     /// The waits of several threads overlap, and time in which any waited counts once.
-    pub fn of_stalls(case: &Case<'_, 'a>, kind: StallKind) -> Option<Self> {
+    pub fn of_stalls(context: &Context<'_, 'a>, kind: StallKind) -> Option<Self> {
         let mut counted_until = Moment(i64::MIN);
-        let stalls = case.stalls.iter().filter(|stall| stall.kind == kind).map(|stall| {
+        let stalls = context.stalls.iter().filter(|stall| stall.kind == kind).map(|stall| {
             let span = stall.span();
-            let from = if case.is_timed() { counted_until.max(span.from) } else { span.from };
+            let from = if context.is_timed() { counted_until.max(span.from) } else { span.from };
             counted_until = counted_until.max(span.to);
-            Hit { span, cost: (span.to - from).max(Nanos::ZERO), place: stall.place }
+            Occurrence { span, cost: (span.to - from).max(Nanos::ZERO), place: stall.place }
         });
-        Self::of(case, stalls)
+        Self::of(context, stalls)
     }
 
-    pub fn new(case: &Case<'_, 'a>, hits: Vec<Hit>) -> Option<Self> {
-        let longest = hits.iter().map(|hit| hit.span.length()).max()?;
-        Some(Self { frame: case.frame, count: hits.len() as u64, lost: cost(&hits), longest, hits })
+    pub fn new(context: &Context<'_, 'a>, occurrences: Vec<Occurrence>) -> Option<Self> {
+        let longest = occurrences.iter().map(|occurrence| occurrence.span.length()).max()?;
+        Some(Self {
+            period: context.period,
+            count: occurrences.len() as u64,
+            lost: cost(&occurrences),
+            longest,
+            occurrences,
+        })
     }
 
     /// The severity of events that are harmless in themselves.
@@ -125,13 +134,16 @@ impl<'a> Toll<'a> {
     }
 
     fn keeps_hurting(&self) -> bool {
-        let noticeable = self.hits.iter().filter(|hit| hit.span.length() >= NOTICEABLE_STOP);
+        let noticeable = self
+            .occurrences
+            .iter()
+            .filter(|occurrence| occurrence.span.length() >= NOTICEABLE_STOP);
         let count = noticeable.count() as u64;
-        count >= RECURRING && !self.frame.is_rarer_than(count, RARE_INTERVAL.scaled(2.0))
+        count >= RECURRING && !self.period.is_rarer_than(count, RARE_INTERVAL.scaled(2.0))
     }
 
     pub fn is_rare(&self) -> bool {
-        self.frame.is_rarer_than(self.count, RARE_INTERVAL)
+        self.period.is_rarer_than(self.count, RARE_INTERVAL)
             && self.incidents().all(|incident| (incident.len() as u64) < RECURRING)
     }
 
@@ -144,13 +156,13 @@ impl<'a> Toll<'a> {
 
     /// Missing lines can only lower these figures. They are zero where events have no times.
     pub fn peak(&self) -> Peak {
-        let Some(window) = self.frame.window else { return Peak::default() };
+        let Some(window) = self.period.window else { return Peak::default() };
         let (mut first, mut lost) = (0, Nanos::ZERO);
         let (mut most, mut most_lost) = (0, Nanos::ZERO);
-        for (index, hit) in self.hits.iter().enumerate() {
-            lost += hit.cost;
-            while first < index && hit.span.to - self.hits[first].span.from > window {
-                lost = lost - self.hits[first].cost;
+        for (index, occurrence) in self.occurrences.iter().enumerate() {
+            lost += occurrence.cost;
+            while first < index && occurrence.span.to - self.occurrences[first].span.from > window {
+                lost = lost - self.occurrences[first].cost;
                 first += 1;
             }
             most = most.max(index + 1 - first);
@@ -164,14 +176,16 @@ impl<'a> Toll<'a> {
     }
 
     /// The runs of events with no long quiet between them.
-    fn incidents(&self) -> impl Iterator<Item = &[Hit]> {
-        let timed = self.frame.window.is_some();
-        self.hits.chunk_by(move |a, b| !timed || b.span.from - a.span.to <= INCIDENT_GAP)
+    fn incidents(&self) -> impl Iterator<Item = &[Occurrence]> {
+        let timed = self.period.window.is_some();
+        self.occurrences.chunk_by(move |a, b| !timed || b.span.from - a.span.to <= INCIDENT_GAP)
     }
 
     /// The incident that cost most.
-    fn incident(&self) -> &[Hit] {
-        self.incidents().max_by_key(|hits| (cost(hits), hits.len())).unwrap_or_default()
+    fn incident(&self) -> &[Occurrence] {
+        self.incidents()
+            .max_by_key(|occurrences| (cost(occurrences), occurrences.len()))
+            .unwrap_or_default()
     }
 
     pub fn incident_span(&self) -> Span {
@@ -180,27 +194,28 @@ impl<'a> Toll<'a> {
 
     /// The share of all collections that these are: around the worst incident if they come
     /// in quick succession there, and otherwise in the whole input.
-    pub fn share_of_collections(&self, case: &Case) -> Option<Share> {
+    pub fn share_of_collections(&self, context: &Context) -> Option<Share> {
         let Span { from, to } = self.incident_span();
-        let (hits, around) = match self.is_frequent() {
-            true => {
-                (self.incident(), case.pauses_in(Span::new(from - BUSY_WINDOW, to + BUSY_WINDOW)))
-            }
-            false => (&self.hits[..], case.pauses),
+        let (occurrences, around) = match self.is_frequent() {
+            true => (
+                self.incident(),
+                context.pauses_in(Span::new(from - BUSY_WINDOW, to + BUSY_WINDOW)),
+            ),
+            false => (&self.occurrences[..], context.pauses),
         };
         let collections = around.iter().filter(|pause| is_collection(pause)).count();
-        Share::of_counts(hits.len().min(collections), collections)
+        Share::of_counts(occurrences.len().min(collections), collections)
     }
 
     /// A finding about these events. It cites the worst one, and both ends of the worst incident.
     pub fn finding<F>(&self, severity: Severity, facts: F) -> Detection<F> {
         let (extent, places) = self.summary();
-        Detection { severity, facts, extent, evidence: self.frame.locate(&places) }
+        Detection { severity, facts, extent, evidence: self.period.locate(&places) }
     }
 
     fn summary(&self) -> (Extent, Vec<Place>) {
         let incident = self.incident();
-        let worst = self.hits.iter().rev().max_by_key(|hit| hit.span.length());
+        let worst = self.occurrences.iter().rev().max_by_key(|occurrence| occurrence.span.length());
         let cited = [worst, incident.first(), incident.last()];
         let extent = Extent {
             count: self.count,
@@ -209,7 +224,7 @@ impl<'a> Toll<'a> {
             longest: Some(self.longest).filter(|&longest| longest > Nanos::ZERO),
             ..Extent::during(span(incident))
         };
-        (extent, cited.into_iter().flatten().map(|hit| hit.place).collect())
+        (extent, cited.into_iter().flatten().map(|occurrence| occurrence.place).collect())
     }
 }
 
@@ -217,10 +232,10 @@ pub(super) fn warning_if(warn: bool) -> Severity {
     if warn { Severity::Warning } else { Severity::Note }
 }
 
-fn cost(hits: &[Hit]) -> Nanos {
-    hits.iter().map(|hit| hit.cost).sum()
+fn cost(occurrences: &[Occurrence]) -> Nanos {
+    occurrences.iter().map(|occurrence| occurrence.cost).sum()
 }
 
-fn span(hits: &[Hit]) -> Span {
-    hits.iter().map(|hit| hit.span).reduce(Span::union).unwrap_or_default()
+fn span(occurrences: &[Occurrence]) -> Span {
+    occurrences.iter().map(|occurrence| occurrence.span).reduce(Span::union).unwrap_or_default()
 }

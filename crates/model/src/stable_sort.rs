@@ -6,30 +6,30 @@
 use std::cmp::Ordering;
 
 /// The standard `sort` methods under other names.
-pub trait Arrange<T> {
-    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+pub trait StableSort<T> {
+    fn stable_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
-    fn arrange_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K);
+    fn stable_sort_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K);
 
-    fn arrange_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
-        self.arrange_by(|a, b| key(a).cmp(&key(b)));
+    fn stable_sort_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        self.stable_sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
-    fn arrange(&mut self)
+    fn stable_sort(&mut self)
     where
         T: Ord,
     {
-        self.arrange_by(T::cmp);
+        self.stable_sort_by(T::cmp);
     }
 }
 
-impl<T> Arrange<T> for [T] {
-    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+impl<T> StableSort<T> for [T] {
+    fn stable_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         let order = order(self.len(), &|a, b| compare(&self[a], &self[b]));
         permute(order, &mut |a, b| self.swap(a, b));
     }
 
-    fn arrange_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+    fn stable_sort_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         let keys: Vec<K> = self.iter().map(key).collect();
         let order = order(self.len(), &|a, b| keys[a].cmp(&keys[b]));
         permute(order, &mut |a, b| self.swap(a, b));
@@ -68,8 +68,8 @@ mod tests {
             let list: Vec<_> = (0..6).map(|at| (digits >> (2 * at) & 3, at)).collect();
             let [mut expected, mut direct, mut cached] = [(); 3].map(|()| list.clone());
             expected.sort_by_key(|item| item.0);
-            direct.arrange_by_key(|item| item.0);
-            cached.arrange_by_cached_key(|item| item.0);
+            direct.stable_sort_by_key(|item| item.0);
+            cached.stable_sort_by_cached_key(|item| item.0);
             assert_eq!([&direct, &cached], [&expected; 2]);
         }
     }

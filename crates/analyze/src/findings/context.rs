@@ -1,21 +1,22 @@
 //! All that a check may look at: one run in the chosen window, and what was measured of it.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::num::NonZeroU32;
 use std::ops::Deref;
 
 use pausetrail_model::{
-    Axis, Bytes, Cause, Collector, Evidence, Jvm, Layer, Moment, Nanos, Oom, OomKind, Pause, Place,
-    Safepoint, Share, SignalKind, Span,
+    Axis, Bytes, Cause, Collector, Evidence, EvidenceKind, Jvm, Moment, Nanos, Oom, OomKind, Pause,
+    Place, Safepoint, Share, SignalKind, Span,
 };
 use pausetrail_report::{
-    CounterWindow, Finding, JvmReport, Location, OperationClass, Severity, Trigger,
+    CounterWindow, Finding, FindingId, JvmReport, Location, OperationClass, Severity, Trigger,
 };
 
+use super::finding_kind;
+use super::impact::{Occurrence, warning_if};
 use super::rule::{Detection, Extent};
-use super::toll::{Hit, warning_if};
 use crate::chains::{Climb, HeapLimit};
-use crate::layers;
+use crate::evidence;
 use crate::metrics::{Basis, LivePoint};
 use crate::scope::{Scope, location};
 use crate::thresholds::*;
@@ -24,26 +25,32 @@ use crate::vocabulary::operation_class;
 /// Stamps are rounded to the millisecond, and a stop's line is written a little after its pause's.
 const STAMP_SLACK: Nanos = Nanos::from_millis(3);
 
-pub(super) struct Case<'s, 'a> {
+pub(super) struct Context<'s, 'a> {
     scope: &'s Scope<'a>,
     pub report: &'s JvmReport,
     pub jvm: &'a Jvm,
-    pub frame: Frame<'a>,
+    pub period: Period<'a>,
     counted_incident: OnceCell<Option<(Span, CounterWindow)>>,
-    /// What the checks before this one found.
-    pub found: Vec<Finding>,
+    /// The result of each check, by id. A check runs when it is first asked for.
+    checks: Vec<Check>,
+}
+
+#[derive(Default)]
+struct Check {
+    started: Cell<bool>,
+    result: OnceCell<Option<Finding>>,
 }
 
 /// What events are weighed against.
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
+pub(super) struct Period<'a> {
     evidence: &'a Evidence,
     observed: Option<Nanos>,
     /// The stretch over which shares of time are taken. `None` where events have no times.
     pub window: Option<Nanos>,
 }
 
-impl Frame<'_> {
+impl Period<'_> {
     /// Whether `count` events in the observed time come less often than one in `interval`.
     pub fn is_rarer_than(&self, count: u64, interval: Nanos) -> bool {
         self.observed.is_some_and(|observed| observed >= interval.scaled(count as f64))
@@ -57,7 +64,7 @@ impl Frame<'_> {
     }
 }
 
-impl<'a> Deref for Case<'_, 'a> {
+impl<'a> Deref for Context<'_, 'a> {
     type Target = Scope<'a>;
 
     fn deref(&self) -> &Self::Target {
@@ -65,10 +72,10 @@ impl<'a> Deref for Case<'_, 'a> {
     }
 }
 
-impl<'s, 'a> Case<'s, 'a> {
+impl<'s, 'a> Context<'s, 'a> {
     pub fn new(scope: &'s Scope<'a>, report: &'s JvmReport) -> Self {
         let length = scope.span.filter(|_| scope.is_timed()).map(Span::length);
-        let frame = Frame {
+        let period = Period {
             evidence: scope.evidence,
             observed: report.metrics.observed,
             window: length.map(|length| length.clamp(SHORTEST_WINDOW, BUSY_WINDOW)),
@@ -77,9 +84,9 @@ impl<'s, 'a> Case<'s, 'a> {
             scope,
             report,
             jvm: &scope.run.jvm,
-            frame,
+            period,
             counted_incident: OnceCell::new(),
-            found: Vec::new(),
+            checks: FindingId::ALL.iter().map(|_| Check::default()).collect(),
         }
     }
 
@@ -88,38 +95,47 @@ impl<'s, 'a> Case<'s, 'a> {
     }
 
     pub fn locate(&self, places: &[Place]) -> Vec<Location> {
-        self.frame.locate(places)
+        self.period.locate(places)
     }
 
     /// The signals that `wanted` picks, as events that cost no time.
-    pub fn signalled(&self, wanted: fn(&SignalKind) -> bool) -> Vec<Hit> {
+    pub fn signalled(&self, wanted: fn(&SignalKind) -> bool) -> Vec<Occurrence> {
         let signals = self.signals.iter().filter(|signal| wanted(&signal.kind));
         signals.map(|signal| self.instant(signal.at, signal.place)).collect()
     }
 
     /// An event that has no time of its own is taken to end the evidence.
-    fn instant(&self, at: Option<Moment>, place: Place) -> Hit {
-        Hit::instant(at.or(self.span.map(|span| span.to)).unwrap_or_default(), place)
+    fn instant(&self, at: Option<Moment>, place: Place) -> Occurrence {
+        Occurrence::instant(at.or(self.span.map(|span| span.to)).unwrap_or_default(), place)
     }
 
-    /// Whether an earlier check found this, as more than a note.
-    pub fn has_problem(&self, id: &str) -> bool {
-        self.found.iter().any(|finding| finding.id == id && finding.severity > Severity::Note)
+    /// What another check finds. Two checks may not ask for each other.
+    pub fn finding(&self, id: FindingId) -> Option<&Finding> {
+        let Check { started, result } = self.checks.get(id as usize)?;
+        if !started.replace(true) {
+            let found = finding_kind(id).and_then(|kind| (kind.check)(self));
+            return result.get_or_init(|| found).as_ref();
+        }
+        debug_assert!(result.get().is_some(), "the check for {id} depends on itself");
+        result.get()?.as_ref()
     }
 
-    /// Whether `at` is in or near the worst incident that an earlier check found.
-    pub fn is_during(&self, id: &str, at: Moment) -> bool {
-        let spans = self.found.iter().filter(|finding| finding.id == id).filter_map(|it| it.span);
-        spans
-            .map(|it| Span::new(it.from - INCIDENT_GAP, it.to + INCIDENT_GAP))
-            .any(|it| it.contains(at))
+    /// Whether another check finds this, as more than a note.
+    pub fn has_problem(&self, id: FindingId) -> bool {
+        self.finding(id).is_some_and(|finding| finding.severity > Severity::Note)
+    }
+
+    /// Whether `at` is in or near the worst stretch of another finding.
+    pub fn is_during(&self, id: FindingId, at: Moment) -> bool {
+        let span = self.finding(id).and_then(|finding| finding.span);
+        span.is_some_and(|it| Span::new(it.from - INCIDENT_GAP, it.to + INCIDENT_GAP).contains(at))
     }
 
     /// Whether a pause belongs to an exhausted heap, which is a finding of its own.
     pub fn is_part_of_exhaustion(&self, pause: &Pause) -> bool {
         let left_full = || pause.is_full() && self.is_heap_full_after(pause) == Some(true);
-        self.is_during("heap-exhaustion", pause.start)
-            || (self.has_problem("heap-exhaustion") && left_full())
+        self.is_during(FindingId::HeapExhaustion, pause.start)
+            || (self.has_problem(FindingId::HeapExhaustion) && left_full())
     }
 
     pub fn is_heap_full_after(&self, pause: &Pause) -> Option<bool> {
@@ -135,7 +151,7 @@ impl<'s, 'a> Case<'s, 'a> {
     pub fn settings(&self) -> Vec<Location> {
         let heap = self.jvm.flags.get("MaxHeapSize").map(|flag| flag.place);
         let container = self.jvm.container.as_ref().map(|container| container.place);
-        let line = NonZeroU32::new(self.run.has(Layer::GcLog).into());
+        let line = NonZeroU32::new(self.run.has(EvidenceKind::GcLog).into());
         let top = self.run.sources.first().map(|&source| Place { source, line });
         let places: Vec<_> =
             [heap, container, self.jvm.memory_place].into_iter().flatten().collect();
@@ -210,13 +226,13 @@ impl<'s, 'a> Case<'s, 'a> {
 
     /// What counters added between two readings, where no log shows the single collections.
     pub fn counters(&self) -> Option<&CounterWindow> {
-        let logged = self.run.has(Layer::GcLog) || self.run.has(Layer::Jfr);
+        let logged = self.run.has(EvidenceKind::GcLog) || self.run.has(EvidenceKind::Jfr);
         let whole = self.report.evidence.counters.iter().find(|it| it.readings >= 2 && !logged)?;
         Some(self.counted_incident().map_or(whole, |(_, window)| window))
     }
 
     fn counted_incident(&self) -> Option<&(Span, CounterWindow)> {
-        self.counted_incident.get_or_init(|| layers::counted_incident(self.scope)).as_ref()
+        self.counted_incident.get_or_init(|| evidence::counted_incident(self.scope)).as_ref()
     }
 
     /// How many collections the counters put down to the causes that `wanted` picks, if any.

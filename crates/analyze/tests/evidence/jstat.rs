@@ -1,4 +1,4 @@
-use pausetrail_model::{Collector, Layer, Nanos};
+use pausetrail_model::{Collector, EvidenceKind, Nanos};
 use pausetrail_report::{Agreement, Basis, Space};
 
 use super::*;
@@ -66,7 +66,7 @@ fn the_interval_is_asked_for_unless_the_command_gave_it() {
 fn a_full_old_generation_with_cycles_and_no_full_gc_means_watch() {
     let report = pasted(&format!("{HEADER}\n{FIRST}\n{LAST}"));
     assert!(panel(&report, "jstat").paragraphs[1].contains("keep watching"));
-    assert!(!report.findings.iter().any(|finding| finding.id == "heap-exhaustion"));
+    assert!(!report.findings.iter().any(|finding| finding.id.as_str() == "heap-exhaustion"));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn rows_join_the_jvm_whose_times_they_match_or_else_ask() {
         read(&[text("a.log", &slower), text("b.log", &log(20, 20)), text("jstat", rows)])
     };
     let matched = fleet(&rows(&[(35, 3), (155, 15)]));
-    let host = matched.runs.iter().find(|run| run.has(Layer::Jstat)).unwrap();
+    let host = matched.runs.iter().find(|run| run.has(EvidenceKind::Jstat)).unwrap();
     assert_eq!((matched.runs.len(), &*host.label), (2, "b.log"));
 
     let unclear = fleet(&format!("{HEADER}\n{FIRST}\n{LAST}"));

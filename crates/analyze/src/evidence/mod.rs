@@ -9,8 +9,8 @@ mod requests;
 mod stacks;
 mod words;
 
-use pausetrail_model::{Layer, Span};
-use pausetrail_report::{Assumptions, Counted, CounterWindow, JvmReport, LayersView};
+use pausetrail_model::{EvidenceKind, Span};
+use pausetrail_report::{Assumptions, Counted, CounterWindow, EvidenceView, JvmReport};
 
 pub use self::assume::assume;
 use self::counters::Readings;
@@ -27,10 +27,10 @@ pub(crate) fn measure(scope: &Scope, assumptions: &Assumptions, jvm: &mut JvmRep
     let mut cross_check: Vec<_> =
         readings.iter().flat_map(|it| cross_check::counters(scope, it)).collect();
     cross_check.extend(cross_check::recording(scope));
-    if scope.run.pauses.is_empty() && !scope.run.has(Layer::GcLog) {
+    if scope.run.pauses.is_empty() && !scope.run.has(EvidenceKind::GcLog) {
         take_totals(&counters, jvm);
     }
-    jvm.evidence = LayersView {
+    jvm.evidence = EvidenceView {
         observer: observer::measure(scope, &counters),
         counters,
         cross_check,
@@ -52,7 +52,7 @@ pub(crate) fn counted_incident(scope: &Scope) -> Option<(Span, CounterWindow)> {
 /// whereas a scrape is taken for the sake of its totals.
 fn take_totals(windows: &[CounterWindow], jvm: &mut JvmReport) {
     let spans_time = |window: &&CounterWindow| window.readings > 1;
-    let scrape = || windows.iter().find(|window| window.layer == Layer::Beans);
+    let scrape = || windows.iter().find(|window| window.layer == EvidenceKind::Beans);
     let Some(window) = windows.iter().find(spans_time).or_else(scrape) else { return };
     let sum = |wanted: fn(Counted) -> bool| window.sum(wanted).unwrap_or_default();
     (jvm.totals.pauses, jvm.totals.total_pause) = sum(Counted::is_pauses);

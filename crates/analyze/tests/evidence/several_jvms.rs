@@ -41,7 +41,7 @@ fn a_command_or_heading_tells_whose_rows_follow() {
         let report =
             pasted(&format!("{first}\n{}{second}\n{}", capture(10, 40), capture(5000, 97)));
         assert_eq!(pauses_by_jvm(&report), [(&*of(name, "1"), 3), (&*of(name, "2"), 3)]);
-        let ids: Vec<_> = report.findings.iter().map(|finding| &*finding.id).collect();
+        let ids: Vec<_> = report.findings.iter().map(|finding| finding.id.as_str()).collect();
         assert_eq!((ids, report.focus), (vec!["old-generation-high"], 1), "{above}");
     }
 }

@@ -1,6 +1,6 @@
 //! How the layers agree, and what each shows of the tools that looked at the JVM.
 
-use pausetrail_model::{Count, Layer, or_absent};
+use pausetrail_model::{Count, EvidenceKind, or_absent};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::{Agreement, Counted, CrossCheck, ObserverRow, Panel, PanelRow};
 
@@ -8,7 +8,7 @@ use super::counters::meaning;
 use super::{row, titled};
 
 /// `events` is the layer that the pauses came from.
-pub(super) fn agreement(checks: &[CrossCheck], events: Layer) -> Option<Panel> {
+pub(super) fn agreement(checks: &[CrossCheck], events: EvidenceKind) -> Option<Panel> {
     let any = |test: fn(Agreement) -> bool| checks.iter().any(|check| test(check.agreement));
     let conclusion = if any(Agreement::is_gap) {
         "The sources disagree, so there is a gap in the evidence. One collection updates all of \
@@ -44,8 +44,8 @@ fn check_row(check: &CrossCheck) -> PanelRow {
     let CrossCheck { layer, counter, implied_count, implied_time, agreement } = check;
     let counts = meaning(counter.counts);
     let is_plain = matches!(counter.counts, Counted::YoungPauses | Counted::FullPauses)
-        || *layer == Layer::Jfr;
-    let name = if *layer == Layer::Jfr {
+        || *layer == EvidenceKind::Jfr;
+    let name = if *layer == EvidenceKind::Jfr {
         counts.split(',').next().unwrap_or(counts)
     } else {
         &counter.name
@@ -89,7 +89,8 @@ pub(super) fn observer(rows: &[ObserverRow]) -> Option<Panel> {
          application's. Each source shows the same stops, so do not add across sources."
             .to_owned(),
     );
-    let is_counter = |it: &ObserverRow| matches!(it.layer, Layer::Jstat | Layer::Beans);
+    let is_counter =
+        |it: &ObserverRow| matches!(it.layer, EvidenceKind::Jstat | EvidenceKind::Beans);
     let line = |it: &ObserverRow| {
         let shown_as =
             if is_counter(it) { format!("a rise in {}", it.shown_as) } else { it.shown_as.clone() };

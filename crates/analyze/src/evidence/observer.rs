@@ -1,6 +1,6 @@
 //! What diagnostic tools did to the JVM, as each layer shows it.
 
-use pausetrail_model::{Cause, Layer, Nanos, Pause, Place};
+use pausetrail_model::{Cause, EvidenceKind, Nanos, Pause, Place};
 use pausetrail_report::{CauseClass, Counted, CounterWindow, ObserverRow, OperationClass};
 
 use crate::scope::Scope;
@@ -31,7 +31,7 @@ struct Rows<'a, 'run> {
 }
 
 impl Rows<'_, '_> {
-    fn add(&mut self, layer: Layer, shown_as: &str, time: Nanos, place: Place) {
+    fn add(&mut self, layer: EvidenceKind, shown_as: &str, time: Nanos, place: Place) {
         match self.rows.iter_mut().find(|row| row.layer == layer && row.shown_as == shown_as) {
             Some(row) => (row.count, row.time) = (row.count + 1, row.time + time),
             None => {
@@ -42,22 +42,27 @@ impl Rows<'_, '_> {
     }
 
     /// An event is the log's unless its source is a recording and nothing else.
-    fn layer_of(&self, place: Place, log: Layer) -> Layer {
+    fn layer_of(&self, place: Place, log: EvidenceKind) -> EvidenceKind {
         let source = self.scope.evidence.sources.get(place.source.0 as usize);
         let has = |layer| source.is_some_and(|source| source.layers.contains(&layer));
-        if has(Layer::Jfr) && !has(log) { Layer::Jfr } else { log }
+        if has(EvidenceKind::Jfr) && !has(log) { EvidenceKind::Jfr } else { log }
     }
 
     fn add_pauses(&mut self, made: &[&Pause]) {
         let sightings = &self.scope.run.sightings;
         for pause in made {
             let cause = pause.cause.as_ref().map_or("", Cause::name);
-            self.add(self.layer_of(pause.place, Layer::GcLog), cause, pause.duration, pause.place);
+            self.add(
+                self.layer_of(pause.place, EvidenceKind::GcLog),
+                cause,
+                pause.duration,
+                pause.place,
+            );
             let seen = sightings.binary_search_by_key(&pause.start, |it| it.at).ok();
             if let Some(recorded) =
                 seen.and_then(|at| sightings[at].logged.and(sightings[at].recorded))
             {
-                self.add(Layer::Jfr, cause, recorded, pause.place);
+                self.add(EvidenceKind::Jfr, cause, recorded, pause.place);
             }
         }
     }
@@ -72,14 +77,14 @@ impl Rows<'_, '_> {
         for stop in scope.safepoints {
             let operation = stop.operation.as_deref().unwrap_or("safepoint");
             // The recorder stops the JVM too, but only for a moment as a chunk opens or closes.
-            let is_recorder = scope.run.has(Layer::Jfr)
+            let is_recorder = scope.run.has(EvidenceKind::Jfr)
                 && (operation.starts_with("JFR")
                     || matches!(operation, "RedefineClasses" | "ClassLoaderStatsOperation"));
             let is_tool =
                 stop.operation.is_some() && scope.class_of(stop) == OperationClass::Diagnostic;
             if (is_tool && !is_recorder) || around.binary_search(&stop.start).is_ok() {
                 self.add(
-                    self.layer_of(stop.place, Layer::SafepointLog),
+                    self.layer_of(stop.place, EvidenceKind::SafepointLog),
                     operation,
                     stop.total,
                     stop.place,

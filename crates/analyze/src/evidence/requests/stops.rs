@@ -1,6 +1,6 @@
 //! The times at which the application stood still, for quick questions about overlap.
 
-use pausetrail_model::{Arrange, Nanos, Span};
+use pausetrail_model::{Nanos, Span, StableSort};
 
 use crate::metrics::memory_stalls;
 use crate::scope::Scope;
@@ -31,7 +31,7 @@ impl<'a> Stops<'a> {
     }
 
     fn new(mut spans: Vec<(Span, &'a str)>) -> Self {
-        spans.arrange_by_key(|(span, _)| span.from);
+        spans.stable_sort_by_key(|(span, _)| span.from);
         let mut stops: Vec<Stop> = Vec::new();
         for (span, name) in spans {
             match stops.last_mut() {

@@ -8,7 +8,7 @@ use pausetrail_report::{
 
 use super::{row, titled};
 use crate::advice::{CLASS_HISTOGRAM, HEAP_DUMP, LATE_CODE, Target};
-use crate::layers::stacks::{JUST_BEFORE, SLOW_WAIT};
+use crate::evidence::stacks::{JUST_BEFORE, SLOW_WAIT};
 
 /// With fewer samples than this, shares are little better than guesses.
 const FEW_SAMPLES: u64 = 100;

@@ -1,6 +1,6 @@
 //! What counters, recordings and histograms add to the log.
 
-use pausetrail_model::{Bytes, Layer, Nanos, Share, Span};
+use pausetrail_model::{Bytes, EvidenceKind, Nanos, Share, Span};
 
 use crate::{Location, Step};
 
@@ -12,7 +12,7 @@ pub use requests::*;
 
 report_types! {
     #[derive(Default)]
-    pub struct LayersView {
+    pub struct EvidenceView {
         /// One for jstat and one for the beans, where they are present.
         pub counters: Vec<CounterWindow>,
         pub cross_check: Vec<CrossCheck>,
@@ -26,7 +26,7 @@ report_types! {
 
     /// What cumulative counters added between their first reading and their last.
     pub struct CounterWindow {
-        pub layer: Layer,
+        pub layer: EvidenceKind,
         /// With one reading, the counters are totals since the JVM started.
         pub readings: u64,
         #[serde(rename = "length_ms")]
@@ -96,7 +96,7 @@ report_types! {
 
     /// One counter beside what the log implies for the same window.
     pub struct CrossCheck {
-        pub layer: Layer,
+        pub layer: EvidenceKind,
         /// What the layer counted.
         pub counter: CounterRow,
         pub implied_count: u64,
@@ -124,7 +124,7 @@ report_types! {
     }
 
     pub struct ObserverRow {
-        pub layer: Layer,
+        pub layer: EvidenceKind,
         /// A cause, a VM operation or a counter.
         pub shown_as: String,
         pub count: u64,

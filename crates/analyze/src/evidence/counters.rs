@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    Arrange, Axis, BeanSample, Collector, JstatSample, Layer, Moment, Nanos, Place, Share,
-    SourceId, SpaceUse, Span, Tally,
+    Axis, BeanSample, Collector, EvidenceKind, JstatSample, Moment, Nanos, Place, Share, SourceId,
+    SpaceUse, Span, StableSort, Tally,
 };
 use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
 
@@ -19,21 +19,21 @@ pub(super) enum Reading<'a> {
 
 /// The readings of one layer in the window, oldest first. There is at least one.
 pub(super) struct Readings<'a> {
-    pub layer: Layer,
+    pub layer: EvidenceKind,
     pub all: Vec<Reading<'a>>,
     collector: Option<Collector>,
 }
 
 impl<'a> Readings<'a> {
     pub fn of_jstat(scope: &Scope<'a>) -> Option<Self> {
-        Self::new(scope, Layer::Jstat, scope.run.jstat.iter().map(Reading::Jstat).collect())
+        Self::new(scope, EvidenceKind::Jstat, scope.run.jstat.iter().map(Reading::Jstat).collect())
     }
 
     pub fn of_beans(scope: &Scope<'a>) -> Option<Self> {
-        Self::new(scope, Layer::Beans, scope.run.beans.iter().map(Reading::Beans).collect())
+        Self::new(scope, EvidenceKind::Beans, scope.run.beans.iter().map(Reading::Beans).collect())
     }
 
-    fn new(scope: &Scope, layer: Layer, mut all: Vec<Reading<'a>>) -> Option<Self> {
+    fn new(scope: &Scope, layer: EvidenceKind, mut all: Vec<Reading<'a>>) -> Option<Self> {
         // Where some readings have times, the others add nothing that can be placed.
         if scope.window.is_some() || all.iter().filter(|it| it.at(scope).is_some()).count() > 1 {
             let inside = |at| scope.window.is_none_or(|window| window.contains(at));
@@ -54,7 +54,7 @@ impl<'a> Readings<'a> {
     ) -> Option<&'all [Reading<'a>]> {
         let paused_share = |capture: &[Reading<'a>]| {
             capture.first().filter(|it| it.at(scope).is_none() && capture.len() < all.len())?;
-            let (layer, collector) = (Layer::Jstat, scope.collector());
+            let (layer, collector) = (EvidenceKind::Jstat, scope.collector());
             let readings = Self { layer, all: capture.to_vec(), collector };
             readings.window(scope, None).paused_share().filter(|&share| share >= OVERHEAD_SHARE)
         };
@@ -174,7 +174,7 @@ impl<'a> Readings<'a> {
         let counts = counts.into_iter().filter(|&(_, count)| count > 0);
         let mut causes: Vec<_> =
             counts.map(|(cause, count)| CauseCount { cause: cause.to_owned(), count }).collect();
-        causes.arrange_by_key(|cause| std::cmp::Reverse(cause.count));
+        causes.stable_sort_by_key(|cause| std::cmp::Reverse(cause.count));
         causes
     }
 
