@@ -50,11 +50,8 @@ pub(super) fn incidents<'a>(findings: &'a [Finding], jvm: &'a JvmReport) -> Vec<
     }
     // Where two causes can explain a symptom, the first in this order takes it.
     left.stable_sort_by_key(|Problem { finding, words }| {
-        (
-            words.definition.stage,
-            Reverse((words.urgent, finding.severity, words.lost())),
-            finding.id,
-        )
+        let harm = Reverse((finding.severity, words.lost()));
+        (!words.urgent, words.definition.stage, harm, finding.id)
     });
     let mut incidents = Vec::new();
     while !left.is_empty() {

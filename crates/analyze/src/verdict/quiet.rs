@@ -8,15 +8,15 @@ use crate::advice::*;
 use crate::findings::{self, capitalised, shortened};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
-const NOTED: [(FindingId, &str); 8] = [
-    (FindingId::LiveSetGrowth, "a live set to watch"),
-    (FindingId::FullGcFallback, "a rare Full GC"),
-    (FindingId::ConcurrentModeFailure, "a rare Full GC"),
-    (FindingId::PromotionFailure, "a rare Full GC"),
-    (FindingId::EvacuationFailure, "a rare evacuation failure"),
-    (FindingId::DiagnosticGc, "a tool's collections"),
-    (FindingId::ExplicitGc, "calls to System.gc()"),
-    (FindingId::OldGenerationHigh, "an old generation to watch"),
+const NOTED: [FindingId; 8] = [
+    FindingId::LiveSetGrowth,
+    FindingId::FullGcFallback,
+    FindingId::ConcurrentModeFailure,
+    FindingId::PromotionFailure,
+    FindingId::EvacuationFailure,
+    FindingId::DiagnosticGc,
+    FindingId::ExplicitGc,
+    FindingId::OldGenerationHigh,
 ];
 
 pub(super) fn no_jvm() -> Account {
@@ -71,15 +71,12 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
             format!("{cycles}{over} and no stall, though this log does not show their pauses")
         }
     };
-    let noted = NOTED.iter().find_map(|&(id, label)| {
-        let note = findings::words(notes.iter().find(|note| note.id == id)?, jvm)?;
-        Some((format!(", with {label}"), format!("{}.", capitalised(&note.clause))))
-    });
-    let (with, note) = noted.unzip();
-    let waits = match totals.max_time_to_safepoint {
-        Some(wait) => format!("Threads reached each safepoint within {wait}."),
-        None => "Time to safepoint was not recorded, so a stop can have been longer.".to_owned(),
-    };
+    let note = NOTED.iter().find_map(|&id| notes.iter().find(|note| note.id == id));
+    let note = note.and_then(|note| findings::words(note, jvm));
+    let note = note.map(|note| format!("{}.", capitalised(&note.clause)));
+    let wait = totals.max_time_to_safepoint;
+    let waits = wait.map(|wait| format!("Threads reached each safepoint within {wait}."));
+    let unknown = if wait.is_none() { "; time to safepoint not recorded" } else { "" };
     let elsewhere =
         "If the application is slow, look at locks, I/O, its dependencies and the host.";
     let mut next_steps = missing_evidence(jvm);
@@ -88,8 +85,8 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     }
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
     Account {
-        headline: shortened(format!("GC looks healthy{}: {numbers}", with.unwrap_or_default())),
-        sentences: note.into_iter().chain([waits, elsewhere.to_owned()]).collect(),
+        headline: shortened(format!("GC looks healthy: {numbers}{unknown}")),
+        sentences: [note, waits, Some(elsewhere.to_owned())].into_iter().flatten().collect(),
         asides: Vec::new(),
         next_steps,
     }

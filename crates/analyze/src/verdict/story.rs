@@ -13,22 +13,18 @@ const MOST_CLAUSES: usize = 3;
 
 pub(super) fn account(incident: &Incident, others: &[Incident], jvm: &JvmReport) -> Account {
     let cause = &incident.cause.words;
-    let date = date(incident, jvm);
     // The headline gives the cause's clause, unless it has a gist of its own.
     let mut seen = cause.seen.iter().skip(cause.gist.is_none().into()).cloned();
-    let mut sentences = Vec::new();
-    match (effects(incident), date) {
-        (Some(effects), date) => {
-            let date = date.map(|date| format!("; {date}")).unwrap_or_default();
-            sentences.push(format!("{}{date}.", capitalised(&effects)));
-        }
-        (None, date) => {
-            sentences.extend(seen.next());
-            sentences.extend(date.map(|date| format!("{}.", capitalised(&date))));
-        }
+    let moral = moral(incident, jvm).map(str::to_owned);
+    let mut sentences: Vec<String> = seen.next().into_iter().collect();
+    let effects = effects(incident).map(|effects| format!("{}.", capitalised(&effects)));
+    sentences.extend(effects.or_else(|| seen.next().filter(|_| moral.is_none())));
+    match (date(incident, jvm), sentences.last_mut()) {
+        (Some(date), Some(last)) => *last = format!("{}; {date}.", last.trim_end_matches('.')),
+        (Some(date), None) => sentences.push(format!("{}.", capitalised(&date))),
+        (None, _) => {}
     }
-    sentences.extend(moral(incident, jvm).map(str::to_owned).filter(|it| !sentences.contains(it)));
-    sentences.extend(seen.filter(|it| !sentences.contains(it)).collect::<Vec<_>>());
+    sentences.extend(moral.filter(|moral| !sentences.contains(moral)));
     if sentences.is_empty() {
         sentences.extend(cause.seen.first().cloned());
     }

@@ -279,7 +279,7 @@ examples! {
         monitor("GC pool 'G1 Young Generation' had collection(s): count=1 time=3200ms");
 
     container_headroom: Note, "leaves 76 MiB", machine("G1", 4, "1100M", "1G"), machine("G1", 4, "2G", "1G");
-    default_heap: Critical, "the default quarter of 4 GiB",
+    default_heap: Warning, "the default quarter of 4 GiB",
         machine("G1", 4, "4G", "1G").raw(HEAP_ERROR), machine("G1", 4, "4G", "1G");
     accidental_serial: Note, "one CPU", machine("Serial", 1, "4G", "1G"), machine("Serial", 2, "4G", "1G");
     container_restarted: Note, "proves only that it was sent SIGKILL", pod(3), pod(0);

@@ -151,7 +151,7 @@ fn young_pauses_show_no_leak() {
 fn what_was_not_logged_is_not_recorded_rather_than_absent() {
     let report = report(Log::g1().routine(20, 1.0));
     assert_eq!(report.totals.max_time_to_safepoint, None);
-    assert!(report.verdict.summary.contains("time to safepoint was not recorded"));
+    assert!(report.verdict.headline.contains("time to safepoint not recorded"));
     assert!(report.jvms[0].headline.contains("not recorded"));
     assert!(report.verdict.next_steps[0].command.as_ref().unwrap().starts_with("jcmd PID VM.log"));
 }

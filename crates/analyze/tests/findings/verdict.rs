@@ -1,5 +1,5 @@
 use pausetrail_analyze::narrate;
-use pausetrail_report::{Severity, Status};
+use pausetrail_report::{FindingId, Purpose, Severity, Status};
 
 use crate::log::*;
 
@@ -19,11 +19,17 @@ fn an_incident_is_one_story_from_cause_to_outcome() {
     assert_eq!(problems(&report), ["humongous-pressure", "heap-exhaustion", "oom-heap"]);
     assert_eq!(report.verdict.status, Status::Critical);
     assert_eq!(
-        report.verdict.summary,
-        "Humongous allocations started a collection; 2 Full GCs left the heap 98% full; and the \
-         JVM threw OutOfMemoryError (Java heap space). Look for arrays and buffers of half a G1 \
-         region or more."
+        report.verdict.headline,
+        "Large objects: humongous allocations started a collection"
     );
+    assert!(report.verdict.summary.contains(
+        "2 Full GCs left the heap 98% full and the JVM threw OutOfMemoryError (Java heap space)."
+    ));
+    let causes: Vec<_> = report.findings.iter().map(|finding| finding.explained_by).collect();
+    let cause = Some(FindingId::HumongousPressure);
+    assert_eq!(causes[..3], [None, cause, cause]);
+    let purposes: Vec<_> = report.verdict.next_steps.iter().map(|step| step.purpose).collect();
+    assert_eq!(purposes, [Purpose::Now, Purpose::Confirm, Purpose::Fix]);
 }
 
 #[test]
@@ -84,8 +90,8 @@ fn a_healthy_verdict_accounts_for_a_tools_full_gc() {
         20.0,
     ));
     assert_eq!(report.verdict.status, Status::Healthy);
-    assert!(report.verdict.summary.contains("though a class histogram forced a Full GC of 20 ms"));
-    assert!(report.jvms[0].headline.starts_with("Healthy, with a tool's collections"));
+    assert!(report.verdict.summary.starts_with("A class histogram forced a Full GC of 20 ms"));
+    assert!(report.jvms[0].headline.starts_with("GC looks healthy"));
 }
 
 #[test]
@@ -110,7 +116,7 @@ fn healthy_needs_evidence_and_says_where_else_to_look() {
     let enough = report(Log::g1().times(20, with_stops));
     assert_eq!(enough.verdict.status, Status::Healthy);
     assert!(enough.verdict.summary.contains("look at locks"));
-    assert!(!enough.verdict.summary.contains("not recorded"));
+    assert!(!enough.verdict.headline.contains("not recorded"));
 }
 
 #[test]
@@ -126,7 +132,7 @@ fn a_fleet_reads_the_same_when_only_the_jvm_in_focus_is_kept() {
     };
     let healthy = Log::g1().routine(10, 60.0);
     let whole = report(prefixed("a", healthy.clone()) + &prefixed("b", exhausted(healthy)));
-    assert!(whole.verdict.summary.starts_with("1 of 2 JVMs is in trouble"));
+    assert!(whole.verdict.summary.contains("1 of 2 JVMs is in trouble"));
 
     let mut link = whole.clone();
     link.jvms = vec![whole.focused().unwrap().clone()];
@@ -140,15 +146,15 @@ fn a_fleet_reads_the_same_when_only_the_jvm_in_focus_is_kept() {
 
 #[test]
 fn a_note_leads_a_verdict_that_has_too_little_else() {
-    let summary = report(Log::g1().wait(9.0).pause(YOUNG, (400, 100), 974.0)).verdict.summary;
-    assert!(summary.starts_with("A young pause stopped the JVM for 974 ms; beyond"), "{summary}");
+    let headline = report(Log::g1().wait(9.0).pause(YOUNG, (400, 100), 974.0)).verdict.headline;
+    assert_eq!(headline, "Too little to judge: a young pause stopped the JVM for 974 ms");
 }
 
 #[test]
 fn a_busy_host_is_not_blamed_for_an_exhausted_heap() {
     let starved = |log: Log, _| log.pause(COMPACTION, (1020, 1015), 400.0).cpu(0.1, 0.0, 0.4);
     let report = report(Log::g1().routine(5, 1.0).times(10, starved));
-    assert!(report.verdict.summary.starts_with("10 Full GCs left the heap 99.1% full"));
+    assert!(report.verdict.headline.starts_with("Heap full: 10 Full GCs left the heap 99.1% full"));
     assert!(!report.verdict.summary.contains("points at the host"), "{}", report.verdict.summary);
 }
 
@@ -182,7 +188,7 @@ fn shenandoah_is_exhausted_where_degenerated_pauses_end_in_an_error() {
     assert_eq!(problems(&report(log.clone())), ["degenerated-gc"]);
     assert_eq!(
         problems(&report(log.raw(HEAP_ERROR))),
-        ["degenerated-gc", "heap-exhaustion", "oom-heap"]
+        ["heap-exhaustion", "degenerated-gc", "oom-heap"]
     );
 }
 

@@ -62,6 +62,7 @@ impl Rule for HeapExhaustion {
     }
 
     fn tell(&self, words: &mut Words) {
+        words.urgent = true;
         words.moral = Some(super::TUNING_WILL_NOT_HELP);
         let shenandoah = words.uses(Collector::Shenandoah);
         let fulls = words.counted(if shenandoah { "last-resort collection" } else { "Full GC" });

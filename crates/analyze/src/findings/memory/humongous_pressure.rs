@@ -19,7 +19,7 @@ facts! {
 impl Rule for HumongousPressure {
     const DEFINITION: Definition = Definition {
         id: FindingId::HumongousPressure,
-        diagnosis: "Humongous allocations",
+        diagnosis: "Large objects",
         title: "Humongous allocations drive G1",
         meaning: "An object of half a region or more goes straight into whole, adjacent regions \
             of the old generation. Many of them start marking cycles early, waste the ends of \
