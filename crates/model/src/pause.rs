@@ -173,6 +173,8 @@ pub struct PauseDetail {
     pub humongous: Option<Occupancy>,
     /// The permanent generation before JDK 8.
     pub metaspace: Option<Occupancy>,
+    /// Of the old generation before the pause, from CMS's free-list statistics.
+    pub largest_free_block: Option<Bytes>,
     pub cpu: Option<CpuTimes>,
     pub tenuring: Option<Box<Tenuring>>,
     /// Top-level phases only, so that they add up to no more than the pause.

@@ -3,7 +3,8 @@
 use std::mem;
 
 use pausetrail_model::{
-    Bytes, Collector, CpuTimes, JdkRange, Marks, Occupancy, Pause, PauseDetail, Phase, Tenuring,
+    Bytes, Collector, CpuTimes, JdkRange, Marks, Nanos, Occupancy, Pause, PauseDetail, Phase,
+    Tenuring,
 };
 
 use super::{Log, Message, millis};
@@ -206,7 +207,10 @@ impl Log {
             _ => return None,
         };
         text.eat(":");
+        // G1 works `Other` out as a difference, which rounding can take just below zero.
+        let is_negative = text.skip_spaces().eat("-");
         if let Some(duration) = millis(&mut text) {
+            let duration = if is_negative { Nanos::ZERO } else { duration };
             if name == b"Merge Heap Roots" {
                 self.infer_jdk(JdkRange::since(14));
             }
@@ -269,4 +273,19 @@ fn top_level_phase(text: Cursor<'_>) -> Option<usize> {
         _ => rest.eat_any(&["Summary Phase", "Compaction Phase", "Forward"]),
     };
     is_phase.then_some(text.rest().len() - rest.rest().len())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{pause_micros, run};
+
+    #[test]
+    fn a_negative_phase_and_the_adaptive_policy_are_known_without_tags() {
+        let run = run("[2.317s] GC(4) Pause Young (Allocation Failure)
+[2.342s] GC(4)   Other: -0.0ms
+[2.342s] GC(4) AdaptiveSizePolicy::update_averages:  survived: 2684  promoted: 2735  overflow: true
+[2.342s] GC(4)     [eden_start .. eden_end): [0x0000000780000000 .. 0x00000007e0000000) 1610612736
+[2.342s] GC(4) Pause Young (Allocation Failure) 2024M->749M(15374M) 25.000ms");
+        assert_eq!(pause_micros(&run), [25_000]);
+    }
 }
