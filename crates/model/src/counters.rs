@@ -89,12 +89,10 @@ impl JstatSample {
 /// One scrape of the GarbageCollectorMXBeans. Its tallies run from the start of the JVM.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BeanSample {
-    pub at: Option<Moment>,
     pub beans: Vec<BeanReading>,
     /// False if only the counts were asked for.
     pub has_times: bool,
     pub old: SpaceUse,
-    pub place: Place,
 }
 
 #[derive(Clone, Debug, PartialEq)]

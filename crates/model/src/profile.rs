@@ -46,7 +46,6 @@ pub struct ClassHistogram {
     pub classes: Vec<ClassCount>,
     /// From the `Total` line. A histogram without one was cut short, as `head` does.
     pub total_size: Option<Bytes>,
-    pub place: Place,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,10 +1,8 @@
 //! One JVM's life, from every source that speaks of it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    BeanSample, ClassHistogram, Clock, Cycle, JstatSample, Jvm, Name, Oom, Pause, Safepoint,
-    Sighting, Signal, SourceId, Span, StackSample, Stall, TlabTotals,
+    Clock, Cycle, EvidenceKind, JstatSample, Jvm, Loss, Name, Oom, Pause, Safepoint, Sighting,
+    Signal, Snapshot, SourceId, Span, StackSample, Stall, TlabTotals,
 };
 
 /// Every list is in order of time, and an event that several sources show is in it once.
@@ -22,6 +20,8 @@ pub struct Run {
     pub span: Option<Span>,
     /// Stretches in which collections are missing from the input. No rate may cross one.
     pub gaps: Vec<Span>,
+    /// What is known to be missing or unreliable, in the order of the input.
+    pub losses: Vec<Loss>,
     pub pauses: Vec<Pause>,
     pub cycles: Vec<Cycle>,
     pub stalls: Vec<Stall>,
@@ -30,9 +30,10 @@ pub struct Run {
     pub ooms: Vec<Oom>,
     pub signals: Vec<Signal>,
     pub jstat: Vec<JstatSample>,
-    pub beans: Vec<BeanSample>,
+
     pub samples: Vec<StackSample>,
-    pub histograms: Vec<ClassHistogram>,
+    /// Those of one kind are oldest first. [`Self::snapshots_of`] picks a kind.
+    pub snapshots: Vec<Snapshot>,
     /// How a log and a recording each saw the pauses of the time that both cover.
     pub sightings: Vec<Sighting>,
 }
@@ -40,42 +41,5 @@ pub struct Run {
 impl Run {
     pub fn has(&self, layer: EvidenceKind) -> bool {
         self.layers.contains(&layer)
-    }
-}
-
-/// A kind of evidence. Each can prove things that the others cannot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum EvidenceKind {
-    GcLog,
-    SafepointLog,
-    Jstat,
-    Beans,
-    Jfr,
-    Histogram,
-    Requests,
-    /// Exceptions, crash banners and kernel messages.
-    Errors,
-    /// Flags and container limits.
-    Settings,
-    /// An application's own pause monitor.
-    SecondHand,
-}
-
-impl EvidenceKind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::GcLog => "GC log",
-            Self::SafepointLog => "Safepoint log",
-            Self::Jstat => "jstat",
-            Self::Beans => "JMX counters",
-            Self::Jfr => "JFR",
-            Self::Histogram => "Class histogram",
-            Self::Requests => "Request times",
-            Self::Errors => "Error output",
-            Self::Settings => "Flags and limits",
-            Self::SecondHand => "Pause monitor",
-        }
     }
 }

@@ -21,13 +21,14 @@ mod time;
 
 use std::io::{Read, Seek};
 
-use pausetrail_model::Evidence;
+use pausetrail_model::{Bytes, Evidence, Jvm, Place, SnapshotContent, WallTime};
 
 use crate::assemble::Attachment;
-use crate::container::Delivery;
+use crate::container::{Contents, Delivery};
 pub use crate::container::{TextFeed, fetch_lines, is_plain_text};
 use crate::intake::Intake;
 use crate::limits::Budget;
+use crate::record::Stamp;
 use crate::refusal::Identities;
 pub use crate::refusal::Refusal;
 
@@ -64,6 +65,30 @@ impl Reader {
     pub fn text(&mut self, name: &str) -> TextFeed<'_> {
         self.budget.spend_file();
         self.delivery().into_feed(name)
+    }
+
+    /// Adds a source that was read elsewhere, such as a heap dump, as one snapshot. It is attached
+    /// to its JVM as any other is. `taken` is in UTC, and `jvm` is what the source says of whose it is.
+    pub fn add_snapshot(
+        &mut self,
+        name: &str,
+        size: Bytes,
+        taken: Option<WallTime>,
+        jvm: Jvm,
+        content: SnapshotContent,
+    ) {
+        self.budget.spend_file();
+        let source = self.intake.add_source(name);
+        self.intake.source_mut(source).size = size;
+        let stamp = Stamp { uptime: None, wall: taken, utc_offset_secs: taken.map(|_| 0) };
+        let place = Place { source, line: None };
+        self.intake.records(source, |sink| sink.snapshot(stamp, place, jvm, content));
+    }
+
+    /// Says, as a whole sentence, what is wrong with a source that was read elsewhere. Call it
+    /// right after [`Self::add_snapshot`], or in its place if nothing could be read.
+    pub fn add_problem(&mut self, name: &str, message: String) {
+        self.delivery().problem(name, message);
     }
 
     /// Settles an [`Ambiguity`](pausetrail_model::Ambiguity): the source belongs to the run with

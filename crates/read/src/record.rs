@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use pausetrail_model::{
-    BeanSample, ClassHistogram, Cycle, EvidenceKind, JstatSample, Jvm, Nanos, Oom, Pause, Request,
-    Safepoint, Signal, StackSample, Stall, TlabTotals, WallTime,
+    Cycle, EvidenceKind, JstatSample, Jvm, LossKind, Nanos, Oom, Pause, Place, Request, Safepoint,
+    Signal, SnapshotContent, StackSample, Stall, TlabTotals, WallTime,
 };
 
 /// The times that the input gives for the *start* of an event.
@@ -27,15 +27,22 @@ pub(crate) enum Record {
     Oom(Oom),
     Signal(Signal),
     Jstat(JstatSample),
-    Beans(BeanSample),
+
     Sample(StackSample),
-    Histogram(ClassHistogram),
+
     Request(Request),
 }
 
 /// Takes the records of one stream: the lines of one source that share a prefix, or a recording.
 pub(crate) trait Sink {
     fn push(&mut self, layer: EvidenceKind, stamp: Stamp, record: Record);
+
+    /// One look at a JVM. `jvm` is what it says of whose it is: pid, host, flags, heap size.
+    fn snapshot(&mut self, taken: Stamp, place: Place, jvm: Jvm, content: SnapshotContent);
+
+    /// Evidence is missing for `length` from `start`. Give an empty stamp if the time is unknown.
+    /// In a stream that holds nothing else, the loss is one of every JVM in the source.
+    fn loss(&mut self, start: Stamp, length: Nanos, place: Place, kind: LossKind);
 
     /// What is known of the JVM that is writing now, for the caller to add to.
     fn jvm(&mut self, layer: EvidenceKind) -> &mut Jvm;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    Axis, BeanSample, Collector, EvidenceKind, JstatSample, Moment, Nanos, Place, Share, SourceId,
-    SpaceUse, Span, StableSort, Tally,
+    Axis, BeanSample, Collector, EvidenceKind, JstatSample, Moment, Nanos, Place, Share, Snapshot,
+    SourceId, SpaceUse, Span, StableSort, Tally,
 };
 use pausetrail_report::{CauseCount, Counted, CounterRow, CounterWindow, Space, SpaceRow};
 
@@ -14,7 +14,7 @@ use crate::thresholds::OVERHEAD_SHARE;
 #[derive(Clone, Copy)]
 pub(super) enum Reading<'a> {
     Jstat(&'a JstatSample),
-    Beans(&'a BeanSample),
+    Beans(Snapshot<&'a BeanSample>),
 }
 
 /// The readings of one layer in the window, oldest first. There is at least one.
@@ -30,7 +30,11 @@ impl<'a> Readings<'a> {
     }
 
     pub fn of_beans(scope: &Scope<'a>) -> Option<Self> {
-        Self::new(scope, EvidenceKind::Beans, scope.run.beans.iter().map(Reading::Beans).collect())
+        Self::new(
+            scope,
+            EvidenceKind::Beans,
+            scope.run.snapshots_of().map(Reading::Beans).collect(),
+        )
     }
 
     fn new(scope: &Scope, layer: EvidenceKind, mut all: Vec<Reading<'a>>) -> Option<Self> {
@@ -157,13 +161,13 @@ impl<'a> Readings<'a> {
             }
         }
         if let (first, Reading::Beans(last)) = ends(&self.all) {
-            for bean in &last.beans {
+            for bean in &last.content.beans {
                 let Some(cause) = &bean.cause else { continue };
                 let count = counts.entry(cause.name()).or_default();
                 *count = count.saturating_add(bean.tally.count);
             }
             if let Some(Reading::Beans(first)) = first {
-                for bean in &first.beans {
+                for bean in &first.content.beans {
                     let count = bean.cause.as_ref().and_then(|cause| counts.get_mut(cause.name()));
                     count
                         .into_iter()
@@ -228,7 +232,7 @@ impl<'a> Reading<'a> {
     pub fn has_times(self) -> bool {
         match self {
             Self::Jstat(row) => row.has_times,
-            Self::Beans(scrape) => scrape.has_times,
+            Self::Beans(scrape) => scrape.content.has_times,
         }
     }
 
@@ -258,7 +262,7 @@ impl<'a> Reading<'a> {
             (Self::Jstat(row), Space::Eden) => row.eden,
             (Self::Jstat(row), Space::Old) => row.old,
             (Self::Jstat(row), Space::Metaspace) => row.metaspace,
-            (Self::Beans(scrape), Space::Old) => scrape.old,
+            (Self::Beans(scrape), Space::Old) => scrape.content.old,
             (Self::Beans(_), _) => SpaceUse::default(),
         }
     }
@@ -268,7 +272,7 @@ impl<'a> Reading<'a> {
             Self::Jstat(row) => {
                 row.tallies().into_iter().filter_map(|(name, it)| Some((name, it?))).collect()
             }
-            Self::Beans(scrape) => scrape.tallies().into_iter().collect(),
+            Self::Beans(scrape) => scrape.content.tallies().into_iter().collect(),
         }
     }
 }

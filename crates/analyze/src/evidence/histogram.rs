@@ -14,8 +14,9 @@ const MOST_ROWS: usize = 10;
 type Classes<'a> = BTreeMap<&'a str, (u64, Bytes)>;
 
 pub(super) fn measure(scope: &Scope) -> Option<HistogramView> {
-    let histograms = &scope.run.histograms;
-    let (first, last) = (histograms.first()?, histograms.last()?);
+    let histograms = scope.run.snapshots_of::<ClassHistogram>();
+    let (oldest, newest) = (histograms.clone().next()?, histograms.clone().next_back()?);
+    let (first, last) = (oldest.content, newest.content);
     let (before, after) = (classes(first), classes(last));
     // A class that is missing from a shortened histogram may have been as large as its last row.
     let unlisted = match first.total_size {
@@ -28,14 +29,14 @@ pub(super) fn measure(scope: &Scope) -> Option<HistogramView> {
             .then(|| (class, (instances.saturating_sub(instances_before), size - size_before)))
     });
     Some(HistogramView {
-        histograms: histograms.len() as u64,
+        histograms: histograms.count() as u64,
         size: last.total_size.unwrap_or_else(|| listed_size(last)),
         cut_short: first.total_size.is_none() || last.total_size.is_none(),
         grown: top(grown.collect()),
         largest: top(after),
         first_size: first.total_size.unwrap_or_else(|| listed_size(first)),
-        first: scope.location(first.place),
-        last: scope.location(last.place),
+        first: scope.location(oldest.place),
+        last: scope.location(newest.place),
     })
 }
 

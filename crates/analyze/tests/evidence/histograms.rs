@@ -52,8 +52,16 @@ fn a_histogram_is_read_on_one_line_and_behind_a_prefix() {
         " 2: 5 400 shop.Cart",
         "Total 15 8400",
     ];
-    let classes =
-        |paste: String| read(&[text("paste", &paste)]).runs[0].histograms[0].classes.clone();
+    let classes = |paste: String| {
+        let evidence = read(&[text("paste", &paste)]);
+        evidence.runs[0]
+            .snapshots_of::<pausetrail_model::ClassHistogram>()
+            .next()
+            .unwrap()
+            .content
+            .classes
+            .clone()
+    };
     let clean = classes(rows.join("\n"));
     assert_eq!(clean.len(), 2);
     assert_eq!(classes(rows.join(" ")), clean);

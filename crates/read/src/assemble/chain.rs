@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::{Axis, Nanos, Pause, Source, Span, StableSort};
+use pausetrail_model::{Axis, Loss, LossKind, Nanos, Pause, Source, Span, StableSort};
 
 use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, may_coincide, opening_id};
 
@@ -34,7 +34,13 @@ pub(super) fn join(mut pieces: Vec<Piece>, sources: &[Source]) -> Vec<Piece> {
         match recent.filter_map(|at| Some((link(&runs[at], &piece, sources)?, at))).max() {
             Some((_, at)) => {
                 let run = &mut runs[at];
-                run.run.gaps.extend(silence(run, &piece));
+                if let Some(gap) = silence(run, &piece) {
+                    run.run.gaps.push(gap);
+                    if run.place.source != piece.place.source {
+                        let kind = LossKind::MissingFile { collections: None };
+                        run.run.losses.push(Loss { kind, span: Some(gap), place: piece.place });
+                    }
+                }
                 run.place = piece.place;
                 run.absorb(piece);
             }

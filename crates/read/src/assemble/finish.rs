@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, CycleOutcome, Marks, Moment, Nanos, Oom, OomKind, Run, Safepoint, Span, StableSort,
-    StallKind,
+    Axis, CycleOutcome, Loss, Moment, Nanos, Oom, OomKind, Run, Safepoint, Snapshot, Span,
+    StableSort, StallKind,
 };
 
+use super::losses;
 use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, is_rounded, may_coincide};
 use crate::record::Stamp;
 
@@ -25,11 +26,12 @@ pub(super) fn into_run(mut piece: Piece) -> Run {
     run.stalls.stable_sort_by_key(|it| it.start);
     run.tlabs.stable_sort_by_key(|it| it.at);
     run.samples.stable_sort_by_key(|it| it.at);
-    if piece.is_log() {
+    let is_log = piece.is_log();
+    if is_log {
         drop_repeats(&mut piece.run);
         fold_statistics(&mut piece.run.safepoints);
-        find_gaps(&mut piece.run);
     }
+    losses::settle(&mut piece.run, is_log);
     piece.run.cycles.stable_sort_by_key(|it| it.start);
     settle_axis(&mut piece);
     piece.run
@@ -64,6 +66,20 @@ fn place_notes(piece: &mut Piece) {
         it.at.is_some() && (it.at, &it.kind) == (earlier.at, &earlier.kind)
     });
     (piece.run.ooms, piece.run.signals) = (ooms, signals);
+
+    for (stamp, snapshot) in std::mem::take(&mut piece.snapshots) {
+        // A snapshot says nothing of pauses, so it never stretches the time that a log covers.
+        let at = match has_own_clock {
+            true => on_log_clock(piece, stamp),
+            false => piece.set_clock(stamp).inspect(|&at| piece.cover(Span::new(at, at))),
+        };
+        piece.run.snapshots.push(Snapshot { at, ..snapshot });
+    }
+    for (stamp, loss) in std::mem::take(&mut piece.losses) {
+        let span = on_log_clock(piece, stamp).zip(loss.span);
+        let span = span.map(|(at, span)| Span::starting(at, span.length()));
+        piece.run.losses.push(Loss { span, ..loss });
+    }
 }
 
 /// A date without a zone may be local time or UTC. One that fits the log neither way is dropped.
@@ -214,36 +230,12 @@ fn fold_statistics(safepoints: &mut Vec<Safepoint>) {
     safepoints.stable_sort_by_key(|it| it.start);
 }
 
-/// Every collection takes the next id, so a missing id is a collection that the input lacks.
-fn find_gaps(run: &mut Run) {
-    let is_timed = run.clock.is_timed();
-    let of_pauses = run.pauses.iter().flat_map(|pause| {
-        let span = if is_timed { pause.span() } else { Span::new(pause.start, pause.start) };
-        let ids = 0..=u32::from(pause.marks.contains(Marks::HOLDS_YOUNG));
-        ids.filter_map(move |inner| Some((pause.gc_id?.checked_add(inner)?, span.from, span.to)))
-    });
-    let of_cycles = run.cycles.iter().filter_map(|it| Some((it.gc_id?, it.start, it.start)));
-    let mut seen: Vec<(u32, Moment, Moment)> = of_pauses.chain(of_cycles).collect();
-    seen.stable_sort();
-    for (&(id, _, end), &(next, start, _)) in seen.iter().zip(seen.iter().skip(1)) {
-        if next - id > 1 && end < start {
-            run.gaps.push(Span::new(end, start));
-        }
-    }
-    run.gaps.stable_sort_by_key(|gap| gap.from);
-}
-
 fn settle_axis(piece: &mut Piece) {
     match piece.axis() {
         Axis::Uptime => {}
         Axis::Elapsed => {
             let zero = Nanos(piece.first_moment().0);
             piece.map_moments(&|at| at - zero);
-            let run = &mut piece.run;
-            let notes = run.ooms.iter_mut().flat_map(|it| &mut it.at);
-            notes
-                .chain(run.signals.iter_mut().flat_map(|it| &mut it.at))
-                .for_each(|at| *at = *at - zero);
         }
         Axis::Order => {
             let run = &piece.run;

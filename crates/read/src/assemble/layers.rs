@@ -12,11 +12,8 @@ use std::collections::BTreeSet;
 use pausetrail_model::{Ambiguity, Axis, Evidence, EvidenceKind, Run, Source, StableSort};
 
 use self::fit::Fit;
+use super::piece::has_own_lane;
 use super::{Attachment, NEARBY};
-
-/// From those that say most about their JVM to those that say least.
-const GUESTS: [EvidenceKind; 4] =
-    [EvidenceKind::Jfr, EvidenceKind::Jstat, EvidenceKind::Beans, EvidenceKind::Histogram];
 
 pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
     let Evidence { runs, sources, ambiguities, .. } = evidence;
@@ -31,8 +28,15 @@ pub(super) fn join(evidence: &mut Evidence, attachments: &[Attachment]) {
         let is_sure = nearby(guest, &hosts, runs)
             .iter()
             .any(|&host| fit::of(&runs[host], guest).is_some_and(|fit| fit.sure));
-        let layer = GUESTS.iter().position(|&layer| guest.has(layer));
-        (layer, !is_sure, vagueness(guest), place_in_pair(guest, sources))
+        // Those that say most about their JVM come first.
+        let layer = (!guest.has(EvidenceKind::Jfr), guest.layers.first().copied());
+        (
+            layer,
+            !is_sure,
+            vagueness(guest),
+            guest.snapshots.first().map(|it| it.taken),
+            place_in_pair(guest, sources),
+        )
     });
 
     let mut joined = vec![false; runs.len()];
@@ -70,7 +74,7 @@ fn nearby<'a>(guest: &Run, hosts: &'a [usize], runs: &[Run]) -> &'a [usize] {
 }
 
 fn is_guest(run: &Run) -> bool {
-    run.layers.iter().all(|layer| GUESTS.contains(layer))
+    run.layers.iter().all(|&kind| has_own_lane(kind) && kind != EvidenceKind::SecondHand)
 }
 
 /// Of several forms of one recording, the most exact should be the one that is kept.
@@ -121,5 +125,6 @@ fn drop_joined(evidence: &mut Evidence, joined: &[bool]) {
     evidence.runs.retain(|_| joined.next() == Some(&false));
     for run in &mut evidence.runs {
         run.clock.anchors.retain(|(_, wall)| !wall.is_undated());
+        merge::order_snapshots(&mut run.snapshots);
     }
 }

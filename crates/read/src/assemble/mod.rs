@@ -7,6 +7,7 @@ mod chain;
 mod finish;
 mod guests;
 mod layers;
+mod losses;
 mod piece;
 mod track;
 
@@ -37,6 +38,8 @@ impl Attachment {
 
 pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence: &mut Evidence) {
     let sources = &evidence.sources;
+    let (unowned, pieces): (Vec<_>, Vec<_>) =
+        pieces.into_iter().partition(|it| it.run.layers.is_empty());
     let (logs, mut others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Piece::is_log);
     let (logs, notes): (Vec<_>, Vec<_>) =
         logs.into_iter().partition(|it| it.has_events() && !it.is_second_hand());
@@ -50,6 +53,7 @@ pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence
     let mut guests = chain::join(stops, sources);
     guests.extend(notes);
     evidence.ambiguities = guests::join(&mut runs, guests, sources, attachments);
+    losses::share(unowned, &mut runs, sources);
     name(&mut runs, sources);
 
     name(&mut others, sources);

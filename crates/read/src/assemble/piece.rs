@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, Bytes, EvidenceKind, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
-    Signal, Span, StableSort, WallTime,
+    Axis, Bytes, EvidenceKind, Loss, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
+    Signal, Snapshot, Span, StableSort, WallTime,
 };
 
 use crate::record::Stamp;
@@ -22,6 +22,9 @@ pub(crate) struct Piece {
     /// These may be stamped by another clock than the log's, so they are placed last.
     pub ooms: Vec<(Stamp, Oom)>,
     pub signals: Vec<(Stamp, Signal)>,
+    pub snapshots: Vec<(Stamp, Snapshot)>,
+    /// Until they are placed, their spans start at zero.
+    pub losses: Vec<(Stamp, Loss)>,
     /// The stable part of the prefix, or empty.
     pub origin: Name,
     /// Where its first record stands, or that of the piece that was last joined to it.
@@ -66,10 +69,7 @@ impl Piece {
     }
 
     pub fn is_readings(&self) -> bool {
-        matches!(
-            self.run.layers[..],
-            [EvidenceKind::Jstat | EvidenceKind::Beans | EvidenceKind::Histogram]
-        )
+        !(self.is_log() || self.run.has(EvidenceKind::Jfr))
     }
 
     pub fn cover(&mut self, span: Span) {
@@ -116,6 +116,7 @@ impl Piece {
         run.stalls.extend(more.stalls);
         run.tlabs.extend(more.tlabs);
         run.gaps.extend(more.gaps);
+        run.losses.extend(more.losses);
         run.sources.extend(more.sources);
         let layers: Vec<_> = more.layers.into_iter().filter(|&it| !run.has(it)).collect();
         run.layers.extend(layers);
@@ -127,6 +128,8 @@ impl Piece {
         self.untimed_pauses += other.untimed_pauses;
         self.ooms.extend(other.ooms);
         self.signals.extend(other.signals);
+        self.snapshots.extend(other.snapshots);
+        self.losses.extend(other.losses);
         self.ids =
             self.ids.into_iter().chain(other.ids).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         self.highest_id = self.highest_id.max(other.highest_id);
@@ -138,15 +141,21 @@ impl Piece {
     /// Moves every event onto another axis, keeping their order.
     pub fn map_moments(&mut self, map: &dyn Fn(Moment) -> Moment) {
         let run = &mut self.run;
-        let spans =
-            run.gaps.iter_mut().chain(&mut run.span).flat_map(|it| [&mut it.from, &mut it.to]);
+        let spans = run
+            .gaps
+            .iter_mut()
+            .chain(&mut run.span)
+            .chain(run.losses.iter_mut().flat_map(|it| &mut it.span))
+            .flat_map(|it| [&mut it.from, &mut it.to]);
         (run.pauses.iter_mut().map(|it| &mut it.start))
             .chain(run.cycles.iter_mut().map(|it| &mut it.start))
             .chain(run.stalls.iter_mut().map(|it| &mut it.start))
             .chain(run.safepoints.iter_mut().map(|it| &mut it.start))
             .chain(run.tlabs.iter_mut().map(|it| &mut it.at))
             .chain(run.jstat.iter_mut().flat_map(|it| &mut it.at))
-            .chain(run.beans.iter_mut().flat_map(|it| &mut it.at))
+            .chain(run.snapshots.iter_mut().flat_map(|it| &mut it.at))
+            .chain(run.ooms.iter_mut().flat_map(|it| &mut it.at))
+            .chain(run.signals.iter_mut().flat_map(|it| &mut it.at))
             .chain(run.samples.iter_mut().map(|it| &mut it.at))
             .chain(run.clock.anchors.iter_mut().map(|(at, _)| at))
             .chain(spans)
@@ -155,15 +164,9 @@ impl Piece {
 }
 
 /// These have clocks and counts of their own, so they start as runs apart from the log.
-pub(super) fn has_own_lane(layer: EvidenceKind) -> bool {
-    matches!(
-        layer,
-        EvidenceKind::Jfr
-            | EvidenceKind::Jstat
-            | EvidenceKind::Beans
-            | EvidenceKind::Histogram
-            | EvidenceKind::SecondHand
-    )
+pub(super) fn has_own_lane(kind: EvidenceKind) -> bool {
+    use EvidenceKind::{Errors, GcLog, SafepointLog, Settings};
+    !matches!(kind, GcLog | SafepointLog | Errors | Settings)
 }
 
 /// The id of a pause that is the first of its collection. Such ids only rise within a run.

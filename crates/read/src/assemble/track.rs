@@ -4,7 +4,7 @@ use std::mem;
 
 use pausetrail_model::*;
 
-use super::piece::{Piece, ROUNDING, has_own_lane, is_rounded, opening_id};
+use super::piece::{Piece, ROUNDING, differ, has_own_lane, is_rounded, opening_id};
 use crate::record::{Record, Sink, Stamp};
 
 pub(crate) struct Track {
@@ -22,6 +22,8 @@ pub(crate) struct Track {
     /// The next record is the first of a new JVM.
     restarting: bool,
     closed: Vec<Piece>,
+    /// The first lines of the readings that have a date above them, in order.
+    dates: Vec<(Place, Stamp)>,
     requests: Vec<Request>,
     problems: Vec<String>,
     events: usize,
@@ -39,6 +41,7 @@ impl Track {
             current: 0,
             restarting: false,
             closed: Vec::new(),
+            dates: Vec::new(),
             requests: Vec::new(),
             problems: Vec::new(),
             events: 0,
@@ -64,6 +67,11 @@ impl Track {
         self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece))
     }
 
+    /// Gives a time to the snapshot that starts on this line, should it state none.
+    pub fn date_snapshot(&mut self, start: Place, date: Stamp) {
+        self.dates.push((start, date));
+    }
+
     /// Says whose the counters and histograms are. The name may be empty.
     pub fn describe_readings(&mut self, name: &Name, jvm: &Jvm) {
         let pieces = self.closed.iter_mut().chain(self.lanes.iter_mut().map(|(_, piece)| piece));
@@ -76,7 +84,7 @@ impl Track {
     pub fn close(mut self, evidence: &mut Evidence, pieces: &mut Vec<Piece>) {
         let source = self.source;
         self.closed.extend(self.lanes.into_iter().map(|(_, piece)| piece));
-        self.closed.retain(|piece| !piece.run.layers.is_empty());
+        self.closed.retain(|piece| !(piece.run.layers.is_empty() && piece.losses.is_empty()));
         let pauses: usize = self.closed.iter().map(|piece| piece.run.pauses.len()).sum();
         let reversed = self.closed.len() > 2 && pauses <= 3 * self.closed.len();
         let layers = &mut evidence.sources[source.0 as usize].layers;
@@ -156,6 +164,25 @@ impl Sink for Track {
                 self.piece(layer).add(stamp, record);
             }
         }
+    }
+
+    fn snapshot(&mut self, taken: Stamp, place: Place, jvm: Jvm, content: SnapshotContent) {
+        self.events += 1;
+        let above = self.dates.binary_search_by_key(&place, |it| it.0).map(|at| self.dates[at].1);
+        let taken = if taken.is_empty() { above.unwrap_or(self.shipped) } else { taken };
+        let kind = content.evidence_kind();
+        if differ(self.piece(kind).run.jvm.pid, jvm.pid) && has_own_lane(kind) {
+            self.split();
+        }
+        let piece = self.piece(kind).note(place);
+        piece.run.jvm.merge(jvm);
+        piece.snapshots.push((taken, Snapshot { at: None, taken: taken.wall, place, content }));
+    }
+
+    fn loss(&mut self, start: Stamp, length: Nanos, place: Place, kind: LossKind) {
+        self.events += 1;
+        let loss = Loss { kind, span: Some(Span::starting(Moment::default(), length)), place };
+        self.lanes[0].1.note(place).losses.push((start, loss));
     }
 
     #[inline]
@@ -271,20 +298,12 @@ impl Piece {
                 self.run.samples.push(StackSample { at, ..sample });
             }
             Record::Jstat(row) => {
-                let at = self.reading(timed);
+                let at = timed.inspect(|&at| self.cover(Span::new(at, at)));
                 self.run.jstat.push(JstatSample { at, ..row });
             }
-            Record::Beans(scrape) => {
-                let at = self.reading(timed);
-                self.run.beans.push(BeanSample { at, ..scrape });
-            }
-            Record::Histogram(histogram) => self.run.histograms.push(histogram),
+
             Record::Oom(_) | Record::Signal(_) | Record::Request(_) => {}
         }
-    }
-
-    fn reading(&mut self, timed: Option<Moment>) -> Option<Moment> {
-        timed.inspect(|&at| self.cover(Span::new(at, at)))
     }
 
     /// Lets the first stamp choose the axis, and later ones correct the date of it.

@@ -1,25 +1,29 @@
 //! Class histograms, from `jcmd GC.class_histogram` and `jmap -histo`.
 
-use pausetrail_model::{Bytes, ClassCount, ClassHistogram, EvidenceKind};
+use pausetrail_model::{Bytes, ClassCount, ClassHistogram, Jvm, Place};
 
 use crate::cursor::{Cursor, find};
 use crate::dialect::{Claim, Dialect, Line};
-use crate::record::{Record, Sink, Stamp};
+use crate::record::{Sink, Stamp};
 use crate::recording::java_name;
 
 #[derive(Default)]
 pub(crate) struct Histogram {
-    open: Option<ClassHistogram>,
+    open: Option<(Place, ClassHistogram)>,
 }
 
 impl Dialect for Histogram {
+    fn keywords() -> Vec<&'static str> {
+        vec!["#instances", "  [B", "  [C", "  java.lang.String"]
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         let start = raw.len() - raw.trim_ascii_start().len();
         header_start(raw).or(row(&mut Cursor::new(raw)).map(|_| start))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
-        let fresh = || ClassHistogram { place: line.place, ..ClassHistogram::default() };
+        let fresh = || (line.place, ClassHistogram::default());
         let (mut text, mut claim) = (Cursor::new(line.text), Claim::NotMine);
         // A line holds more than one of these if the text was flattened.
         loop {
@@ -27,12 +31,13 @@ impl Dialect for Histogram {
                 self.finish(sink);
                 self.open = Some(fresh());
             } else if let Some((rank, class)) = text.attempt(row) {
-                if rank == 1 && self.open.as_ref().is_some_and(|open| !open.classes.is_empty()) {
+                if rank == 1 && self.open.as_ref().is_some_and(|(_, open)| !open.classes.is_empty())
+                {
                     self.finish(sink);
                 }
-                self.open.get_or_insert_with(fresh).classes.push(class);
+                self.open.get_or_insert_with(fresh).1.classes.push(class);
             } else {
-                let Some(open) = &mut self.open else { return claim };
+                let Some((_, open)) = &mut self.open else { return claim };
                 if text.skip_spaces().eat("Total") && text.skip_spaces().integer().is_some() {
                     open.total_size = text.skip_spaces().integer().map(Bytes);
                     self.finish(sink);
@@ -45,8 +50,10 @@ impl Dialect for Histogram {
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
-        if let Some(histogram) = self.open.take().filter(|open| !open.classes.is_empty()) {
-            sink.push(EvidenceKind::Histogram, Stamp::default(), Record::Histogram(histogram));
+        if let Some((place, histogram)) =
+            self.open.take().filter(|(_, open)| !open.classes.is_empty())
+        {
+            sink.snapshot(Stamp::default(), place, Jvm::default(), histogram.into());
         }
     }
 }

@@ -19,6 +19,14 @@ pub(crate) struct JfrPrint {
 }
 
 impl Dialect for JfrPrint {
+    fn keywords() -> Vec<&'static str> {
+        vec!["jdk."]
+    }
+
+    fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         let at = find(raw, "jdk.")?;
         event_name(&mut Cursor::new(&raw[at..])).map(|_| at)

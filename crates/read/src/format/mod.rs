@@ -9,7 +9,7 @@ mod monitor;
 mod oom;
 pub(crate) mod requests;
 mod settings;
-mod unified;
+pub(crate) mod unified;
 
 use crate::dialect::Dialect;
 

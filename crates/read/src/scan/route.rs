@@ -236,6 +236,11 @@ impl Router {
         } else {
             self.origin
         };
+        if DIALECTS[first].is_reading
+            && let Some(date) = self.subjects.date_above(line)
+        {
+            self.streams[stream].track.date_snapshot(line.place, date);
+        }
         if DIALECTS[first].is_table {
             let margin = prefix::Margin::of(prefix);
             self.table = Some(Table { dialect: first, margin, stream: of_subject });

@@ -6,14 +6,17 @@ use pausetrail_model::{Jvm, Name};
 
 use super::command::{self, whole_number};
 use crate::assemble::differ;
-use crate::cursor::contains;
+use crate::cursor::Cursor;
 use crate::dialect::Line;
 use crate::host;
+use crate::record::Stamp;
 
 /// Past this many, further subjects are taken for the current one.
 const MOST_SUBJECTS: usize = 2_000;
 /// How many lines above the readings their heading may stand.
 const HEADING_REACH: u32 = 3;
+/// The same for a pid or a date. jcmd puts a title and blank lines before some answers.
+const ANSWER_REACH: u32 = 8;
 const LONGEST_HEADING: usize = 100;
 
 /// What is known of where a JVM runs.
@@ -53,8 +56,10 @@ pub(super) struct Subjects {
     /// What has been said since the last reading.
     announced: Subject,
     heading: Option<(Name, u32)>,
-    /// The pid that jcmd prints above a histogram.
-    answered: Option<u32>,
+    /// The pid that jcmd prints above its answer, and its line.
+    answered: Option<(u32, u32)>,
+    /// A line that is only a date, as a script prints before it runs a tool.
+    date: Option<(Stamp, u32)>,
     /// Subjects were told apart by nothing but a heading.
     has_guessed: bool,
     /// The last command, if it named no host. A loop may have run it on several.
@@ -68,7 +73,9 @@ impl Subjects {
             self.roving_command = subject.host.is_none().then(|| line.text.to_vec());
             self.announced = subject;
         } else if let Some(pid) = answering_pid(line.text) {
-            self.answered = Some(pid);
+            self.answered = Some((pid, number(line)));
+        } else if let Some(date) = bare_date(line.text) {
+            self.date = Some((date, number(line)));
         } else if let Some(host) = heading(line.text) {
             self.heading = Some((host, number(line)));
         }
@@ -76,10 +83,9 @@ impl Subjects {
 
     /// The subject of a reading on this line, whose prefix has the words of `label`.
     pub fn of_reading(&mut self, line: &Line<'_>, label: &[u8]) -> usize {
-        let is_near = |&(_, at): &(Name, u32)| number(line).saturating_sub(at) <= HEADING_REACH;
-        let heading = self.heading.take().filter(is_near).map(|(host, _)| host);
+        let heading = take_if_near(&mut self.heading, line, HEADING_REACH);
         let mut said = std::mem::take(&mut self.announced);
-        said.pid = self.answered.take().filter(|_| contains(line.text, "#instances")).or(said.pid);
+        said.pid = take_if_near(&mut self.answered, line, ANSWER_REACH).or(said.pid);
         let current = self.known.get(self.current);
         let host = host::likely(label).map(Name::from).or(said.host);
         let is_guess = host.is_none() && heading.is_some();
@@ -98,6 +104,11 @@ impl Subjects {
             self.known.push(said);
         }
         self.current
+    }
+
+    /// The date that stands just above a reading on this line.
+    pub fn date_above(&mut self, line: &Line<'_>) -> Option<Stamp> {
+        take_if_near(&mut self.date, line, ANSWER_REACH)
     }
 
     /// The subject that a row's prefix names, if it has been met.
@@ -136,6 +147,15 @@ impl Subjects {
 
 fn number(line: &Line<'_>) -> u32 {
     line.place.line.map_or(0, u32::from)
+}
+
+fn take_if_near<T>(above: &mut Option<(T, u32)>, line: &Line<'_>, reach: u32) -> Option<T> {
+    above.take().filter(|(_, at)| number(line).saturating_sub(*at) <= reach).map(|it| it.0)
+}
+
+fn bare_date(text: &[u8]) -> Option<Stamp> {
+    let mut text = Cursor::new(text);
+    text.date_time().filter(|_| text.is_empty())
 }
 
 fn answering_pid(text: &[u8]) -> Option<u32> {

@@ -1,6 +1,8 @@
 //! Whether a guest can be of a host's JVM, and where its times then fall on the host's axis.
 
-use pausetrail_model::{Axis, EvidenceKind, Moment, Nanos, PauseKind, Run, Span, Tally};
+use pausetrail_model::{
+    Axis, BeanSample, EvidenceKind, Moment, Nanos, PauseKind, Run, Span, Tally,
+};
 
 use super::twins::{self, Twins};
 use crate::assemble::piece::differ;
@@ -91,13 +93,18 @@ fn by_dates(host: &Run, guest: &Run) -> Option<Nanos> {
     let (wall, middle) = (guest.clock.wall_time(at)?, host.span.unwrap_or_default().middle());
     let host_wall = host.clock.wall_time(middle)?;
     let is_local = guest.clock.utc_offset_secs.is_none()
-        && (wall.is_undated() || guest.clock.axis != Axis::Uptime && guest.has(EvidenceKind::Jfr));
+        && (wall.is_undated() || guest.clock.axis != Axis::Uptime && !is_counters(guest));
     let wall = wall
         - Nanos::from_secs(host.clock.utc_offset_secs.filter(|_| is_local).unwrap_or(0).into());
     match wall.is_undated() || host_wall.is_undated() {
         true => Some(middle + nearest_remainder(wall - host_wall, Nanos::DAY) - at),
         false => Some(host.clock.moment(wall)? - at),
     }
+}
+
+/// Counters are stamped by a scraper or a log shipper, in UTC. A JVM's own tools print local time.
+fn is_counters(run: &Run) -> bool {
+    run.has(EvidenceKind::Jstat) || run.has(EvidenceKind::Beans)
 }
 
 fn by_clocks(host: &Run, guest: &Run) -> Placement {
@@ -146,8 +153,9 @@ fn of_recording(host: &Run, guest: &Run, same_start: bool) -> Option<Fit> {
 /// Whether the host's first young pauses took as long as a counter says that as many took.
 fn counts_match(host: &Run, guest: &Run) -> bool {
     let rows = guest.jstat.iter().filter_map(|row| row.young);
-    let scrapes =
-        guest.beans.iter().filter_map(|it| it.tallies().into_values().max_by_key(|it| it.count));
+    let scrapes = guest
+        .snapshots_of::<BeanSample>()
+        .filter_map(|it| it.content.tallies().into_values().max_by_key(|it| it.count));
     let young =
         host.pauses.iter().filter(|it| matches!(it.kind, PauseKind::Young | PauseKind::Mixed));
     let logged = young.clone().count() as u64;
@@ -171,14 +179,18 @@ fn readings_interleave(host: &Run, guest: &Run, placement: &Placement) -> bool {
             let gap = ours.zip(placed(theirs)).map_or(Nanos::ZERO, |(ours, theirs)| theirs - ours);
             (ours_first && gap >= Nanos::ZERO - CLOCK_SLACK) || (theirs_first && gap <= CLOCK_SLACK)
         };
-    let rows = pairs(&host.jstat, &guest.jstat)
+    let rows = pairs(host.jstat.iter(), guest.jstat.iter())
         .all(|(a, b)| in_order(b.can_follow(a), a.can_follow(b), a.at, b.at));
-    rows && pairs(&host.beans, &guest.beans)
-        .all(|(a, b)| in_order(b.can_follow(a), a.can_follow(b), a.at, b.at))
+    rows && pairs(host.snapshots_of::<BeanSample>(), guest.snapshots_of()).all(|(a, b)| {
+        in_order(b.content.can_follow(a.content), a.content.can_follow(b.content), a.at, b.at)
+    })
 }
 
 /// The ends of each list, against the ends of the other.
-fn pairs<'a, T>(ours: &'a [T], theirs: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
-    let ends = |all: &'a [T]| all.first().into_iter().chain(all.last());
-    ends(ours).flat_map(move |our| ends(theirs).map(move |their| (our, their)))
+fn pairs<T: Copy, List: DoubleEndedIterator<Item = T> + Clone>(
+    ours: List,
+    theirs: List,
+) -> impl Iterator<Item = (T, T)> {
+    let ends = |mut all: List| all.clone().next().into_iter().chain(all.next_back());
+    ends(ours).flat_map(move |our| ends(theirs.clone()).map(move |their| (our, their)))
 }

@@ -3,7 +3,8 @@
 use std::mem::discriminant;
 
 use pausetrail_model::{
-    Axis, EvidenceKind, Moment, Nanos, Pause, Run, Safepoint, Sighting, Span, StableSort,
+    Axis, BeanSample, EvidenceKind, Loss, LossKind, Moment, Nanos, Pause, Run, Safepoint, Sighting,
+    Snapshot, Span, StableSort,
 };
 
 use super::fit::Placement;
@@ -28,7 +29,7 @@ pub(super) fn into(host: &mut Run, mut guest: Run, placement: &Placement) {
     }
     let is_timed = guest.clock.is_timed();
     take_readings(host, &mut guest, &|at| place(at.filter(|_| is_timed)?));
-    host.histograms.append(&mut guest.histograms);
+    host.losses.extend(guest.losses.into_iter().map(|loss| Loss { span: None, ..loss }));
     host.jvm.merge(guest.jvm);
     for source in guest.sources {
         if !host.sources.contains(&source) {
@@ -47,7 +48,7 @@ fn forget_moments(run: &mut Run) {
     let rows = run.jstat.iter_mut().map(|it| &mut it.at);
     ooms.chain(signals)
         .chain(rows)
-        .chain(run.beans.iter_mut().map(|it| &mut it.at))
+        .chain(run.snapshots.iter_mut().map(|it| &mut it.at))
         .for_each(|at| *at = None);
 }
 
@@ -64,22 +65,32 @@ fn take_readings(
         row.capture = if spacing.is_some() { 0 } else { row.capture };
         host.jstat.push(row);
     }
-    for mut scrape in guest.beans.drain(..) {
-        scrape.at = place(scrape.at);
-        host.beans.push(scrape);
-    }
+    host.snapshots.extend(guest.snapshots.drain(..).map(|it| Snapshot { at: place(it.at), ..it }));
     // Counts only rise, so they put readings in order where times cannot.
     host.jstat
         .stable_sort_by_key(|row| (row.tallies().map(|(_, it)| it.map(|it| it.count)), row.at));
-    host.beans.stable_sort_by_key(|it| {
-        (it.beans.iter().map(|it| it.tally.count).fold(0, u64::saturating_add), it.at)
-    });
+    order_snapshots(&mut host.snapshots);
 
     // Counters say nothing of single pauses, so they never stretch the time that a log covers.
     if super::is_guest(host) && !host.has(EvidenceKind::Jfr) && !guest.has(EvidenceKind::Jfr) {
-        let times = host.jstat.iter().map(|it| it.at).chain(host.beans.iter().map(|it| it.at));
+        let times = host.jstat.iter().map(|it| it.at).chain(host.snapshots.iter().map(|it| it.at));
         host.span =
             times.flatten().map(|at| Span::new(at, at)).chain(host.span).reduce(Span::union);
+    }
+}
+
+/// Puts the snapshots of each kind oldest first, by the best clock that all of them have.
+pub(super) fn order_snapshots(snapshots: &mut [Snapshot]) {
+    let kind = |it: &Snapshot| it.content.evidence_kind();
+    snapshots.stable_sort_by_key(kind);
+    for same in snapshots.chunk_by_mut(|a, b| kind(a) == kind(b)) {
+        let are_placed = same.iter().all(|it| it.at.is_some());
+        let are_dated = same.iter().all(|it| it.taken.is_some());
+        same.stable_sort_by_key(|it| {
+            let beans = it.of_kind::<BeanSample>().into_iter().flat_map(|it| &it.content.beans);
+            let collections = beans.map(|it| it.tally.count).fold(0, u64::saturating_add);
+            (collections, it.at.filter(|_| are_placed), it.taken.filter(|_| are_dated))
+        });
     }
 }
 
@@ -139,7 +150,14 @@ fn take_recording(
 
 /// Adds the time of a recording to what the host covers.
 fn cover(host: &mut Run, recorded: Span) {
-    host.gaps.retain(|gap| !(recorded.contains(gap.from) && recorded.contains(gap.to)));
+    let is_recorded = |gap: Span| recorded.contains(gap.from) && recorded.contains(gap.to);
+    host.gaps.retain(|&gap| !is_recorded(gap));
+    // A recording has every collection of its time, but leaves short stops out.
+    host.losses.retain(|loss| {
+        let is_of_collections =
+            matches!(loss.kind, LossKind::SkippedIds { .. } | LossKind::MissingFile { .. });
+        !(is_of_collections && loss.span.is_some_and(is_recorded))
+    });
     if let Some(span) = host.span.filter(|span| span.intersection(recorded).is_none()) {
         host.gaps.push(Span::new(span.to.min(recorded.to), span.from.max(recorded.from)));
         host.gaps.stable_sort_by_key(|gap| gap.from);

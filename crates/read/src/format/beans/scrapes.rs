@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    BeanReading, BeanSample, Bytes, Cause, Collector, EvidenceKind, JdkRange, Jvm, Name, Nanos,
-    Place, SpaceUse, StableSort, Tally, WallTime,
+    BeanReading, BeanSample, Bytes, Cause, Collector, JdkRange, Jvm, Name, Nanos, Place, SpaceUse,
+    StableSort, Tally, WallTime,
 };
 
 use crate::limits::MOST_COUNTED;
-use crate::record::{Record, Sink, Stamp};
+use crate::record::{Sink, Stamp};
 
 /// Readings further apart than this are of different scrapes. Jolokia's times are whole seconds.
 const LONGEST_SCRAPE: Nanos = Nanos::from_secs(1);
@@ -97,8 +97,7 @@ fn push_scrapes(scrapes: Vec<Scrape>, sink: &mut dyn Sink) {
         if previous.is_some_and(|previous| !scrape.can_follow(&previous)) {
             sink.jvm_started();
         }
-        sink.jvm(EvidenceKind::Beans).merge(scrape.jvm.clone());
-        sink.push(EvidenceKind::Beans, scrape.stamp, Record::Beans(scrape.sample.clone()));
+        sink.snapshot(scrape.stamp, scrape.place, scrape.jvm.clone(), scrape.sample.clone().into());
         previous = Some(scrape);
     }
 }
@@ -106,6 +105,7 @@ fn push_scrapes(scrapes: Vec<Scrape>, sink: &mut dyn Sink) {
 struct Scrape {
     sample: BeanSample,
     stamp: Stamp,
+    place: Place,
     jvm: Jvm,
 }
 
@@ -130,11 +130,9 @@ impl Scrape {
         let (used, committed) = (value(Series::OldUsedBytes), value(Series::OldCommittedBytes));
         let [used, committed] = [used, committed].map(|bytes| bytes.map(|it| Bytes(it as u64)));
         let sample = BeanSample {
-            at: None,
             beans: beans.collect(),
             has_times: values.keys().any(|series| matches!(series, Series::Seconds(_))),
             old: SpaceUse { fullness: used.zip(committed).and_then(|(a, b)| a.share_of(b)), used },
-            place: at_first.place,
         };
 
         let start = value(Series::StartEpochSeconds).map(WallTime::from);
@@ -143,7 +141,8 @@ impl Scrape {
         let uptime = uptime.or_else(|| Some(wall? - start?));
         let jdk = value(Series::JdkRelease).map(|release| JdkRange::exactly(release as u8));
         let jvm = Jvm { jdk: jdk.unwrap_or_default(), ..jvm_with(&sample.beans) };
-        Some(Self { sample, stamp: Stamp { uptime, wall, utc_offset_secs: None }, jvm })
+        let stamp = Stamp { uptime, wall, utc_offset_secs: None };
+        Some(Self { sample, stamp, place: at_first.place, jvm })
     }
 
     fn can_follow(&self, earlier: &Self) -> bool {

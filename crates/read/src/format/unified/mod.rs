@@ -7,6 +7,9 @@ mod cycles;
 mod decorators;
 mod details;
 mod header;
+#[expect(dead_code, reason = "for the repair stage")]
+pub(crate) mod heading;
+mod keywords;
 mod kinds;
 mod locate;
 mod notices;
@@ -30,6 +33,10 @@ pub(crate) struct Unified {
 }
 
 impl Dialect for Unified {
+    fn keywords() -> Vec<&'static str> {
+        keywords::KEYWORDS.into()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         locate::first_record(raw)
     }

@@ -1,0 +1,40 @@
+//! The kinds of evidence that an input can hold.
+
+use serde::{Deserialize, Serialize};
+
+/// A kind of evidence. Each can prove things that the others cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum EvidenceKind {
+    GcLog,
+    SafepointLog,
+    Jstat,
+    Beans,
+    Jfr,
+    Histogram,
+    Requests,
+    /// Exceptions, crash banners and kernel messages.
+    Errors,
+    /// Flags and container limits.
+    Settings,
+    /// An application's own pause monitor.
+    SecondHand,
+}
+
+impl EvidenceKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::GcLog => "GC log",
+            Self::SafepointLog => "Safepoint log",
+            Self::Jstat => "jstat",
+            Self::Beans => "JMX counters",
+            Self::Jfr => "JFR",
+            Self::Histogram => "Class histogram",
+            Self::Requests => "Request times",
+            Self::Errors => "Error output",
+            Self::Settings => "Flags and limits",
+            Self::SecondHand => "Pause monitor",
+        }
+    }
+}
