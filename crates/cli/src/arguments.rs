@@ -12,6 +12,8 @@ use pausetrail_model::{Nanos, Share};
 use pausetrail_report::Assumption;
 use pausetrail_share::words::printable;
 
+use crate::collect::{self, Collect};
+
 const EXAMPLES: &str = "\
 Examples:
   pausetrail gc.log                          The verdict, the findings and what to do next
@@ -20,6 +22,7 @@ Examples:
   pausetrail gc.log --from 03:05 --to 03:20  One window
   pausetrail gc.log --format link --base-url https://gc.example.com/
   pausetrail gc.log --max-pause 200ms --max-overhead 5%
+  pausetrail collect 4711                    Gather the evidence of a running JVM
   pausetrail compare before.log after.log
   pausetrail explain 'G1 Humongous Allocation'
 
@@ -60,6 +63,9 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Gather the evidence of a running JVM into one zip, and print its report
+    #[command(after_help = collect::EXAMPLES)]
+    Collect(Box<Collect>),
     /// Set two inputs, or two windows of one, side by side
     #[command(after_help = COMPARE_EXAMPLES)]
     Compare(Box<Compare>),

@@ -10,7 +10,8 @@ use pausetrail_analyze::{Gate, explain_line, explain_term};
 use pausetrail_report::{Report, Severity};
 use pausetrail_share as share;
 
-use crate::arguments::{Arguments, Command, Compare, FailOn, Format, Gates};
+use crate::arguments::{Arguments, Command, Compare, FailOn, Format, Gates, Options, View};
+use crate::collect::{self, Collect};
 use crate::input::{self, Input, STANDARD_INPUT};
 use crate::question::{answer, assumptions, check_sources};
 use crate::{output, terminal};
@@ -19,7 +20,8 @@ type Breaches = Vec<String>;
 
 pub(crate) fn run(arguments: Arguments) -> Result<Breaches> {
     match &arguments.command {
-        None => report(&arguments),
+        None => report(&arguments.inputs, arguments.format, &arguments.view, &arguments.options),
+        Some(Command::Collect(request)) => collect(request, arguments.format),
         Some(Command::Compare(sides)) => compare(sides, arguments.format),
         Some(Command::Explain { words }) => {
             explain(&words.join(" "), arguments.format).map(|()| Breaches::new())
@@ -28,8 +30,18 @@ pub(crate) fn run(arguments: Arguments) -> Result<Breaches> {
     }
 }
 
-fn report(Arguments { inputs, format, view, options, .. }: &Arguments) -> Result<Breaches> {
-    output::check(*format, &options.sharing)?;
+fn collect(request: &Collect, format: Format) -> Result<Breaches> {
+    // A wrong flag must not cost the JVM anything.
+    output::check(format, &request.options.sharing)?;
+    assumptions(&request.options.corrections)?;
+    match collect::run(request)? {
+        files if files.is_empty() => Ok(Breaches::new()),
+        files => report(&files, format, &View::default(), &request.options),
+    }
+}
+
+fn report(inputs: &[PathBuf], format: Format, view: &View, options: &Options) -> Result<Breaches> {
+    output::check(format, &options.sharing)?;
     let assumptions = assumptions(&options.corrections)?;
     let standard_input = [PathBuf::from(STANDARD_INPUT)];
     let paths = if inputs.is_empty() { &standard_input[..] } else { inputs };
@@ -38,9 +50,9 @@ fn report(Arguments { inputs, format, view, options, .. }: &Arguments) -> Result
     check_sources(&options.corrections, &[&report])?;
     match format {
         Format::Csv => output::print_events(&input, &report, view.jvm.is_some())?,
-        _ => output::print(&report, *format, &options.sharing)?,
+        _ => output::print(&report, format, &options.sharing)?,
     }
-    if *format == Format::Text && matches!(input, Input::Evidence { .. }) {
+    if format == Format::Text && matches!(input, Input::Evidence { .. }) {
         output::suggest_flags(&report, view.jvm.is_some());
     }
     // The process is about to end, and freeing each event first would only delay that.

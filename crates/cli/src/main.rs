@@ -1,6 +1,7 @@
 //! The `pausetrail` command: arguments, files and terminal output. It holds no analysis.
 
 mod arguments;
+mod collect;
 mod commands;
 mod input;
 mod output;

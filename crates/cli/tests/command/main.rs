@@ -1,5 +1,7 @@
 //! The command, run as a user would run it.
 
+#[cfg(target_os = "linux")]
+mod collect;
 mod common;
 mod inputs;
 mod outputs;
