@@ -286,7 +286,7 @@ pub(crate) fn contains(text: &[u8], needle: &str) -> bool {
 
 /// Text from the input, with any bytes that are not UTF-8 replaced.
 pub(crate) fn name(text: &[u8]) -> Name {
-    String::from_utf8_lossy(text).as_ref().into()
+    pausetrail_model::in_reading_order(&String::from_utf8_lossy(text)).into()
 }
 
 #[cfg(test)]

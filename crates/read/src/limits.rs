@@ -38,6 +38,8 @@ pub(crate) struct Budget {
     /// Archives are counted apart, so that a tar file and its members are not added up.
     archives: Cell<u64>,
     files: Cell<u64>,
+    /// Likewise the archives themselves, and what macOS adds to them, are not among the files.
+    wrappers: Cell<u64>,
     passed: Cell<Option<Limit>>,
 }
 
@@ -95,6 +97,12 @@ impl Budget {
 
     pub fn spend_file(&self) -> bool {
         self.spend(Limit::Files, &self.files, 1)
+    }
+
+    pub fn spend_wrapper(&self) -> bool {
+        self.wrappers.update(|wrappers| wrappers + 1);
+        // Each file may come in an archive of its own, and with its metadata.
+        self.check(Limit::Files, self.wrappers.get() / 3)
     }
 
     pub fn text_spent(&self) -> u64 {

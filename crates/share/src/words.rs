@@ -1,6 +1,6 @@
 //! Small pieces of wording that the exports and the page share.
 
-use pausetrail_model::{Count, Span};
+use pausetrail_model::{Count, Span, is_bidi_control};
 use pausetrail_report::{Distribution, JvmReport, Location, ReportClock};
 
 /// `text` on one line, with every character that a terminal would obey made visible.
@@ -15,7 +15,7 @@ pub fn printable(text: &str) -> String {
 
 /// Control characters, line separators, and the marks that reverse the direction of text.
 pub(crate) fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || is_bidi_control(c)
 }
 
 /// The collector and JDK, then the name if the input gave one.

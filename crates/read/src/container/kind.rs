@@ -69,6 +69,10 @@ impl Kind {
             None if tar_magic.starts_with(b"ustar\0") || tar_magic.starts_with(b"ustar  \0") => {
                 Self::Archive(Archive::Tar)
             }
+            // A zstd file may open with a frame that is to be skipped.
+            None if matches!(head, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]) => {
+                Self::Archive(Archive::Zstd)
+            }
             None => Self::Text,
         }
     }

@@ -3,6 +3,8 @@
 use std::io::{BufRead, Read, Seek};
 use std::ops::RangeInclusive;
 
+use pausetrail_model::in_reading_order;
+
 use super::export::Export;
 use super::{Content, Contents, unpack};
 use crate::limits::Budget;
@@ -97,5 +99,6 @@ fn messages(
 
 fn shown(line: &[u8]) -> String {
     let line = &line[..line.len().min(LONGEST_SHOWN as usize)];
-    String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).trim_start_matches('\0').to_owned()
+    let line = String::from_utf8_lossy(line);
+    in_reading_order(line.trim_end_matches(['\r', '\n']).trim_start_matches('\0')).into_owned()
 }

@@ -7,9 +7,9 @@ mod deliver;
 mod export;
 mod kind;
 mod lines;
+mod members;
 mod stream;
 mod zip;
-mod zstd;
 
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,6 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use lzma_rust2::XzReader;
 
 pub(crate) use self::deliver::Delivery;
@@ -98,9 +97,6 @@ pub(crate) fn unpack(
     let progress = Progress::new(Some(length), budget);
     let walk = Walk { budget, progress: &progress, depth: 0, compressed: false };
     let mut input = Seeker { inner: input, consumed: &progress.consumed };
-    if !budget.spend_file() {
-        return;
-    }
     if is_zip {
         Walk { depth: 1, ..walk }.zip(name, &mut input, contents);
     } else {
@@ -116,10 +112,7 @@ pub(crate) fn unpack_stream(
     contents: &mut dyn Contents,
 ) {
     let progress = Progress::new(None, budget);
-    if budget.spend_file() {
-        let walk = Walk { budget, progress: &progress, depth: 0, compressed: false };
-        walk.file(name, input, contents);
-    }
+    Walk { budget, progress: &progress, depth: 0, compressed: false }.file(name, input, contents);
 }
 
 /// How far into the outermost input the walk is.
@@ -174,6 +167,9 @@ impl Walk<'_> {
         });
         let head = read_head(&mut input);
         let kind = Kind::of(&head);
+        if !self.count(kind) {
+            return;
+        }
         let mut whole = head.as_slice().chain(input);
         let mut metered = ReadWith(|buffer: &mut [u8]| {
             let read = whole.read(buffer)?;
@@ -193,6 +189,17 @@ impl Walk<'_> {
         }
     }
 
+    /// What only wraps a file is not one itself. Answers whether reading may go on.
+    fn count(self, kind: Kind) -> bool {
+        match kind {
+            Kind::Archive(Archive::Tar | Archive::Zip) | Kind::FolderMetadata => {
+                self.budget.spend_wrapper()
+            }
+            Kind::Archive(_) => !self.budget.is_spent(),
+            _ => self.budget.spend_file(),
+        }
+    }
+
     fn spend(self, kind: Kind, bytes: usize) -> bool {
         match kind {
             Kind::Archive(_) => self.budget.spend_archive(bytes),
@@ -208,12 +215,16 @@ impl Walk<'_> {
         let compressed = !matches!(kind, Archive::Tar | Archive::Zip);
         let inside = Self { depth, compressed, ..self };
         match kind {
-            Archive::Gzip => inside.file(name, &mut MultiGzDecoder::new(input), contents),
+            Archive::Gzip => inside.file(
+                name,
+                &mut members::gzip(BufReader::with_capacity(CHUNK, input)),
+                contents,
+            ),
             Archive::Xz => {
                 let mut xz = XzReader::new_mem_limit(BufReader::new(input), true, XZ_MEMORY_KIB);
                 inside.file(name, &mut xz, contents);
             }
-            Archive::Zstd => inside.file(name, &mut zstd::Frames::new(input), contents),
+            Archive::Zstd => inside.file(name, &mut members::zstd(BufReader::new(input)), contents),
             Archive::Zip => inside.zip_stream(name, input, contents),
             Archive::Tar => {
                 if inside.tar(name, input, contents).is_err() {
@@ -248,7 +259,7 @@ impl Walk<'_> {
 
     fn member(self, archive: &str, path: &str, input: &mut dyn Read, contents: &mut dyn Contents) {
         let name = member_name(archive, path);
-        if self.budget.spend_file() && contents.wants(&name) {
+        if contents.wants(&name) {
             self.file(&name, input, contents);
         }
     }
@@ -273,8 +284,8 @@ fn pax_path(record: &[u8]) -> Option<Vec<u8>> {
     fields.find(|field| field.key_bytes() == b"path").map(|field| field.value_bytes().to_vec())
 }
 
-const DAMAGED: &str = "The archive is cut short or damaged, so only what comes before that point \
-                       was read. Copy it again to get the rest.";
+const DAMAGED: &str = "The archive is cut short or damaged, so at most its start was read. \
+                       Copy it again to get the rest.";
 
 fn unreadable(error: &io::Error) -> String {
     format!("It could not be read to the end: {error}.")

@@ -23,6 +23,14 @@ fn zst(content: &[u8]) -> Vec<u8> {
     ruzstd::encoding::compress_to_vec(content, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
+const SKIPPABLE_FRAME: &[u8] = b"\x50\x2a\x4d\x18\x04\0\0\0size";
+
+/// Makes a frame declare the window that `zstd --long` would.
+fn with_window(bits: u8, mut frame: Vec<u8>) -> Vec<u8> {
+    frame[5] = (bits - 10) << 3;
+    frame
+}
+
 fn xz(content: &[u8]) -> Vec<u8> {
     let mut xz =
         lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(0)).unwrap();
@@ -73,7 +81,10 @@ fn no_wrapping_changes_the_result() {
     assert!(is_plain_text(&text));
     for wrapped in [
         [gz(first), gz(second)].concat(),
+        [gz(first), vec![0; 9], gz(second), vec![0; 100_000]].concat(),
         [zst(first), zst(second)].concat(),
+        [SKIPPABLE_FRAME, &zst(first), SKIPPABLE_FRAME, &zst(second)].concat(),
+        [with_window(28, zst(first)), with_window(31, zst(second))].concat(),
         [xz(first), xz(second)].concat(),
         zip(&[("gc.log", &text), ("__MACOSX/._gc.log", b"\0\x05\x16\x07")]),
         gz(&tar(&[("a.zip", &zip(&[("gc.log.xz", &xz(&text))]))])),
@@ -104,7 +115,8 @@ fn an_archive_that_is_cut_short_gives_what_it_has() {
     let (first, second) = (log(1..100), log(100..12_000));
     let whole = [first.as_slice(), &second].concat();
     let members = [("gc.log.0", first.as_slice()), ("gc.log.1", &second)];
-    for archive in [gz(&whole), zst(&whole), zip(&members), tar(&members), gz(&tar(&members))] {
+    let frames = whole.chunks(1 << 16).flat_map(zst).collect();
+    for archive in [gz(&whole), frames, zip(&members), tar(&members), gz(&tar(&members))] {
         let evidence = read(&archive[..archive.len() * 3 / 4]).unwrap();
         let pauses: usize = evidence.runs.iter().map(|run| run.pauses.len()).sum();
         assert!((3_000..12_000).contains(&pauses), "{pauses}");
@@ -149,6 +161,10 @@ fn an_archive_on_its_way_past_the_limit_is_refused_early() {
 fn too_many_files_or_events_are_refused() {
     let limits = Limits { files: 5, events: 100, ..Limits::default() };
     let few = log(1..3);
+    let packed = gz(&few);
+    let mut reader = Reader { budget: Budget::with(limits), ..Reader::new() };
+    reader.read("a.tgz", Cursor::new(gz(&tar(&[("gc.log.gz", packed.as_slice()); 5]))));
+    assert_eq!(reader.finish().unwrap().sources.len(), 5);
     let crowd = tar(&[("gc.log", few.as_slice()); 6]);
     let files = refusal_within(limits, |reader| reader.read("a.tar", Cursor::new(crowd)));
     assert!(files.contains("limit of 5 files"), "{files}");

@@ -117,6 +117,10 @@ fn duration_rank(name: &[String]) -> Option<u8> {
     (name.len() <= 4 && !is_part).then_some(rank)
 }
 
+pub(super) fn names_time(name: &str) -> bool {
+    time_rank(&words(name)).is_some()
+}
+
 fn time_rank(name: &[String]) -> Option<u8> {
     let ranks: [&[&str]; 4] = [
         &["start", "started", "begin", "received", "arrival"],

@@ -34,6 +34,9 @@ pub(crate) struct Requests {
     table: Option<Table>,
     /// Held back until the end, when their sizes suggest the unit of those that state none.
     entries: Vec<(Entry, Place)>,
+    /// A header has said that the numbers below it are something else, such as `rss_bytes`.
+    other_column: Option<String>,
+    has_other_rows: bool,
     is_access_log: bool,
     without_duration: bool,
     /// How many rows could not be read, and why the first could not.
@@ -55,9 +58,18 @@ impl Dialect for Requests {
         } else if let Some(table) = Table::from_header(line.text) {
             self.table = Some(table);
             return Claim::Understood;
+        } else if self.table.is_none()
+            && let Some(column) = table::other_column(line.text)
+        {
+            self.other_column = Some(column);
+            return Claim::NotMine;
         } else {
             table::json_entry(line.text).or_else(|| match &mut self.table {
                 Some(table) => table.entry(line.text),
+                None if self.other_column.is_some() => {
+                    self.has_other_rows |= table::bare_entry(line.text).is_some();
+                    None
+                }
                 None => table::bare_entry(line.text).map(Ok),
             })
         };
@@ -81,6 +93,12 @@ impl Dialect for Requests {
         }
         if self.without_duration && self.entries.is_empty() {
             sink.problem(NO_DURATIONS.to_owned());
+        }
+        if let Some(column) = self.other_column.take().filter(|_| self.has_other_rows) {
+            sink.problem(format!(
+                "The column \"{column}\" was not used. If it holds the lengths of requests, name \
+                 it duration_ms."
+            ));
         }
         let usual = self.usual_form();
         for (entry, place) in std::mem::take(&mut self.entries) {

@@ -3,7 +3,7 @@
 use csv_core::ReadFieldResult;
 use serde_json::Value;
 
-use super::fields::{Entry, Layout, Time, length};
+use super::fields::{Entry, Layout, Time, length, names_time};
 use crate::cursor::{Cursor, contains};
 
 const LONGEST_HEADER: usize = 2_000;
@@ -52,6 +52,16 @@ fn cells(parser: &mut csv_core::Reader, mut text: &[u8]) -> Vec<String> {
             ReadFieldResult::OutputFull | ReadFieldResult::End => return cells,
         }
     }
+}
+
+/// The second name of a header of two, whose first is a time and whose second is no duration.
+pub(super) fn other_column(text: &[u8]) -> Option<String> {
+    const LONGEST: usize = 80;
+    let opens = |byte: &u8| byte.is_ascii_alphabetic() || b"\"@_#".contains(byte);
+    (text.len() <= LONGEST && text.first().is_some_and(opens)).then_some(())?;
+    let (time, other) = str::from_utf8(text).ok()?.split_once([',', ';', '\t'])?;
+    let other = other.trim().trim_matches('"');
+    (names_time(time) && other.starts_with(char::is_alphabetic)).then(|| other.to_owned())
 }
 
 /// A row of nothing but a date and a duration, which needs no header.

@@ -2,6 +2,7 @@
 
 use pausetrail_model::{Bytes, Collector, Flag, Jvm, Name, Place};
 
+use super::arguments;
 use crate::cursor::{self, Cursor};
 
 /// What introduces a list of options, and whether someone chose all of them. A flag after
@@ -60,9 +61,15 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     if before.trim_ascii_start().starts_with(b"#") {
         return None;
     }
+    // The name of a property, as in `-Dchild.JAVA_OPTS=`, is no label.
+    let before = &before[..property(before).unwrap_or(before.len())];
     let label = LABELS.iter().find_map(|(label, _)| cursor::find(before, label));
     let is_list = || words(raw).all(|word| word.starts_with(b"-") || word == b"\\");
     label.or_else(|| launcher(raw, first)).or_else(|| is_list().then_some(0))
+}
+
+fn property(text: &[u8]) -> Option<usize> {
+    memchr::memmem::find_iter(text, "-D").find(|&at| at == 0 || b" \t\"'".contains(&text[at - 1]))
 }
 
 fn is_option(text: &[u8]) -> bool {
@@ -86,13 +93,14 @@ pub(super) fn read(text: &[u8], place: Place, jvm: &mut Jvm) {
     }
     let label = LABELS.iter().find(|(label, _)| text.starts_with(label.as_bytes()));
     let is_chosen = label.map_or(text.starts_with(b"java"), |&(_, is_chosen)| is_chosen);
-    for word in words(text) {
-        // The first option may be glued to a variable: `JAVA_OPTS=-Xmx2g`.
-        let word =
-            Cursor::after(word, "S=").filter(|_| word[0] != b'-').map_or(word, |it| it.rest());
-        if let Some((name, value)) = option(word.strip_suffix(b",").unwrap_or(word)) {
-            set(jvm, name, Flag { value, set_by_user: is_chosen.then_some(true), place });
+    for word in arguments::options(text) {
+        let Some((name, value)) = option(&word) else { continue };
+        let flag = Flag { value, set_by_user: is_chosen.then_some(true), place };
+        // `-Xmn` fixes the young generation at both ends.
+        if word.starts_with(b"-Xmn") {
+            set(jvm, "NewSize".into(), flag.clone());
         }
+        set(jvm, name, flag);
     }
 }
 

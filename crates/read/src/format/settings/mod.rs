@@ -1,5 +1,6 @@
 //! How a JVM was set up: its flags, its version, and the limits of its container.
 
+mod arguments;
 mod flags;
 mod pod;
 

@@ -22,6 +22,33 @@ fn options_are_read_wherever_a_command_line_is_shown() {
 }
 
 #[test]
+fn options_inside_a_property_or_after_the_program_are_not_the_jvms() {
+    for text in [
+        r#"java -Xmx2g -Dopts="-Xmx8g -XX:Foo=secret" -XX:+UseG1GC -jar a.jar"#,
+        r#"java -Xmx2g '-Dopts=a -Xmx8g -XX:Foo=secret' -XX:+UseG1GC"#,
+        r#"java -Dchild_OPTS="-XX:Foo=secret" -Xmx2g -XX:+UseG1GC"#,
+        r#"java -Xmx2g -XX:+UseG1GC -Dopts=-Xmx8g -XX:Foo=secret"#,
+        r#"java -Xmx2g -XX:+UseG1GC -Dopts="a -Xmx8g -XX:Foo=secr"#,
+        r#"java -Xmx2g -Dname=O'Brien -XX:+UseG1GC -cp a.jar org.a.Main -Xmx8g -XX:Foo=secret"#,
+        r#"java -Xmx2g -jar -XX:+UseG1GC a.jar -XX:Foo=secret"#,
+        r#"JAVA_OPTS="$JAVA_OPTS -Xmx2g -Dopts='a -XX:Foo=secret' -XX:+UseG1GC""#,
+        r#"JAVA_OPTS: "-Xmx2g -Dopts=\"a -XX:Foo=secret\" -XX:+UseG1GC""#,
+        r#"JVM arguments [-Xmx2g, -Dopts=-Xmx8g -XX:Foo=secret, -XX:+UseG1GC]"#,
+        r#"JVM arguments ["-Dopts=a -XX:Foo=secret","-Xmx2g","-XX:+UseG1GC"]"#,
+    ] {
+        let jvm = run(text).jvm;
+        let read = (jvm.max_heap, jvm.collector, jvm.flags.get("Foo"));
+        assert_eq!(read, (Some(Bytes::from_gib(2)), Some(Collector::G1), None), "{text}");
+    }
+}
+
+#[test]
+fn xmn_fixes_the_young_generation_at_both_ends() {
+    let jvm = run("Picked up JAVA_TOOL_OPTIONS: -Xmn1m").jvm;
+    assert_eq!([flag(&jvm, "NewSize"), flag(&jvm, "MaxNewSize")], [("1048576", Some(true)); 2]);
+}
+
+#[test]
 fn jcmd_does_not_say_who_chose_a_flag() {
     let jvm = run("4410:\n-XX:G1HeapRegionSize=1048576 -XX:-UseCountedLoopSafepoints -Da.b=c").jvm;
     assert_eq!(jvm.region_size, Some(Bytes::from_mib(1)));
