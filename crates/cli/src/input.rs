@@ -27,11 +27,7 @@ const HEAD_BYTES: u64 = 8 << 10;
 const MAX_REPORT_BYTES: u64 = 256 << 20;
 
 pub(crate) enum Input {
-    Evidence {
-        evidence: Evidence,
-        /// Files that could not be opened or walked.
-        unread: Vec<Problem>,
-    },
+    Evidence(Evidence),
     /// From a link, or saved as JSON.
     Report(Box<Report>),
 }
@@ -184,10 +180,11 @@ impl Batch {
             (0, false) => bail!("{}", unread.join("\n")),
             _ => unread.iter().for_each(|problem| complain("warning", problem)),
         }
+        self.unread.into_iter().for_each(|it| self.reader.add_unread(&it.file, it.message));
         attachments.iter().for_each(|(source, jvm)| self.reader.attach(source, jvm));
         let evidence = self.reader.finish()?;
         attachments.iter().try_for_each(|(source, jvm)| check_attached(&evidence, source, jvm))?;
-        Ok(Input::Evidence { evidence, unread: self.unread })
+        Ok(Input::Evidence(evidence))
     }
 }
 

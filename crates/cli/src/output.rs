@@ -55,7 +55,7 @@ pub(crate) fn print(report: &Report, format: Format, sharing: &Sharing) -> Resul
 
 /// The events in the window, of the JVM in focus or else of them all.
 pub(crate) fn print_events(input: &Input, report: &Report, focus_only: bool) -> Result<()> {
-    let Input::Evidence { evidence, .. } = input else {
+    let Input::Evidence(evidence) = input else {
         bail!("A saved report or a link holds no events. Give the logs for CSV.");
     };
     let mut queries = report.event_queries();

@@ -22,11 +22,7 @@ pub(crate) fn assumptions(corrections: &Corrections) -> Result<Assumptions> {
 
 pub(crate) fn answer(input: &Input, view: &View, assumptions: &Assumptions) -> Result<Report> {
     match input {
-        Input::Evidence { evidence, unread } => {
-            let mut report = answer_from_evidence(evidence, view, assumptions)?;
-            report.problems.extend_from_slice(unread);
-            Ok(report)
-        }
+        Input::Evidence(evidence) => answer_from_evidence(evidence, view, assumptions),
         Input::Report(report) => {
             ensure!(
                 *view == View::default() && *assumptions == Assumptions::default(),

@@ -47,6 +47,8 @@ pub struct Source {
     pub size: Bytes,
     pub layers: Vec<EvidenceKind>,
     pub lines: LineCounts,
+    /// It could not be opened, unpacked or read to its end.
+    pub is_damaged: bool,
 }
 
 /// Where a record stands in the input.

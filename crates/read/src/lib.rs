@@ -91,6 +91,11 @@ impl Reader {
         self.delivery().problem(name, message);
     }
 
+    /// Says, as a whole sentence, why a file could not be opened. No JVM is then called healthy.
+    pub fn add_unread(&mut self, name: &str, message: String) {
+        self.delivery().damaged(name, message);
+    }
+
     /// Settles an [`Ambiguity`](pausetrail_model::Ambiguity): the source belongs to the run with
     /// this label. `LABEL#2` names the second run that has the label.
     pub fn attach(&mut self, source_name: &str, jvm_label: &str) {

@@ -1,7 +1,5 @@
 //! What dialects and recordings produce, before it is known which JVM it belongs to.
 
-use std::num::NonZeroU32;
-
 use pausetrail_model::{
     Cycle, EvidenceKind, JstatSample, Jvm, LossKind, Nanos, Oom, Pause, Place, Request, Safepoint,
     Signal, SnapshotContent, StackSample, Stall, TlabTotals, WallTime,
@@ -57,13 +55,4 @@ pub(crate) trait Sink {
 
     /// Something about this source that the user should know, as a whole sentence.
     fn problem(&mut self, message: String);
-
-    /// A collection began on this line, and the log does not say how long it took.
-    fn unended(&mut self, is_full: bool, line: NonZeroU32) {
-        let what = if is_full { "Full GC" } else { "collection" };
-        self.problem(format!(
-            "The {what} that starts on line {line} has no end, so it is not counted. The log is \
-             cut or filtered there, or the JVM stopped during it."
-        ));
-    }
 }

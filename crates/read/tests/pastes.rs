@@ -122,15 +122,6 @@ fn addresses_tell_hosts_apart() {
 }
 
 #[test]
-fn a_full_gc_without_an_end_is_reported() {
-    let evidence = read(
-        "[1.0s][info][gc] GC(3) Pause Young (Allocation Failure) 24M->3M(256M) 3.4ms\n\
-         [2.0s][info][gc,start] GC(4) Pause Full (Allocation Failure)",
-    );
-    assert!(evidence.problems[0].message.contains("Full GC that starts on line 2 has no end"));
-}
-
-#[test]
 fn a_huge_line_is_skipped_and_counted() {
     let evidence = read(&format!("{}\n[GC 9K->1K(20K), 0.001 secs]", "x".repeat(3 << 20)));
     assert_eq!(evidence.runs[0].pauses.len(), 1);

@@ -120,6 +120,7 @@ impl<'a> Delivery<'a> {
                  only the log's own times are used. Export them as 2026-03-11T09:14:04Z."
             )
         });
+        self.intake.source_mut(source).is_damaged = outcome.is_err();
         for problem in ambiguity.into_iter().chain(outcome.err()) {
             self.intake.problem(source, problem);
         }
@@ -150,5 +151,13 @@ impl Contents for Delivery<'_> {
             _ => self.intake.add_source(name),
         };
         self.intake.problem(source, message);
+    }
+
+    fn damaged(&mut self, name: &str, message: String) {
+        self.problem(name, message);
+        let mut sources = self.intake.evidence.sources.iter_mut();
+        if let Some(source) = sources.rfind(|source| &*source.name == name) {
+            source.is_damaged = true;
+        }
     }
 }

@@ -56,6 +56,11 @@ pub(crate) trait Contents {
     /// Something is wrong with a file or an archive. It follows the file, if any of it was read.
     fn problem(&mut self, name: &str, message: String);
 
+    /// As [`Self::problem`], where what could not be read may well be a log.
+    fn damaged(&mut self, name: &str, message: String) {
+        self.problem(name, message);
+    }
+
     /// Whether a member of an archive is worth unpacking.
     fn wants(&self, _name: &str) -> bool {
         true
@@ -92,7 +97,7 @@ pub(crate) fn unpack(
     let is_zip =
         input.read_exact(&mut magic).is_ok() && Kind::of(&magic) == Kind::Archive(Archive::Zip);
     if let Err(error) = input.rewind() {
-        return contents.problem(name, unreadable(&error));
+        return contents.damaged(name, unreadable(&error));
     }
     let progress = Progress::new(Some(length), budget);
     let walk = Walk { budget, progress: &progress, depth: 0, compressed: false };
@@ -183,8 +188,8 @@ impl Walk<'_> {
             Kind::FolderMetadata => {}
         }
         match failure {
-            Some(error) if self.depth == 0 => contents.problem(name, unreadable(&error)),
-            Some(_) => contents.problem(name, DAMAGED.to_owned()),
+            Some(error) if self.depth == 0 => contents.damaged(name, unreadable(&error)),
+            Some(_) => contents.damaged(name, DAMAGED.to_owned()),
             None => {}
         }
     }
@@ -228,7 +233,7 @@ impl Walk<'_> {
             Archive::Zip => inside.zip_stream(name, input, contents),
             Archive::Tar => {
                 if inside.tar(name, input, contents).is_err() {
-                    contents.problem(name, DAMAGED.to_owned());
+                    contents.damaged(name, DAMAGED.to_owned());
                 }
             }
         }

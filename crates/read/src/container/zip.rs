@@ -27,7 +27,7 @@ impl Walk<'_> {
             "A zip inside another archive, or from a pipe, is read up to the limit of \
              {MOST_HELD}. Give it as a file of its own."
         );
-        contents.problem(name, message);
+        contents.damaged(name, message);
     }
 
     pub(super) fn zip(self, name: &str, input: &mut dyn ReadSeek, contents: &mut dyn Contents) {
@@ -39,7 +39,7 @@ impl Walk<'_> {
         }
         // Whatever ends the salvage, the user is told the same.
         let _ = self.zip_from_front(name, input, contents);
-        contents.problem(name, DAMAGED.to_owned());
+        contents.damaged(name, DAMAGED.to_owned());
     }
 
     fn zip_by_index(
@@ -50,7 +50,7 @@ impl Walk<'_> {
     ) {
         for index in 0..archive.len() {
             let Ok(entry) = archive.by_index_raw(index) else {
-                contents.problem(name, DAMAGED.to_owned());
+                contents.damaged(name, DAMAGED.to_owned());
                 continue;
             };
             let path = String::from_utf8_lossy(entry.name_raw()).into_owned();
@@ -64,7 +64,7 @@ impl Walk<'_> {
                 Err(_) if self.budget.spend_file() => {
                     let why = if is_encrypted { "needs a password" } else { "is not deflated" };
                     let message = format!("This member of the zip {why}. Unpack it first.");
-                    contents.problem(&member_name(name, &path), message);
+                    contents.damaged(&member_name(name, &path), message);
                 }
                 Err(_) => {}
             }

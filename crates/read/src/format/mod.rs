@@ -9,6 +9,8 @@ mod monitor;
 mod oom;
 pub(crate) mod requests;
 mod settings;
+mod suppressed;
+mod unended;
 pub(crate) mod unified;
 
 use crate::dialect::Dialect;
@@ -21,6 +23,7 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<legacy::Legacy>().written_by_jvm(),
     register::<oom::OutOfMemory>(),
     register::<settings::Settings>(),
+    register::<suppressed::Suppressed>(),
     register::<jstat::Jstat>().table().reading(),
     register::<beans::Beans>().reading(),
     register::<jfr_print::JfrPrint>().table(),

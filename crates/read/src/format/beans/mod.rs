@@ -14,6 +14,10 @@ pub(crate) struct Beans {
 }
 
 impl Dialect for Beans {
+    fn keywords() -> Vec<&'static str> {
+        vec!["jvm_", "java_lang_", "process_", "java.lang:"]
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         prometheus::locate(raw).or_else(|| jolokia::locate(raw))
     }

@@ -8,6 +8,7 @@ use super::Origin;
 use super::bracket::{self, Bracket, Space};
 use super::token::Token;
 use crate::cursor::{self, Cursor, SECOND};
+use crate::format::unended::Begun;
 use crate::record::Stamp;
 
 /// Real events nest four deep and have a dozen phases.
@@ -21,6 +22,8 @@ pub(super) struct Event {
     pub names_old_generation: bool,
     pub jdk: JdkRange,
     pub workers: Option<u32>,
+    /// The stamp of the last bracket inside it that had one.
+    latest: Stamp,
     phases: Vec<Phase>,
     /// The brackets that are open inside the event's own.
     inside: Vec<Inner>,
@@ -53,6 +56,7 @@ impl Event {
             names_old_generation: false,
             jdk: JdkRange::until(8),
             workers: None,
+            latest: stamp,
             phases: Vec::new(),
             inside: Vec::new(),
             has_spaces: false,
@@ -84,7 +88,16 @@ impl Event {
         self.enter(Inner::Young);
     }
 
-    pub fn open(&mut self, bracket: Bracket<'_>) {
+    /// What is known of it, should it never end.
+    pub fn begun(&self) -> Begun {
+        let Pause { kind, gc_id, place, marks, .. } = self.pause;
+        let kind = if marks.contains(Marks::PROMOTION_FAILURE) { PauseKind::Full } else { kind };
+        let lasted = self.latest.since(self.stamp).filter(|&it| it > Nanos::ZERO);
+        Begun { kind, gc_id, start: self.stamp, place, lasted }
+    }
+
+    pub fn open(&mut self, bracket: Bracket<'_>, stamp: Stamp) {
+        self.latest = stamp.or(self.latest);
         match bracket {
             Bracket::Space(space) => self.open_space(space),
             Bracket::Phase(name) => self.enter(Inner::Phase(cursor::name(name))),

@@ -53,7 +53,7 @@ pub(super) struct Legacy {
     /// Lines too plain to be told from an application's count only once the log has shown itself.
     is_under_way: bool,
     has_seen_event: bool,
-    has_reported_loss: bool,
+    has_closed_event: bool,
 }
 
 impl Dialect for Legacy {
@@ -86,7 +86,9 @@ impl Dialect for Legacy {
 
     fn finish(&mut self, sink: &mut dyn Sink) {
         self.flush(sink);
-        self.abandon(sink);
+        if let Some(event) = self.open.take() {
+            event.begun().ends_the_log(!self.has_closed_event, sink);
+        }
         self.cycles.give_up(sink);
         self.shenandoah.finish(sink);
     }
@@ -163,7 +165,9 @@ impl Legacy {
             }
             (Bracket::Event(kind, collector), _) => {
                 self.flush(sink);
-                self.abandon(sink);
+                if let Some(event) = self.open.take() {
+                    event.begun().lost_its_end(stamp, sink);
+                }
                 self.has_seen_event = true;
                 self.open = Some(Event::new(kind, collector, gc_id, (stamp, line.place)));
             }
@@ -178,7 +182,7 @@ impl Legacy {
             }
             (Bracket::Times(text), None) => self.times(text, sink),
             (Bracket::Leaf(text), None) => self.details.read_bracket(text, self.ended.as_mut()),
-            (bracket, Some(event)) => event.open(bracket),
+            (bracket, Some(event)) => event.open(bracket, stamp),
             (_, None) => {}
         }
         true
@@ -186,6 +190,7 @@ impl Legacy {
 
     fn close(&mut self, sink: &mut dyn Sink) {
         let Some(mut event) = self.open.take() else { return };
+        self.has_closed_event = true;
         event.settle(self.cycles.is_running());
         if event.collector.is_none() && self.resizing.shows_parallel(&event.pause) {
             event.collector = Some(Collector::Parallel);
@@ -217,16 +222,6 @@ impl Legacy {
         // Either young collector could run with either old one, which is the one that counts.
         let collector = collector.filter(|_| names_old_generation || jvm.collector.is_none());
         note(sink, collector, jdk);
-    }
-
-    /// Drops a collection that never ended, and says so once.
-    fn abandon(&mut self, sink: &mut dyn Sink) {
-        if let Some(Event { pause, .. }) = self.open.take()
-            && let Some(line) = pause.place.line
-            && !std::mem::replace(&mut self.has_reported_loss, true)
-        {
-            sink.unended(pause.is_full(), line);
-        }
     }
 
     /// A line of `-XX:+PrintTenuringDistribution`.

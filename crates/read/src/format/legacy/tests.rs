@@ -242,9 +242,7 @@ fn a_pause_that_cannot_be_read_is_loud() {
         read(format!("{tail}{whole}{tail}2.000: [Full GC 2.000: [CMS: 9K->8K(20K), 0.")).unwrap();
     assert_eq!(evidence.runs[0].pauses.len(), 1);
     assert_eq!(evidence.sources[0].lines.unknown, 1);
-    assert!(
-        evidence.problems[0].message.starts_with("The Full GC that starts on line 4 has no end")
-    );
+    assert_eq!(evidence.runs[0].losses[0].place.line.map(u32::from), Some(4));
 }
 
 #[test]

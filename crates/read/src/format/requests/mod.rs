@@ -44,6 +44,25 @@ pub(crate) struct Requests {
 }
 
 impl Dialect for Requests {
+    /// Of an access log, and of the names of durations, less a first letter of either case.
+    fn keywords() -> Vec<&'static str> {
+        vec![
+            " HTTP",
+            "uration",
+            "atency",
+            "lapsed",
+            "took",
+            "esponse_time",
+            "esponseTime",
+            "equest_time",
+        ]
+    }
+
+    /// A table goes on after rows that cannot be read.
+    fn is_open(&self) -> bool {
+        self.table.is_some()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         // The client's address is part of the record, and no prefix that names a JVM.
         access_log::after_client(raw).map(|_| 0)

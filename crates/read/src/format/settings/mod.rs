@@ -27,6 +27,12 @@ pub(super) struct Settings {
 }
 
 impl Dialect for Settings {
+    fn keywords() -> Vec<&'static str> {
+        let flags = ["-XX:", "-Xmx", "-Xms", "-Xmn", "-Xss", "product}", "{manageable}"];
+        let versions = ["openjdk version", "java version", "JRE version"];
+        [&flags[..], &versions, &pod::KEYWORDS].concat()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         flags::locate(raw).or_else(|| version(raw).map(|_| 0))
     }

@@ -11,6 +11,22 @@ const SIDECARS: [&str; 8] =
     ["istio", "envoy", "linkerd", "fluent", "filebeat", "nginx", "busybox", "sql-proxy"];
 const JAVA_SIGNS: [&str; 7] = ["JAVA_", "JVM_", "-Xmx", "jdk", "jre", "java", "temurin"];
 
+/// Of the fields that are read, and of those that show a container to hold a JVM.
+pub(super) const KEYWORDS: [&str; 12] = [
+    "Container ID:",
+    "Image:",
+    "State:",
+    "Reason:",
+    "Exit Code:",
+    "Finished:",
+    "Restart Count:",
+    "Limits:",
+    "Requests:",
+    "memory:",
+    "JAVA_",
+    "JVM_",
+];
+
 #[derive(Default)]
 pub(super) struct Pod {
     current: Option<Described>,

@@ -46,6 +46,10 @@ impl Draft {
         *self = Self { gc_id, phases: mem::take(&mut self.phases), ..Self::default() };
     }
 
+    pub fn time_in_phases(&self, gc_id: Option<u32>) -> Nanos {
+        self.phases.iter().filter(|_| self.gc_id == gc_id).map(|phase| phase.duration).sum()
+    }
+
     fn detail(&mut self) -> &mut PauseDetail {
         self.detail.get_or_insert_default()
     }

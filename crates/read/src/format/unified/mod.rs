@@ -3,6 +3,7 @@
 //!
 //! Tags are optional, so a message is recognised by its first words.
 
+mod begun;
 mod cycles;
 mod decorators;
 mod details;
@@ -189,6 +190,7 @@ impl Log {
         if text.starts_with("Concurrent ") {
             return self.read_concurrent(message, sink);
         }
+        self.pauses.under_way.goes_on(message);
         self.read_detail(message, sink)
             .or_else(|| self.read_zgc(message, sink))
             .or_else(|| self.read_tlab(message, sink))
@@ -235,10 +237,9 @@ impl Log {
 
     /// Hands over whatever is open, and forgets the JVM.
     fn end(&mut self, sink: &mut dyn Sink) {
-        if let Some(line) = self.pauses.unended_full {
-            sink.unended(true, line);
-        }
         self.release(sink);
+        let pauses::Pauses { under_way, drafts, .. } = &mut self.pauses;
+        under_way.finish(|gc_id| drafts.iter().map(|it| it.time_in_phases(gc_id)).sum(), sink);
         self.close_cycles(sink);
         *self = Self {
             untagged: self.untagged,

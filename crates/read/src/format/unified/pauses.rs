@@ -1,9 +1,8 @@
 //! The lines that open and close a pause.
 
-use std::num::NonZeroU32;
-
 use pausetrail_model::{Cause, Collector, EvidenceKind, JdkRange, Marks, Nanos, Pause, PauseKind};
 
+use super::begun::UnderWay;
 use super::cycles::Step;
 use super::details::Draft;
 use super::{Log, Message, millis};
@@ -43,8 +42,7 @@ pub(super) struct Pauses {
     pub pending: Marks,
     /// A pause that has ended. Its CPU times, or a pause that encloses it, may follow.
     pub held: Option<(Stamp, Pause)>,
-    /// The line on which a Full GC began that has not ended.
-    pub unended_full: Option<NonZeroU32>,
+    pub under_way: UnderWay,
     /// Whether the lines of this JVM have decorators.
     pub bracketed: bool,
 }
@@ -87,19 +85,15 @@ impl Log {
         while text.skip_spaces().parenthesised().is_some() {}
         if text.is_empty() {
             self.begin_pause(message.gc_id);
-            // With the newest line first, a pause has ended before it begins.
-            if kind == PauseKind::Full
-                && self.pauses.held.as_ref().is_none_or(|it| it.1.gc_id < message.gc_id)
-            {
-                self.pauses.unended_full = message.place.line;
-            }
+            self.pauses.under_way.begin(kind, message, sink);
             return Some(Claim::Understood);
         }
         let heap = text.occupancy();
         let Some(duration) = millis(&mut text).or_else(|| retyped_duration(text)) else {
+            // A last line that is torn says no more than a first line.
+            self.pauses.under_way.begin(kind, message, sink);
             return Some(Claim::Unknown);
         };
-        self.pauses.unended_full = None;
 
         let end = message.stamp();
         self.follow_time(end, sink);
@@ -116,6 +110,7 @@ impl Log {
         }
         self.complete_from_draft(&mut pause);
         let start = end.earlier_by(duration);
+        self.pauses.under_way.end(kind, message.gc_id, start, sink);
         self.place_in_cycle(Step { name, groups, start, message }, &mut pause, sink);
         self.hold(start, pause, sink);
         Some(Claim::Understood)

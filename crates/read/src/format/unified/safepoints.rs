@@ -1,11 +1,11 @@
 //! Safepoint lines, statistics tables and timeout reports, from JDK 6 on.
 
 use pausetrail_model::{
-    Collector, EvidenceKind, JdkRange, Name, Nanos, Safepoint, Signal, SignalKind,
+    Collector, EvidenceKind, JdkRange, LossKind, Name, Nanos, Safepoint, Signal, SignalKind,
 };
 
 use super::{Log, Message};
-use crate::cursor::{self, Cursor, MILLISECOND, contains};
+use crate::cursor::{self, Cursor, MILLISECOND, SECOND, contains};
 use crate::dialect::Claim;
 use crate::record::{Record, Sink, Stamp};
 
@@ -39,9 +39,9 @@ impl Log {
     ) -> Option<Claim> {
         let mut text = message.text;
         let read = if text.eat("Safepoint \"") {
-            self.read_summary(message, text, sink)
+            self.read_summary(message, text, sink).or_else(|| torn(message, sink))
         } else if text.eat(STOPPED) {
-            self.read_stopped(message, text, sink)
+            self.read_stopped(message, text, sink).or_else(|| torn(message, sink))
         } else if text.eat(STOPPING) {
             self.read_stopping(message, text, sink)
         } else if text.eat("Entering safepoint region: ") {
@@ -249,6 +249,19 @@ impl Log {
             self.push(EvidenceKind::SafepointLog, start, Record::Safepoint(safepoint), sink);
         }
     }
+}
+
+/// Reports the line of a stop that could not be read, with what its whole figures add up to.
+#[cold]
+fn torn(message: &Message<'_>, sink: &mut dyn Sink) -> Option<()> {
+    let figure = |name| Cursor::after(message.text.rest(), name)?.skip_spaces().duration();
+    let parts = ["Reaching safepoint:", "Cleanup:", "At safepoint:"].into_iter().filter_map(figure);
+    let seconds = || message.after(STOPPED)?.time_in(SECOND);
+    let at_least = parts.reduce(|sum, part| sum + part).or_else(seconds);
+    let length = at_least.unwrap_or_default();
+    let loss = LossKind::TornLine { at_least };
+    sink.loss(message.stamp().earlier_by(length), length, message.place, loss);
+    None
 }
 
 fn numbers(cells: &[u8]) -> Option<Vec<i64>> {
