@@ -28,4 +28,8 @@ pub enum SignalKind {
     LinesDropped { count: u64 },
     /// An application's own account of how much of a window went to GC.
     ReportedOverhead { collecting: Nanos, window: Nanos },
+    /// An application's own look at how much of the heap is in use.
+    ReportedHeap { used: Bytes, max: Option<Bytes> },
+    /// The code cache, or one of its heaps, is full, and the compiler has stopped.
+    CodeCacheFull,
 }

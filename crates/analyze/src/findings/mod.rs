@@ -6,6 +6,7 @@
 mod context;
 mod facts;
 mod impact;
+mod lifetime;
 mod machine;
 mod memory;
 mod oom;

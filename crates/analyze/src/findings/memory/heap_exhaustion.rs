@@ -1,5 +1,4 @@
 use pausetrail_model::OomKind;
-use pausetrail_report::Space;
 
 use crate::findings::prelude::*;
 
@@ -12,6 +11,8 @@ facts! {
         old_fullness: Option<Share>,
         error_seen: bool,
         from_counters: bool,
+        /// What Full GCs took of the uptime, where one row of jstat is all there is.
+        share_of_life: Option<Share>,
     }
 }
 
@@ -50,15 +51,17 @@ impl Rule for HeapExhaustion {
             "Two or more unrequested Full GCs in a row each free under {FUTILE_FREED} of what was \
              in use and leave the heap {FULL_HEAP} full, or leave a full old generation as it \
              was. Before an OutOfMemoryError, Shenandoah's degenerated pauses count too. Only a \
-             warning when most of the heap is free. Also when ZGC reports a failed allocation, or when counters show only Full GCs \
-             and an old generation that stays {FULL_SPACE} full."
+             warning when most of the heap is free. Also when ZGC reports a failed allocation; when \
+             counters show only Full GCs, or Full GCs for {OVERHEAD_SHARE} of the JVM's life, and \
+             an old generation that stays {FULL_SPACE} full; or when a monitor finds the heap \
+             {HIGH_OLD} full after Full GCs in a row."
         )
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         futile_fulls(context)
             .or_else(|| failed_allocations(context))
-            .or_else(|| only_fulls_count(context))
+            .or_else(|| super::exhaustion_second_hand::check(context))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -71,11 +74,18 @@ impl Rule for HeapExhaustion {
             _ if words.uses(Collector::Zgc) => {
                 format!("ZGC gave up on an allocation {}", words.times())
             }
+            (Some(old), _) if self.share_of_life.is_some() => format!(
+                "the old generation is {old} full, and Full GCs took {} of the JVM's life",
+                roughly(self.share_of_life.unwrap_or_default())
+            ),
             (Some(old), _) => format!("{fulls} left the old generation {old} full"),
             (_, Some(full)) if full >= FULL_HEAP => format!("{fulls} left the heap {full} full"),
             _ => format!("{fulls} freed next to nothing"),
         };
         words.open(clause);
+        if self.share_of_life.is_some() {
+            words.say(format!("That is jstat's total for {fulls}, and cannot say when it began."));
+        }
         if let Some(after) = self.after {
             let of = self.ceiling.map(|all| format!(" of {all}")).unwrap_or_default();
             let freed = self.most_freed.map(|freed| match freed {
@@ -146,7 +156,7 @@ fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
         most_freed: freed.filter(|_| futile.iter().all(|pause| freed_nothing(pause))),
         old_fullness: stuck_old(context, last).filter(|_| !whole_heap_full),
         error_seen: error_seen(context),
-        from_counters: false,
+        ..HeapExhaustion::from_facts(&[])
     };
     let mostly_free = heap.fullness_after().is_some_and(|full| full < HALF_FULL);
     let only_old = facts.old_fullness.is_some() && mostly_free && !threw;
@@ -190,35 +200,8 @@ fn failed_allocations(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let facts = HeapExhaustion {
         after: live.map(|point| point.size),
         ceiling: context.ceiling(live.and_then(|point| point.capacity)),
-        most_freed: None,
-        old_fullness: None,
         error_seen: error_seen(context),
-        from_counters: false,
+        ..HeapExhaustion::from_facts(&[])
     };
     Some(impact.finding(Severity::Critical, facts))
-}
-
-fn only_fulls_count(context: &Context) -> Option<Detection<HeapExhaustion>> {
-    let counters = context.counters()?;
-    let (fulls, lost) = counters.sum(|counts| {
-        matches!(
-            counts,
-            Counted::FullPauses | Counted::FullAndCyclePauses | Counted::FullPausesAndCycles
-        )
-    })?;
-    let (young, _) = counters.sum(|counts| counts == Counted::YoungPauses)?;
-    // G1 tries young pauses between its Full GCs, but then spends far longer in the Full ones.
-    let paused = counters.paused_share().is_some_and(|share| share >= CRIPPLING_SHARE);
-    let old = counters.space(Space::Old).filter(|old| old.last >= FULL_SPACE)?;
-    let stays_full = old.lowest >= FULL_SPACE || paused;
-    let facts = HeapExhaustion {
-        after: None,
-        ceiling: None,
-        most_freed: None,
-        old_fullness: Some(old.last),
-        error_seen: error_seen(context),
-        from_counters: true,
-    };
-    let exhausted = fulls >= RECURRING && stays_full && (young == 0 || paused);
-    context.counted(Severity::Critical, facts, fulls, Some(lost)).filter(|_| exhausted)
 }

@@ -8,6 +8,7 @@ pub(super) mod concurrent_mode_failure;
 pub(super) mod constant_marking;
 pub(super) mod degenerated_gc;
 pub(super) mod evacuation_failure;
+mod exhaustion_second_hand;
 pub(super) mod full_gc_fallback;
 pub(super) mod gc_locker;
 pub(super) mod heap_exhaustion;

@@ -1,3 +1,4 @@
+use crate::findings::lifetime::Lifetime;
 use crate::findings::prelude::*;
 
 facts! {
@@ -34,7 +35,10 @@ impl Rule for GcOverhead {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        logged(context).or_else(|| reported(context)).or_else(|| counted(context))
+        logged(context)
+            .or_else(|| reported(context))
+            .or_else(|| counted(context))
+            .or_else(|| over_its_life(context))
     }
 
     fn can_follow(&self, cause: FindingId) -> bool {
@@ -181,4 +185,13 @@ fn counted(context: &Context) -> Option<Detection<GcOverhead>> {
     facts.main_kind =
         young.filter(|&(_, time)| time > paused.scaled(MOST.0)).map(|_| PauseKind::Young);
     context.counted(facts.severity(), facts, count, None).filter(|_| count >= RECURRING)
+}
+
+/// jstat's totals against the uptime, where its rows give no rate of their own.
+fn over_its_life(context: &Context) -> Option<Detection<GcOverhead>> {
+    let has_rate = context.counters().is_some_and(|it| it.length >= Some(BUSY_WINDOW));
+    let life = Lifetime::of(context).filter(|_| !has_rate)?;
+    let mut facts = GcOverhead::of(life.paused.time, life.uptime.filter(|&it| it >= STARTUP)?)?;
+    facts.main_kind = (life.full.time > life.paused.time.scaled(MOST.0)).then_some(PauseKind::Full);
+    Some(life.finding(context, facts.severity(), facts, life.paused))
 }
