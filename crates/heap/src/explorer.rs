@@ -56,7 +56,8 @@ struct Group {
 impl Explorer {
     pub fn new(heap: Heap) -> Self {
         let objects = heap.graph.objects();
-        let (mut first_child, mut next_sibling) = (Column::zeroed(objects), Column::zeroed(objects));
+        let (mut first_child, mut next_sibling) =
+            (Column::zeroed(objects), Column::zeroed(objects));
         for object in (0..objects).rev() {
             if let Some(parent) = heap.dominators.parent(object) {
                 next_sibling[object] = std::mem::replace(&mut first_child[parent], object + 1);
@@ -134,7 +135,8 @@ impl Explorer {
         let mut row_of = |(index, name)| *by_name.entry(name).or_insert(index);
         let names = graph.classes.iter().map(|class| &class.name);
         let rows: Vec<usize> = names.clone().enumerate().map(&mut row_of).collect();
-        let (mut groups, mut depths) = (vec![Group::default(); rows.len()], vec![0_u32; rows.len()]);
+        let (mut groups, mut depths) =
+            (vec![Group::default(); rows.len()], vec![0_u32; rows.len()]);
         for top in 0..graph.objects() {
             let is_top = dominators.is_reachable(top) && dominators.parent(top).is_none();
             let mut next = is_top.then_some(top);
@@ -173,14 +175,16 @@ impl Explorer {
 
     fn children(&mut self, row: usize) -> Option<(Vec<u32>, u64)> {
         if self.rows.get(row)?.children.is_none() {
-            let mut groups: Vec<_> = self.group_children(&self.rows[row].what).into_iter().collect();
+            let mut groups: Vec<_> =
+                self.group_children(&self.rows[row].what).into_iter().collect();
             groups.sort_by_key(|(_, group)| Reverse((group.retained, group.largest)));
             let more = groups.len().saturating_sub(MOST_ROWS) as u64;
             let mut ids = Vec::new();
             for ((class, field), mut group) in groups.into_iter().take(MOST_ROWS) {
                 let (members, largest) = (std::mem::take(&mut group.members), group.largest.1);
                 let name = self.heap.graph.class(class).name.clone();
-                let (what, opens) = (What::Objects { members, largest }, group.retained > group.own);
+                let (what, opens) =
+                    (What::Objects { members, largest }, group.retained > group.own);
                 ids.push(self.add_row(&name, field.as_deref().unwrap_or(""), &group, what, opens));
             }
             self.rows[row].children = Some((ids, more));
@@ -201,7 +205,9 @@ impl Explorer {
             while let Some(&member) = group.members.get(next) {
                 (group.count, group.own, next) =
                     (group.count + 1, group.own + graph.size(member), next + 1);
-                group.members.extend(self.below(member).filter(|&it| graph.shape(it).class == class));
+                group
+                    .members
+                    .extend(self.below(member).filter(|&it| graph.shape(it).class == class));
             }
         };
         match what {

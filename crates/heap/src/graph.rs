@@ -52,7 +52,10 @@ pub(crate) enum Role {
     Reference(Strength),
     ThreadLocalEntry,
     /// `known` if it is one of the JDK's, whose entries can be counted.
-    Collection { is_map: bool, known: bool },
+    Collection {
+        is_map: bool,
+        known: bool,
+    },
     ObjectArray,
     PrimitiveArray,
 }
@@ -86,9 +89,18 @@ pub(crate) struct Shape {
 pub(crate) enum Form {
     /// A bit for each of the first 64 fields that has an edge; all later ones do. Only the stack
     /// of a virtual thread has a length, in words.
-    Instance { present: u64, length: u32 },
-    Array { length: u32 },
-    Class { class: u32, primitive_bytes: u32, reference_count: u32 },
+    Instance {
+        present: u64,
+        length: u32,
+    },
+    Array {
+        length: u32,
+    },
+    Class {
+        class: u32,
+        primitive_bytes: u32,
+        reference_count: u32,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -100,9 +112,14 @@ pub(crate) struct Root {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RootKind {
     Class,
-    Thread { thread: u32 },
+    Thread {
+        thread: u32,
+    },
     /// `frame` counts from the top of the stack, and may lie outside it.
-    Local { thread: u32, frame: u32 },
+    Local {
+        thread: u32,
+        frame: u32,
+    },
     Native,
 }
 
@@ -125,7 +142,10 @@ pub(crate) struct Frame {
 #[derive(Clone, Copy)]
 pub(crate) enum Label<'a> {
     Field(&'a Field),
-    Static { class: u32, name: &'a Name },
+    Static {
+        class: u32,
+        name: &'a Name,
+    },
     Element,
     /// Between instances, classes and loaders.
     Internal,

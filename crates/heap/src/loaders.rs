@@ -46,7 +46,8 @@ pub(crate) fn pinned(heap: &Heap, paths: &mut Paths) -> Vec<PinnedLoaders> {
         };
         let (loader_class, classes) = (&graph.class_of(loader).name, &defined[&loader]);
         let group = groups.entry((sign, loader_class, pinned_by.to_owned())).or_insert_with(|| {
-            let example = own_class(objects[entry]).or(classes.iter().copied().max_by_key(|it| it.origin));
+            let example =
+                own_class(objects[entry]).or(classes.iter().copied().max_by_key(|it| it.origin));
             PinnedLoaders {
                 loader_class: loader_class.to_string(),
                 loaders: 0,
@@ -98,7 +99,8 @@ fn suspects(graph: &Graph, defined: &BTreeMap<u32, Vec<&Class>>) -> BTreeMap<u32
 /// The loaders that define next to nothing that another does not. Plug-ins that each bring the
 /// same library are not among them, since each has its own classes too.
 fn copies_by(defined: &BTreeMap<u32, Vec<&Class>>, key: impl Fn(&str) -> String) -> FxHashSet<u32> {
-    let keys = |classes: &[&Class]| classes.iter().map(|it| key(&it.name)).collect::<FxHashSet<_>>();
+    let keys =
+        |classes: &[&Class]| classes.iter().map(|it| key(&it.name)).collect::<FxHashSet<_>>();
     let mut definers = FxHashMap::<String, u32>::default();
     for name in defined.values().flat_map(|classes| keys(classes)) {
         *definers.entry(name).or_default() += 1;

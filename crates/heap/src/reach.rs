@@ -55,7 +55,9 @@ impl Remainder {
                 let (tallies, key) = match (weakest, claims.holder_of(reference)) {
                     _ if bytes == 0 => continue,
                     (Strength::Soft, Some(holder)) => (&mut remainder.soft, holder),
-                    (Strength::Final, _) => (&mut remainder.finalizable, graph.shape(referent).class),
+                    (Strength::Final, _) => {
+                        (&mut remainder.finalizable, graph.shape(referent).class)
+                    }
                     _ => {
                         remainder.weak += bytes;
                         continue;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Bytes, FailedThread, HeapDump, Holder, HolderKind, Reachable, ObjectCount};
+use pausetrail_model::{Bytes, FailedThread, HeapDump, Holder, HolderKind, ObjectCount, Reachable};
 
 use crate::graph::{Frame, Graph};
 use crate::paths::Paths;

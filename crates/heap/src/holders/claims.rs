@@ -8,9 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use pausetrail_model::{
-    HolderKind, Name, Origin, is_synthetic_field, simple_member,
-};
+use pausetrail_model::{HolderKind, Name, Origin, is_synthetic_field, simple_member};
 use rustc_hash::FxHashMap;
 
 use crate::column::{Bits, Column};
@@ -259,8 +257,10 @@ impl Search<'_> {
         };
         // One of a few large arrays is a payload, which its collection names better.
         let is_payload = kept.role == Role::PrimitiveArray || &*kept.name == "java.lang.String";
-        let is_part = owner.instances <= if is_payload { 1 } else { FEW } && owner.name != kept.name;
-        let stands_out = kept.is_container() && self.dominators.retained(target) >= self.outstanding;
+        let is_part =
+            owner.instances <= if is_payload { 1 } else { FEW } && owner.name != kept.name;
+        let stands_out =
+            kept.is_container() && self.dominators.retained(target) >= self.outstanding;
         let is_named = says_more
             && (is_part || stands_out)
             && held.site.kind != HolderKind::ThreadLocal

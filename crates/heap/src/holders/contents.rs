@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Bytes, Origin, ObjectCount};
+use pausetrail_model::{Bytes, ObjectCount, Origin};
 use rustc_hash::FxHashMap;
 
 use super::claims::FEW;
@@ -28,7 +28,8 @@ impl<'a> Contents<'a> {
                 continue;
             }
             // Each node of a chain retains all the later ones.
-            let is_nested = dominators.parent(object).is_some_and(|it| graph.shape(it).class == class);
+            let is_nested =
+                dominators.parent(object).is_some_and(|it| graph.shape(it).class == class);
             let bytes = if is_nested { 0 } else { dominators.retained(object) };
             let amount = amounts.entry((claim.holder, class)).or_default();
             (amount.count, amount.bytes) = (amount.count + 1, amount.bytes.saturating_add(bytes));
@@ -37,7 +38,8 @@ impl<'a> Contents<'a> {
         for ((holder, class), amount) in amounts {
             let (class, classes) = (graph.class(class), contents.0.entry(holder).or_default());
             let (_, sum) = classes.entry(&class.name).or_insert((class.origin, Amount::default()));
-            (sum.count, sum.bytes) = (sum.count + amount.count, sum.bytes.saturating_add(amount.bytes));
+            (sum.count, sum.bytes) =
+                (sum.count + amount.count, sum.bytes.saturating_add(amount.bytes));
         }
         contents
     }

@@ -65,8 +65,14 @@ pub(super) struct Plan {
 #[derive(Clone, Copy)]
 pub(super) enum Special {
     /// A view has an attachment, and a mapped file a descriptor.
-    DirectBuffer { capacity: usize, attachment: usize, descriptor: usize },
-    StackChunk { words: usize },
+    DirectBuffer {
+        capacity: usize,
+        attachment: usize,
+        descriptor: usize,
+    },
+    StackChunk {
+        words: usize,
+    },
 }
 
 pub(super) struct Classes {
@@ -136,8 +142,10 @@ impl Classes {
         let declared =
             Declared { superclass: record.superclass, loader: record.loader, fields, plan: None };
         // It has instances of its own, for the primitive types, and must be one class with them.
-        let index = if name == "java.lang.Class" && self.all[CLASS_CLASS as usize].object.is_none() {
-            (self.all[CLASS_CLASS as usize], self.declared[CLASS_CLASS as usize]) = (class, declared);
+        let index = if name == "java.lang.Class" && self.all[CLASS_CLASS as usize].object.is_none()
+        {
+            (self.all[CLASS_CLASS as usize], self.declared[CLASS_CLASS as usize]) =
+                (class, declared);
             CLASS_CLASS
         } else {
             self.all.push(class);

@@ -25,7 +25,7 @@ const SAMPLES: u32 = 20_000;
 
 /// The layout in which an object's size is most often the distance to the next one.
 pub(super) fn infer(objects: &Objects, index: &Index, id_width: usize) -> ObjectLayout {
-    let alignment = 1 << (objects.id_bits | WIDEST_ALIGNMENT).trailing_zeros();
+    let alignment: u32 = 1 << (objects.id_bits | WIDEST_ALIGNMENT).trailing_zeros();
     let count = objects.slots.len();
     let sample = |object: u32| {
         let shape = &objects.shapes[objects.shape_of[object] as usize];
@@ -34,7 +34,7 @@ pub(super) fn infer(objects: &Objects, index: &Index, id_width: usize) -> Object
     let samples: Vec<_> =
         (0..count).step_by(count.div_ceil(SAMPLES) as usize).filter_map(sample).collect();
     let merit = |layout: &ObjectLayout| {
-        let agrees = |said: Option<u64>, own: u32| said.is_none_or(|said| said == own.into());
+        let agrees = |said: Option<u64>, own: u32| said.is_none_or(|said| said == u64::from(own));
         let classes = &objects.classes;
         (
             id_width == 8 || (layout.header, layout.reference) == (8, 4),

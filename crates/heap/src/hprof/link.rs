@@ -96,7 +96,8 @@ fn edges(
     let mut defined: Vec<_> = classes.iter().filter_map(|it| it.loader.zip(it.object)).collect();
     defined.sort_unstable();
     let mut defined = defined.into_iter().peekable();
-    let (mut edges, mut references, mut targets) = (Edges::new(), Column::default(), targets.drain());
+    let (mut edges, mut references, mut targets) =
+        (Edges::new(), Column::default(), targets.drain());
     for object in 0..shape_of.len() {
         let wiring = &mut wirings[shape_of[object] as usize];
         wiring.instances += 1;

@@ -55,8 +55,14 @@ pub(super) trait Visitor {
     fn instance(&mut self, at: Position, id: u64, class: u64, values: &[u8]) -> Visited;
 
     /// `kind` is a position in [`PRIMITIVES`], and `head` the start of the values.
-    fn primitives(&mut self, at: Position, id: u64, kind: usize, length: u32, head: &[u8])
-    -> Visited;
+    fn primitives(
+        &mut self,
+        at: Position,
+        id: u64,
+        kind: usize,
+        length: u32,
+        head: &[u8],
+    ) -> Visited;
 
     /// Some of the elements of the array that [`Self::objects`] will end.
     fn elements(&mut self, _ids: &[u8], _id_width: usize) {}
@@ -177,7 +183,8 @@ impl Records {
     }
 
     fn header(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
-        let is_known = matches!(cursor.take(19)?, b"JAVA PROFILE 1.0.1\0" | b"JAVA PROFILE 1.0.2\0");
+        let is_known =
+            matches!(cursor.take(19)?, b"JAVA PROFILE 1.0.1\0" | b"JAVA PROFILE 1.0.2\0");
         let id_width = cursor.u32()?;
         if !is_known || !matches!(id_width, 4 | 8) {
             return Err(Stop::Damaged("the header"));
@@ -289,7 +296,8 @@ impl Records {
 }
 
 fn class_record(cursor: &mut Cursor) -> Result<ClassRecord, Stop> {
-    let (id, _trace, superclass, loader) = (cursor.id()?, cursor.u32()?, cursor.id()?, cursor.id()?);
+    let (id, _trace, superclass, loader) =
+        (cursor.id()?, cursor.u32()?, cursor.id()?, cursor.id()?);
     let others = [cursor.id()?, cursor.id()?];
     let _unused = cursor.take(2 * cursor.id_width + 4)?;
     for _constant in 0..cursor.u16()? {

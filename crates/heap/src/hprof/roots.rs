@@ -51,7 +51,8 @@ impl Stacks {
     pub fn finish(mut self, index: &Index) -> (Vec<Root>, Vec<Thread>) {
         let (mut threads, mut by_serial) = (Vec::new(), FxHashMap::default());
         for (slot, root) in &self.roots {
-            if let (RootRecord::Thread { serial, trace }, Some(object)) = (root, index.object(*slot))
+            if let (RootRecord::Thread { serial, trace }, Some(object)) =
+                (root, index.object(*slot))
             {
                 by_serial.insert(*serial, threads.len() as u32);
                 let frames = self.traces.remove(trace).unwrap_or_default();
