@@ -46,6 +46,10 @@ pub enum Error {
     TooLarge,
     #[error("it was cut short before the JVM had described its events")]
     NoMetadata,
+    #[error(
+        "it is unfinished: async-profiler writes the stacks only when it stops, as with `asprof stop PID`"
+    )]
+    Unfinished,
     #[error("the description of its events is damaged")]
     DamagedMetadata,
 }

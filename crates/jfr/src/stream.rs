@@ -5,6 +5,8 @@ use std::io::Read;
 use crate::{Chunk, Error, MAGIC, MAX_CHUNK_SIZE};
 
 const HEADER_SIZE: u64 = 68;
+/// The size that async-profiler gives a chunk until it closes it.
+const UNFINISHED_SIZE: u64 = 1 << 30;
 const FIRST_READ: u64 = 1 << 20;
 
 /// The chunks of a recording. They share one buffer, so only one is open at a time.
@@ -69,6 +71,9 @@ fn parse_header(bytes: &[u8]) -> Result<(Header, u64), Error> {
     let (major, minor, size, ticks_per_second) = (short(4), short(6), long(8) as u64, long(56));
     if major != 2 {
         return Err(Error::Version { major, minor });
+    }
+    if size == UNFINISHED_SIZE {
+        return Err(Error::Unfinished);
     }
     if size > MAX_CHUNK_SIZE {
         return Err(Error::TooLarge);

@@ -13,6 +13,9 @@ pub enum EvidenceKind {
     Beans,
     Jfr,
     Histogram,
+    ThreadDump,
+    /// The output of async-profiler.
+    Profile,
     Requests,
     /// Exceptions, crash banners and kernel messages.
     Errors,
@@ -31,6 +34,8 @@ impl EvidenceKind {
             Self::Beans => "JMX counters",
             Self::Jfr => "JFR",
             Self::Histogram => "Class histogram",
+            Self::ThreadDump => "Thread dump",
+            Self::Profile => "Profile",
             Self::Requests => "Request times",
             Self::Errors => "Error output",
             Self::Settings => "Flags and limits",

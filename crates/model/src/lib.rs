@@ -2,12 +2,14 @@
 //!
 //! A [`Run`] is one JVM's life. What was not recorded is `None` or an empty list, never zero.
 
+mod activity;
 mod cause;
 mod clock;
 mod counters;
 mod cycle;
 mod evidence;
 mod evidence_kind;
+pub mod frame;
 mod heap;
 mod jvm;
 mod loss;
@@ -21,10 +23,12 @@ mod safepoint;
 mod signal;
 mod snapshot;
 mod stable_sort;
+mod threads;
 mod tlab;
 mod units;
 mod wording;
 
+pub use activity::*;
 pub use cause::*;
 pub use clock::*;
 pub use counters::*;
@@ -44,6 +48,7 @@ pub use safepoint::*;
 pub use signal::*;
 pub use snapshot::*;
 pub use stable_sort::*;
+pub use threads::*;
 pub use tlab::*;
 pub use units::*;
 pub use wording::*;

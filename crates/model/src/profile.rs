@@ -30,6 +30,8 @@ pub enum SampleKind {
         class: Name,
         weight: Bytes,
     },
+    /// The sample's time is when the wait began.
+    Wait(Box<crate::RecordedWait>),
 }
 
 /// A pause in the time that both a log and a recording cover, with the length that each gave it.

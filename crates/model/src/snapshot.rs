@@ -54,6 +54,8 @@ macro_rules! snapshot_kinds {
 snapshot_kinds! {
     Histogram(crate::ClassHistogram) => Histogram,
     Scrape(crate::BeanSample) => Beans,
+    Threads(crate::ThreadDump) => ThreadDump,
+    Profile(crate::Profile) => Profile,
 }
 
 impl Snapshot {

@@ -7,6 +7,7 @@ use pausetrail_model::{LineCounts, Place, SourceId};
 
 use crate::cursor::contains;
 use crate::format::beans::jolokia;
+use crate::format::{profile, threads};
 use crate::record::Sink;
 use crate::recording::{binary, json};
 
@@ -17,6 +18,11 @@ pub(crate) enum Document {
     RecordingJson,
     /// Jolokia's JSON over many lines. On one line, it is a dialect.
     Jolokia,
+    ThreadsJson,
+    /// The text of `jcmd Thread.dump_to_file`. Other thread dumps in text are a dialect.
+    ThreadsPlain,
+    CollapsedStacks,
+    FlameGraph,
 }
 
 impl Document {
@@ -28,6 +34,15 @@ impl Document {
         let is_events = opening.starts_with(b"[{\"type\":\"jdk.") && contains(head, "\"values\"");
         if opening.starts_with(b"{\"recording\":{") || is_events {
             return Some(Self::RecordingJson);
+        }
+        if threads::json::is_start(&opening, head) {
+            return Some(Self::ThreadsJson);
+        } else if threads::plain::is_start(head) {
+            return Some(Self::ThreadsPlain);
+        } else if profile::is_flame_graph(head) {
+            return Some(Self::FlameGraph);
+        } else if profile::is_collapsed(head) {
+            return Some(Self::CollapsedStacks);
         }
         let first_line = head.split(|&byte| byte == b'\n').next()?.trim_ascii_end();
         let is_spread = first_line.ends_with(b"{") || first_line.ends_with(b"[");
@@ -45,6 +60,10 @@ impl Document {
         match self {
             Self::Recording => binary::read(input, source, sink).map(|()| LineCounts::default()),
             Self::RecordingJson => json::read(input, source, sink),
+            Self::ThreadsJson => threads::json::read(input, source, sink),
+            Self::ThreadsPlain => threads::plain::read(input, source, sink),
+            Self::CollapsedStacks => profile::read_collapsed(input, source, sink),
+            Self::FlameGraph => profile::read_flame_graph(input, source, sink),
             Self::Jolokia => jolokia::read(input, first_line, sink).map(|()| LineCounts::default()),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pausetrail_model::frame::{self, Origin};
 use pausetrail_model::{Bytes, Name, Nanos, SampleKind, Share, Span, StackSample};
 use pausetrail_report::{StackAnswer, StackQuestion, StackRow};
 
@@ -118,14 +119,14 @@ fn subject(sample: &StackSample) -> &str {
             thread.as_deref().unwrap_or("")
         }
         SampleKind::Allocation { class, .. } => class,
+        SampleKind::Wait(wait) => wait.thread.as_deref().unwrap_or(""),
     }
 }
 
 /// The frames that tell one site from another: down to the first that is not the JDK's.
 fn site(question: StackQuestion, stack: &[Name]) -> &[Name] {
-    const JDK: [&str; 5] = ["java.", "javax.", "jdk.", "sun.", "com.sun."];
     let stack = &stack[stack.iter().take_while(|frame| is_gc_call(frame)).count()..];
-    let own = stack.iter().position(|frame| !JDK.iter().any(|package| frame.starts_with(package)));
+    let own = frame::innermost(stack, Origin::Library);
     // A call to `System.gc()` is often in a helper, whose own callers matter.
     let callers = if question == StackQuestion::SystemGcCallers { 2 } else { 0 };
     &stack[..own.map_or(4, |own| own + 1 + callers).min(stack.len())]

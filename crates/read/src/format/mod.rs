@@ -7,9 +7,11 @@ mod jstat;
 mod legacy;
 mod monitor;
 mod oom;
+pub(crate) mod profile;
 pub(crate) mod requests;
 mod settings;
 mod suppressed;
+pub(crate) mod threads;
 mod unended;
 pub(crate) mod unified;
 
@@ -28,6 +30,7 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<beans::Beans>().reading(),
     register::<jfr_print::JfrPrint>().table(),
     register::<histogram::Histogram>().table().reading(),
+    register::<threads::Threads>().table().reading(),
     register::<requests::Requests>(),
 ];
 

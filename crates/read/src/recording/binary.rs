@@ -9,7 +9,7 @@ use pausetrail_model::{Nanos, Place, SourceId, WallTime};
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Kind};
-use super::names::{self, NameId, Names, STACK_DEPTH, StackId};
+use super::names::{self, NameId, Names, StackId};
 use super::{Recording, jvm_start};
 use crate::record::Sink;
 
@@ -69,7 +69,8 @@ struct Known {
     classes: FxHashMap<u64, Option<NameId>>,
     /// By method and line.
     frames: FxHashMap<(u64, Option<i64>), Option<NameId>>,
-    stacks: FxHashMap<u64, Option<StackId>>,
+    /// By key and depth.
+    stacks: FxHashMap<(u64, usize), Option<StackId>>,
 }
 
 struct Binary<'a> {
@@ -120,17 +121,16 @@ impl Event for Binary<'_> {
         *self.known.borrow_mut().classes.entry(class.key()?).or_insert_with(name)
     }
 
-    fn stack(&self, names: &mut Names) -> Option<StackId> {
+    fn stack(&self, depth: usize, names: &mut Names) -> Option<StackId> {
         let trace = self.value.get("stackTrace")?;
         let Known { stacks, frames, .. } = &mut *self.known.borrow_mut();
-        *stacks.entry(trace.key()?).or_insert_with(|| {
+        *stacks.entry((trace.key()?, depth)).or_insert_with(|| {
             let frame = |frame: Value<'_>| {
                 let (method, line) = (frame.get("method")?, frame.get("lineNumber")?.integer());
                 let name = || Some(names.id(&frame_name(method, line)?));
                 *frames.entry((method.key()?, line)).or_insert_with(name)
             };
-            let top: Vec<_> =
-                trace.get("frames")?.items().filter_map(frame).take(STACK_DEPTH).collect();
+            let top: Vec<_> = trace.get("frames")?.items().filter_map(frame).take(depth).collect();
             Some(names.stack_id(&top))
         })
     }

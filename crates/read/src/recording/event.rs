@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use pausetrail_model::{Bytes, Nanos, Place, WallTime};
+use pausetrail_model::{Activity, Bytes, Nanos, Place, WallTime};
 
 use super::names::{NameId, Names, StackId};
 
@@ -24,7 +24,8 @@ pub(super) trait Event {
 
     fn class(&self, field: &str, names: &mut Names) -> Option<NameId>;
 
-    fn stack(&self, names: &mut Names) -> Option<StackId>;
+    /// The innermost `depth` frames.
+    fn stack(&self, depth: usize, names: &mut Names) -> Option<StackId>;
 
     fn start(&self) -> Option<WallTime> {
         self.instant("startTime")
@@ -43,6 +44,20 @@ pub(super) enum Kind {
     Fact(Fact),
     JvmInformation,
     Stall,
+    Wait(Waited),
+    ThreadDump,
+    /// The only sign that async-profiler wrote the recording, and of how it was run.
+    Setting,
+    /// With `--ttsp`, the time that one safepoint waited.
+    ProfilerWindow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Waited {
+    Monitor,
+    /// Or in `Object.wait()`.
+    Parked,
+    Outside(Activity),
 }
 
 /// Events that share a `gcId`.
@@ -93,8 +108,11 @@ pub(super) enum Fact {
 }
 
 impl Kind {
-    /// `None` for the many events that say nothing about stops or memory.
+    /// `None` for the many events that say nothing about stops, memory or waits.
     pub fn of(name: &str) -> Option<Self> {
+        if name == "profiler.Window" {
+            return Some(Self::ProfilerWindow);
+        }
         Some(match name.strip_prefix("jdk.")? {
             "GarbageCollection" => Self::Gc(GcPart::Collection),
             "GCPhasePause" => Self::Gc(GcPart::Pause),
@@ -127,6 +145,13 @@ impl Kind {
             | "StringFlag" => Self::Fact(Fact::Flag),
             "JVMInformation" => Self::JvmInformation,
             "ZAllocationStall" => Self::Stall,
+            "JavaMonitorEnter" => Self::Wait(Waited::Monitor),
+            "ThreadPark" | "JavaMonitorWait" => Self::Wait(Waited::Parked),
+            "SocketRead" | "SocketWrite" => Self::Wait(Waited::Outside(Activity::Network)),
+            "FileRead" | "FileWrite" | "FileForce" => Self::Wait(Waited::Outside(Activity::File)),
+            "ThreadSleep" => Self::Wait(Waited::Outside(Activity::Sleep)),
+            "ThreadDump" => Self::ThreadDump,
+            "ActiveSetting" => Self::Setting,
             _ => return None,
         })
     }

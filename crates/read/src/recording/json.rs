@@ -113,9 +113,9 @@ impl<'de> Visitor<'de> for Events<'_> {
 }
 
 /// Tells which line the parser has reached. It relies on the parser not reading ahead.
-struct CountsLines<'a, R> {
-    input: R,
-    line: &'a Cell<u32>,
+pub(crate) struct CountsLines<'a, R> {
+    pub input: R,
+    pub line: &'a Cell<u32>,
 }
 
 impl<R: BufRead> Read for CountsLines<'_, R> {

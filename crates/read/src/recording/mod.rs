@@ -14,15 +14,19 @@ mod names;
 pub(crate) mod printed;
 mod samples;
 mod stops;
+mod waits;
 
-use pausetrail_model::{EvidenceKind, Jvm, StableSort, Stall, StallKind, WallTime};
+use pausetrail_model::{EvidenceKind, Jvm, ProfileScope, StableSort, Stall, StallKind, WallTime};
 
 use self::collections::Collections;
-use self::event::{Event, Kind};
-use self::names::Names;
+use self::event::{Event, Kind, Sampled};
 pub(crate) use self::names::java_name;
+use self::names::{Names, WAIT_DEPTH};
 use self::samples::Samples;
 use self::stops::Stops;
+use self::waits::Waits;
+use crate::format::profile::Sampler;
+use crate::format::threads::Threads;
 use crate::record::{Record, Sink, Stamp};
 
 /// A record, and when it starts.
@@ -39,6 +43,10 @@ pub(crate) struct Recording {
     stops: Stops,
     stalls: Vec<Timed>,
     samples: Samples,
+    waits: Waits,
+    dumps: Threads,
+    /// Where async-profiler wrote the recording: its samples, and when it began.
+    profiler: Option<(Sampler, Option<WallTime>)>,
 }
 
 impl Recording {
@@ -46,6 +54,9 @@ impl Recording {
         match kind {
             Kind::Gc(part) => self.collections.take(part, event, &mut self.names),
             Kind::Stop(part) => self.stops.take(part, event, &mut self.names),
+            Kind::Sample(Sampled::Execution) if self.profiler.is_some() => {
+                self.take_profiled(event)
+            }
             Kind::Sample(sampled) => self.samples.take(sampled, event, &mut self.names),
             Kind::Fact(fact) => facts::note(fact, event, &mut self.jvm),
             Kind::JvmInformation => {
@@ -53,7 +64,45 @@ impl Recording {
                 self.jvm_start = jvm_start(event).or(self.jvm_start);
             }
             Kind::Stall => self.take_stall(event),
+            Kind::Wait(waited) => self.waits.take(waited, event, &mut self.names),
+            Kind::ThreadDump => {
+                let taken = Stamp { wall: event.start(), ..Stamp::default() };
+                self.dumps.read_recorded(
+                    &event.text("result").unwrap_or_default(),
+                    taken,
+                    event.place(),
+                );
+            }
+            Kind::Setting => self.take_setting(event),
+            Kind::ProfilerWindow => {
+                if let Some((sampler, _)) = &mut self.profiler {
+                    sampler.profile.waits.extend(event.length("duration"));
+                }
+            }
         }
+    }
+
+    fn take_setting(&mut self, event: &dyn Event) {
+        let scope = match event.text("name").as_deref() {
+            Some("engine") => ProfileScope::AllTheTime,
+            Some("begin")
+                if event.text("value").as_deref() == Some("SafepointSynchronize::begin") =>
+            {
+                ProfileScope::BeforeSafepoints
+            }
+            _ => return,
+        };
+        self.profiler.get_or_insert_with(|| (Sampler::default(), event.start())).0.profile.scope =
+            scope;
+    }
+
+    fn take_profiled(&mut self, event: &dyn Event) {
+        let Some((sampler, _)) = &mut self.profiler else { return };
+        let thread = event.thread("sampledThread", &mut self.names).map(|id| self.names.name(id));
+        let stack = event.stack(WAIT_DEPTH, &mut self.names);
+        let stack = self.names.stack(stack);
+        let frames: Vec<&str> = stack.iter().map(|frame| &**frame).collect();
+        sampler.add(&frames, thread.as_deref(), 1, event.place());
     }
 
     fn take_stall(&mut self, event: &dyn Event) {
@@ -79,25 +128,36 @@ impl Recording {
             stops,
             stalls,
             samples,
+            waits,
+            mut dumps,
+            profiler,
         } = std::mem::take(self);
         let mut records = stalls;
         collections.finish(&mut jvm, &mut records, sink);
         stops.finish(&mut records);
+        waits.finish(&mut records);
         if jvm != Jvm::default() {
             sink.jvm(EvidenceKind::Jfr).merge(jvm);
         }
         records.stable_sort_by_key(|&(start, _)| start);
 
-        let mut push = |(wall, record): Timed| {
+        let stamp = |wall: Option<WallTime>| {
             let uptime = wall.zip(jvm_start).map(|(wall, jvm_start)| wall - jvm_start);
-            sink.push(EvidenceKind::Jfr, Stamp { uptime, wall, utc_offset_secs }, record);
+            Stamp { uptime, wall, utc_offset_secs }
         };
+        let mut push = |(wall, record): Timed| sink.push(EvidenceKind::Jfr, stamp(wall), record);
         let mut records = records.into_iter().peekable();
         for sample in samples.finish(&mut names) {
             std::iter::from_fn(|| records.next_if(|next| next.0 <= sample.0)).for_each(&mut push);
             push(sample);
         }
         records.for_each(push);
+        // A time without a zone would be taken for a local one.
+        let exact = |wall| Stamp { utc_offset_secs: utc_offset_secs.or(Some(0)), ..stamp(wall) };
+        dumps.deliver_recorded(&|taken| exact(taken.wall), sink);
+        if let Some((sampler, began)) = profiler {
+            sampler.deliver(exact(began), sink);
+        }
     }
 }
 

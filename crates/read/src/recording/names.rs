@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 /// Enough to get from a collection's internals to the code that called it.
 pub(super) const STACK_DEPTH: usize = 10;
+/// Enough to get from a wait, through a pool or a driver, to the application.
+pub(super) const WAIT_DEPTH: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct NameId(u32);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pausetrail_model::{Nanos, Place, WallTime};
 
 use super::event::{Event, Kind};
-use super::names::{self, NameId, Names, STACK_DEPTH, StackId};
+use super::names::{self, NameId, Names, StackId, WAIT_DEPTH};
 use super::{Recording, jvm_start};
 use crate::cursor::{Cursor, SECOND};
 use crate::record::{Sink, Stamp};
@@ -62,7 +62,7 @@ impl Printed {
     }
 
     pub fn push_frame(&mut self, class: &str, method: &str, line: Option<i64>) {
-        if self.frames.len() < STACK_DEPTH {
+        if self.frames.len() < WAIT_DEPTH {
             self.frames.push(names::frame(class, method, line));
         }
     }
@@ -124,8 +124,9 @@ impl Event for Printed {
         Some(names.id(&names::java_name(printed.split(' ').next()?)))
     }
 
-    fn stack(&self, names: &mut Names) -> Option<StackId> {
-        let frames: Vec<NameId> = self.frames.iter().map(|frame| names.id(frame)).collect();
+    fn stack(&self, depth: usize, names: &mut Names) -> Option<StackId> {
+        let frames: Vec<NameId> =
+            self.frames.iter().take(depth).map(|frame| names.id(frame)).collect();
         Some(names.stack_id(&frames))
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Timed;
 use super::event::{Event, Sampled};
-use super::names::{NameId, Names, StackId};
+use super::names::{NameId, Names, STACK_DEPTH, StackId};
 use super::stops::Stops;
 use crate::record::Record;
 
@@ -33,7 +33,7 @@ struct Sample {
 
 impl Sample {
     fn of(event: &dyn Event, subject: Option<NameId>, names: &mut Names) -> Self {
-        let (at, stack, place) = (event.start(), event.stack(names), event.place());
+        let (at, stack, place) = (event.start(), event.stack(STACK_DEPTH, names), event.place());
         Self { at, subject, stack, count: 1, weight: Bytes::ZERO, place }
     }
 }

@@ -81,8 +81,8 @@ const IDENTITIES: &[(&[&str], &str)] = &[
     ),
     (
         &["Full thread dump ", "java.lang.Thread.State: ", " nid=0x", "\"threadDump\""],
-        "This is a thread dump, which shows where threads were but nothing of pauses. Give the GC \
-         log, or `jstat -gcutil -t PID 1s 30` if none was kept.",
+        "This is a part of a thread dump with no thread's stack in it. Give the whole output of \
+         `jcmd PID Thread.print -l`.",
     ),
     (
         &["JAVA PROFILE 1.0"],

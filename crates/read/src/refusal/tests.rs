@@ -18,7 +18,7 @@ fn a_refusal_names_what_the_input_is() {
         ),
         ("Unhandled exception. System.OutOfMemoryException", ".NET"),
         ("JAVA PROFILE 1.0.2\0\0\0\0\x08", "heap dump"),
-        ("\"main\" #1 prio=5 nid=0x2 runnable\n\tat a.B.c(B.java:1)", "thread dump"),
+        ("\"main\" #1 prio=5 nid=0x2 runnable", "thread dump"),
         (" Event Type   Count  Size (bytes)\n jdk.SafepointBegin  312  7488", "`jfr print"),
         ("<verbosegc>\n<vmarg name=\"java -Xmx512m -XX:+UseCompressedOops\" />", "OpenJ9"),
         ("JVMDUMP039I Processing dump\njava.lang.OutOfMemoryError: Java heap space", "OpenJ9"),
