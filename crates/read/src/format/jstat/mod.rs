@@ -42,6 +42,10 @@ pub(crate) struct Jstat {
 }
 
 impl Dialect for Jstat {
+    fn keywords() -> Vec<&'static str> {
+        vec!["jstat -", "YGCT", " YGC", "\tYGC", ",YGC", "S0C "]
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         find(raw, "jstat -").map(|_| 0).or_else(|| header_start(raw))
     }

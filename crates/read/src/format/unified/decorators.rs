@@ -168,6 +168,12 @@ impl<'a> Decorators<'a> {
         // Of two `ns` fields the last is uptime. A lone one at least advances as uptime does.
         Stamp { uptime: stamp.uptime.or(nanos), ..stamp }
     }
+
+    /// The point or comma of the uptime, which follows the JVM's locale as a pause's does.
+    pub fn decimal_mark(&self) -> Option<u8> {
+        let uptime = &self.fields[..crate::cursor::find(self.fields, "s]")?];
+        uptime.iter().rfind(|byte| !byte.is_ascii_digit()).copied().filter(|it| b".,".contains(it))
+    }
 }
 
 fn read_count(cursor: &mut Cursor<'_>, stamp: &mut Stamp, nanos: &mut Option<Nanos>) -> Option<()> {

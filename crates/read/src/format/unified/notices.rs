@@ -68,6 +68,9 @@ impl Log {
             SignalKind::AllocationFailed { thread: None }
         } else if text.eat("Failed to start thread") {
             return Some((EvidenceKind::Errors, SignalKind::ThreadStartFailed));
+        } else if text.starts_with("Code") && text.rest().ends_with(b"Compiler has been disabled.")
+        {
+            return Some((EvidenceKind::Errors, SignalKind::CodeCacheFull));
         } else if text.eat_any(&["Full after scavenge", "Skip scavenge"]) {
             promotion_check(text, true)?
         } else if text.eat_any(&["No full after scavenge", "Do scavenge"]) {

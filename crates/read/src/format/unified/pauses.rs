@@ -1,5 +1,7 @@
 //! The lines that open and close a pause.
 
+mod comma;
+
 use pausetrail_model::{Cause, Collector, EvidenceKind, JdkRange, Marks, Nanos, Pause, PauseKind};
 
 use super::begun::UnderWay;
@@ -89,7 +91,8 @@ impl Log {
             return Some(Claim::Understood);
         }
         let heap = text.occupancy();
-        let Some(duration) = millis(&mut text).or_else(|| retyped_duration(text)) else {
+        let duration = comma::thousands(text, message, sink).or_else(|| millis(&mut text));
+        let Some(duration) = duration.or_else(|| retyped_duration(text)) else {
             // A last line that is torn says no more than a first line.
             self.pauses.under_way.begin(kind, message, sink);
             return Some(Claim::Unknown);

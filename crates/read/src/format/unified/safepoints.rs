@@ -1,7 +1,7 @@
 //! Safepoint lines, statistics tables and timeout reports, from JDK 6 on.
 
 use pausetrail_model::{
-    Collector, EvidenceKind, JdkRange, LossKind, Name, Nanos, Safepoint, Signal, SignalKind,
+    Collector, EvidenceKind, JdkRange, LossKind, Name, Nanos, Place, Safepoint, Signal, SignalKind,
 };
 
 use super::{Log, Message};
@@ -21,6 +21,8 @@ pub(super) struct Safepoints {
     held: Option<(Stamp, Safepoint)>,
     timeout: Option<(Stamp, Signal)>,
     in_statistics: bool,
+    /// A row of the statistics that someone cut before its times, and where it stands.
+    half_row: Option<(Vec<u8>, Stamp, Place)>,
 }
 
 pub(super) fn is_statistics_header(text: &[u8]) -> bool {
@@ -76,7 +78,27 @@ impl Log {
         let in_table = self.safepoints.in_statistics
             || message.decorators.is_legacy()
             || message.decorators.tags == Some(b"safepoint,stats");
-        in_table.then(|| self.read_statistics_row(message, sink))?.map(|()| Claim::Understood)
+        in_table.then_some(())?;
+        let row = self.read_statistics_row(text, message.stamp(), message.place, sink);
+        row.or_else(|| self.read_half_row(message, sink)).map(|()| Claim::Understood)
+    }
+
+    /// The table is too wide for a ticket, so people put the times on a line of their own.
+    fn read_half_row(&mut self, message: &Message<'_>, sink: &mut dyn Sink) -> Option<()> {
+        let mut text = message.text;
+        self.safepoints.in_statistics.then_some(())?;
+        if text.starts_with("[time:") {
+            return Some(());
+        }
+        let name = text.until("[")?;
+        numbers(text.until("]")?)?;
+        if !name.is_empty() {
+            let row = (message.text.rest().to_vec(), message.stamp(), message.place);
+            return text.is_empty().then(|| self.safepoints.half_row = Some(row));
+        }
+        let (mut row, stamp, place) = self.safepoints.half_row.take()?;
+        row.extend_from_slice(message.text.rest());
+        self.read_statistics_row(Cursor::new(&row), stamp, place, sink)
     }
 
     /// Releases add and drop fields, so each is optional but the total.
@@ -176,13 +198,18 @@ impl Log {
 
     /// `NAME [ total running ... ] [ times ]`: in milliseconds and stamped at the start up to
     /// JDK 11, and later in nanoseconds, stamped at the end.
-    fn read_statistics_row(&mut self, message: &Message<'_>, sink: &mut dyn Sink) -> Option<()> {
-        let mut text = message.text;
+    fn read_statistics_row(
+        &mut self,
+        mut text: Cursor<'_>,
+        written: Stamp,
+        place: Place,
+        sink: &mut dyn Sink,
+    ) -> Option<()> {
         let own_stamp = text.legacy_stamp();
         let operation = text.until("[")?.trim_ascii();
         let threads = numbers(text.until("]")?)?;
         let times = numbers(text.skip_spaces().expect("[")?.until("]")?)?;
-        let stamp = own_stamp.or(message.stamp());
+        let stamp = own_stamp.or(written);
         let (waiting, total, start) = match (threads.len(), times.as_slice()) {
             (3, &[_, _, sync, cleanup, vmop]) => {
                 let time = |count: i64| Nanos(count.saturating_mul(MILLISECOND.0));
@@ -197,7 +224,7 @@ impl Log {
             waiting: Some(waiting),
             operation: Some(self.operation(operation)),
             running_threads: u32::try_from(threads[1]).ok(),
-            ..Safepoint::new(total, message.place)
+            ..Safepoint::new(total, place)
         };
         self.safepoints.held = Some((start, safepoint));
         Some(())
