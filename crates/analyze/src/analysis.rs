@@ -118,6 +118,7 @@ fn clock(scope: &Scope) -> ReportClock {
         axis: clock.axis,
         zero: clock.wall_time(middle).map(|wall| wall - (middle - Moment::default())),
         utc_offset_secs: clock.utc_offset_secs,
+        ..ReportClock::default()
     }
 }
 

@@ -25,8 +25,9 @@ pub fn list_events(evidence: &Evidence, query: &EventQuery) -> EventList {
     let causes = Attribution::new(&Scope::new(evidence, run, None));
     let event = |entry: Entry| entry.event(run, &causes);
     let mut filter = Filter::new(query);
-    let mut entries: Vec<_> =
-        entries(&scope).filter(|&entry| event(entry).is_some_and(|it| filter.keeps(&it))).collect();
+    let mut entries: Vec<_> = entries(&scope)
+        .filter(|&entry| event(entry).is_some_and(|it| filter.keeps(&it, || entry.notes(run))))
+        .collect();
     let ranks: BTreeMap<_, _> = filter.causes.into_keys().zip(1..).collect();
     entries.stable_sort_by_cached_key(|&entry| {
         event(entry).map(|it| (sort_key(&it, query.sort, &ranks), it.at)).unwrap_or_default()
@@ -44,6 +45,21 @@ impl EventList {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// The index of a row. Its time need not be exact, since it may have been rounded on its way.
+    pub fn position(&self, evidence: &Evidence, row: &EventRow) -> Option<usize> {
+        let run = evidence.runs.get(self.jvm)?;
+        let causes = Attribution::new(&Scope::new(evidence, run, None));
+        let is_near = |event: Event| event.at.0.abs_diff(row.at.0) < 1_000;
+        let is_same = |it: EventRow| {
+            (it.kind, it.gc_id, &it.cause, &it.location)
+                == (row.kind, row.gc_id, &row.cause, &row.location)
+        };
+        self.entries.iter().position(|entry| {
+            entry.event(run, &causes).is_some_and(is_near)
+                && entry.row(evidence, run, &causes).is_some_and(is_same)
+        })
     }
 
     /// The rows in `range`, or as many of them as there are.
@@ -130,7 +146,7 @@ impl Entry {
             duration: event.duration,
             gc_id: None,
             cause: event.cause.map(str::to_owned),
-            notes: Vec::new(),
+            notes: self.notes(run).into_iter().map(str::to_owned).collect(),
             before: event.heap.map(Occupancy::before),
             after: event.heap.map(Occupancy::after),
             capacity: event.heap.and_then(Occupancy::capacity),
@@ -141,19 +157,32 @@ impl Entry {
         };
         match self {
             Self::Pause(index) => describe_pause(&mut row, &run.pauses[index as usize]),
-            Self::Cycle(index) => describe_cycle(&mut row, &run.cycles[index as usize]),
+            Self::Cycle(index) => row.gc_id = run.cycles[index as usize].gc_id,
             Self::Safepoint(index) => {
                 row.time_to_safepoint = run.safepoints[index as usize].waiting
             }
-            Self::Stall(index) => {
-                row.notes.push(stall_note(run.stalls[index as usize].kind).into())
-            }
+            Self::Stall(_) => {}
         }
         Some(row)
+    }
+
+    fn notes(self, run: &Run) -> Vec<&'static str> {
+        match self {
+            Self::Pause(index) => pause_notes(&run.pauses[index as usize]).collect(),
+            Self::Cycle(index) => cycle_notes(&run.cycles[index as usize]).collect(),
+            Self::Safepoint(_) => Vec::new(),
+            Self::Stall(index) => vec![stall_note(run.stalls[index as usize].kind)],
+        }
     }
 }
 
 fn describe_pause(row: &mut EventRow, pause: &Pause) {
+    row.gc_id = pause.gc_id;
+    row.cpu = pause.cpu().map(|cpu| [cpu.user, cpu.sys, cpu.real]);
+    row.phases.extend(pause.phases().iter().map(|phase| (phase.name.to_string(), phase.duration)));
+}
+
+fn pause_notes(pause: &Pause) -> impl Iterator<Item = &'static str> {
     const NOTES: [(Marks, &str); 11] = [
         (Marks::STARTS_MARKING, "starts marking"),
         (Marks::PREPARES_MIXED, "prepares mixed collections"),
@@ -167,23 +196,17 @@ fn describe_pause(row: &mut EventRow, pause: &Pause) {
         (Marks::UPGRADED_TO_FULL, "upgraded to a Full GC"),
         (Marks::SECOND_HAND, "second-hand"),
     ];
-    let notes = NOTES.iter().filter(|(mark, _)| pause.marks.contains(*mark));
-    row.notes.extend(notes.map(|&(_, note)| note.to_owned()));
-    row.gc_id = pause.gc_id;
-    row.cpu = pause.cpu().map(|cpu| [cpu.user, cpu.sys, cpu.real]);
-    row.phases.extend(pause.phases().iter().map(|phase| (phase.name.to_string(), phase.duration)));
+    NOTES.iter().filter(|(mark, _)| pause.marks.contains(*mark)).map(|&(_, note)| note)
 }
 
-fn describe_cycle(row: &mut EventRow, cycle: &Cycle) {
+fn cycle_notes(cycle: &Cycle) -> impl Iterator<Item = &'static str> {
     let outcome = match cycle.outcome {
         CycleOutcome::Completed => None,
         CycleOutcome::Aborted => Some("aborted"),
         CycleOutcome::Undone => Some("undone"),
         CycleOutcome::Unfinished => Some("its end is not in the input"),
     };
-    let minor = (cycle.scope == CycleScope::Young).then_some("minor");
-    row.notes.extend(minor.into_iter().chain(outcome).map(str::to_owned));
-    row.gc_id = cycle.gc_id;
+    (cycle.scope == CycleScope::Young).then_some("minor").into_iter().chain(outcome)
 }
 
 fn stall_note(kind: StallKind) -> &'static str {
@@ -207,13 +230,14 @@ impl<'q, 'a> Filter<'q, 'a> {
         Self { query, text: query.text.trim().to_ascii_lowercase(), causes: BTreeMap::new() }
     }
 
-    fn keeps(&mut self, event: &Event<'a>) -> bool {
-        let EventQuery { kinds, at_least, shorter_than, .. } = self.query;
-        let matches_text = event.cause.map_or(self.text.is_empty(), |cause| {
-            let matches = || cause.to_ascii_lowercase().contains(&self.text);
-            *self.causes.entry(cause).or_insert_with(matches)
-        });
+    fn keeps(&mut self, event: &Event<'a>, notes: impl Fn() -> Vec<&'static str>) -> bool {
+        let EventQuery { kinds, cause: exact, at_least, shorter_than, .. } = self.query;
+        let cause = event.cause.unwrap_or_default();
+        let contains = |shown: &str| shown.to_ascii_lowercase().contains(&self.text);
+        let matches_text = *self.causes.entry(cause).or_insert_with(|| contains(cause))
+            || matches!(notes(), notes if !notes.is_empty() && contains(&format!("{cause} {}", notes.join(", "))));
         matches_text
+            && exact.as_ref().is_none_or(|exact| exact == cause)
             && (kinds.is_empty() || kinds.contains(&event.kind))
             && event.duration >= *at_least
             && shorter_than.is_none_or(|limit| event.duration.is_some_and(|it| it < limit))

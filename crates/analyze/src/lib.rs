@@ -32,5 +32,5 @@ pub use explain::{explain_line, explain_term};
 pub use findings::{Definition, FactKind, FindingKind, finding_kind, finding_kinds};
 pub use gate::{Breach, Gate};
 pub use narration::narrate;
-pub use typed::{parse_duration, parse_moment};
+pub use typed::{parse_duration, parse_moment, parse_span};
 pub use verdict::severity_criteria;

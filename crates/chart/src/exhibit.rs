@@ -23,7 +23,7 @@ pub struct Exhibit {
 /// Each track that has something to show, dated in UTC where it can be, then the pause histogram.
 pub fn timeline_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
     let (timeline, bins) = (&jvm.timeline, &jvm.timeline.pause_histogram);
-    let format = TimeFormat { clock: jvm.clock, utc_offset_secs: Some(0) };
+    let format = TimeFormat { clock: jvm.clock };
     let tracks = Track::present(timeline).into_iter().map(|track| {
         let series = track.series(timeline);
         let plot = track.figure(timeline, &series, format, WIDTH);

@@ -110,7 +110,7 @@ impl Track {
         let labels = series.iter().map(|one| one.label().to_owned());
         DataTable {
             caption: format!("{}: the highest values from each time to the next", self.title()),
-            head: std::iter::once(format.name()).chain(labels).collect(),
+            head: std::iter::once(format.name(timeline.span)).chain(labels).collect(),
             rows: rows.into_values().map(row).collect(),
         }
     }
@@ -160,7 +160,7 @@ mod tests {
     #[test]
     fn the_table_and_the_summary_keep_the_spike() {
         let clock = ReportClock { axis: Axis::Uptime, ..ReportClock::default() };
-        let table = Track::Waits.table(&timeline(), TimeFormat { clock, utc_offset_secs: None });
+        let table = Track::Waits.table(&timeline(), TimeFormat { clock });
         assert_eq!(table.head, ["Uptime", "Time to safepoint"]);
         assert_eq!(
             table.rows,

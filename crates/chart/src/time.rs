@@ -58,40 +58,36 @@ impl TimeScale {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TimeFormat {
     pub clock: ReportClock,
-    /// Asks for dates, so many seconds east of UTC. A clock without dates keeps to its own axis.
-    pub utc_offset_secs: Option<i32>,
 }
 
 impl TimeFormat {
-    /// What the axis counts, such as "Uptime" or "UTC+02:00".
-    pub fn name(self) -> String {
-        match (self.date_offset(), self.clock.axis) {
-            (Some(0), _) => "UTC".to_owned(),
-            (Some(offset), _) => {
-                let (sign, minutes) =
-                    (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
-                format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60)
-            }
+    /// What the axis counts over a span, such as "Uptime" or "UTC+02:00".
+    pub fn name(self, span: Span) -> String {
+        match (self.clock.date(span.from).zip(self.clock.date(span.to)), self.clock.axis) {
+            (Some(((_, zone), (_, last))), _) if zone == last => zone,
+            (Some(_), _) => "Local".to_owned(),
             (None, Axis::Uptime) => "Uptime".to_owned(),
             (None, Axis::Elapsed) => "Elapsed".to_owned(),
             (None, Axis::Order) => "Event".to_owned(),
         }
     }
 
-    /// A moment to the millisecond, as a log would print it.
+    /// A moment to the millisecond, as a log would print it. Near a change of daylight saving a
+    /// time may occur twice, so there it names its zone.
     pub fn moment(self, moment: Moment) -> String {
-        match self.civil(moment) {
-            Some(civil) => civil,
-            None if self.clock.is_timed() => format!("{:.3} s", moment.secs()),
-            None => format!("event {:.0}", moment.secs().floor()),
+        let offset = |hours: i64| self.clock.offset_at(moment + Nanos::from_secs(hours * 3_600));
+        match self.clock.date(moment) {
+            Some((date, _)) if offset(-1) == offset(1) => date,
+            None if !self.clock.is_timed() => format!("event {:.0}", moment.secs().floor()),
+            _ => self.clock.describe_exactly(moment),
         }
     }
 
     /// Both ends of a span, without saying the date twice.
     pub fn span(self, span: Span) -> String {
         let (from, to) = (self.moment(span.from), self.moment(span.to));
-        let date = self.date_offset().and(from.split_inclusive(' ').next()).unwrap_or_default();
-        format!("{from} to {}", to.strip_prefix(date).unwrap_or(&to))
+        let day = self.clock.offset_at(span.from).and(from.split_inclusive(' ').next());
+        format!("{from} to {}", to.strip_prefix(day.unwrap_or_default()).unwrap_or(&to))
     }
 
     /// How long a span is, in time or in events.
@@ -108,7 +104,7 @@ impl TimeFormat {
         const BASELINE: f64 = 13.0;
         let scale = TimeScale::new(span, width);
         let mut figure = Figure::new(width, AXIS_HEIGHT);
-        let name = self.name();
+        let name = self.name(span);
         let mut taken = text_width(&name);
         figure.text(name, (0.0, BASELINE), Align::Left, Ink::Text);
         figure.horizontal(0.0, scale.left, scale.right, Ink::Axis);
@@ -134,31 +130,27 @@ impl TimeFormat {
             _ => clock_step(least.max(SECOND / 1000)),
         };
         let stride = i64::try_from(step).unwrap_or(i64::MAX);
-        let shown = match self.date_offset().zip(self.clock.wall_time(scale.span.from)) {
-            Some((offset, wall)) => (wall + Nanos::from_secs(offset.into())).0,
-            None => scale.span.from.0,
-        };
-        let first = scale.span.from + Nanos(shown.saturating_neg().rem_euclid(stride));
+        let offset = |moment| self.clock.offset_at(moment).map(|it| Nanos::from_secs(it.into()));
+        let from = scale.span.from;
+        let shown = self.clock.wall_time(from).zip(offset(from)).map_or(from.0, |(a, b)| (a + b).0);
+        let first = from + Nanos(shown.saturating_neg().rem_euclid(stride));
         let all = std::iter::successors(Some(first), |tick| tick.0.checked_add(stride).map(Moment));
+        // Long steps keep to the same hours of the day when the clocks change.
+        let all = all.map(|tick| match offset(from).zip(offset(tick)) {
+            Some((before, now)) if step > HOUR => tick + (before - now),
+            _ => tick,
+        });
         (step, all.take_while(|&tick| tick <= scale.span.to).take(MOST).collect())
     }
 
     fn tick_label(self, tick: Moment, step: u64) -> String {
         let decimals = SECOND.ilog10().saturating_sub(step.ilog10()) as usize;
-        match self.civil(tick) {
-            Some(civil) => civil_label(&civil, step, decimals),
+        match self.clock.date(tick) {
+            Some((civil, _)) => civil_label(&civil, step, decimals),
             None if !self.clock.is_timed() => format!("{:.0}", tick.secs()),
             None if step < MINUTE || tick.0 < 0 => format!("{:.decimals$} s", tick.secs()),
             None => long_label(tick.0.unsigned_abs()),
         }
-    }
-
-    fn date_offset(self) -> Option<i32> {
-        self.clock.zero.and(self.utc_offset_secs)
-    }
-
-    fn civil(self, moment: Moment) -> Option<String> {
-        Some(self.clock.wall_time(moment)?.civil(self.utc_offset_secs?))
     }
 }
 
@@ -185,6 +177,7 @@ fn long_label(nanos: u64) -> String {
 #[cfg(test)]
 mod tests {
     use pausetrail_model::WallTime;
+    use pausetrail_report::{ShownAs, Zone};
 
     use super::*;
 
@@ -195,7 +188,21 @@ mod tests {
     fn format(axis: Axis, utc_offset_secs: Option<i32>) -> TimeFormat {
         // 2026-12-25 17:20:09.639 UTC
         let zero = Some(WallTime(1_798_219_209_639_000_000));
-        TimeFormat { clock: ReportClock { axis, zero, utc_offset_secs: None }, utc_offset_secs }
+        let shown = if utc_offset_secs.is_some() { ShownAs::Logged } else { ShownAs::Axis };
+        TimeFormat { clock: ReportClock { axis, zero, utc_offset_secs, shown } }
+    }
+
+    #[test]
+    fn local_time_follows_a_change_of_daylight_saving() {
+        let mut local = format(Axis::Uptime, None);
+        let goes_back_at_18_utc =
+            |at: WallTime| if at.0 < 1_798_221_600_000_000_000 { 7_200 } else { 3_600 };
+        local.clock.shown = ShownAs::Local(Zone(goes_back_at_18_utc));
+        assert_eq!(local.moment(0.0.into()), "2026-12-25 19:20:09.639 UTC+02:00");
+        assert_eq!(local.moment(3_600.0.into()), "2026-12-25 19:20:09.639 UTC+01:00");
+        assert_eq!(local.moment(7_200.0.into()), "2026-12-25 20:20:09.639");
+        let days = local.axis(span(0.0, 300_000.0), 500.0);
+        assert_eq!(days.labels()[..3], ["Local", "2026-12-26", "2026-12-27"]);
     }
 
     #[test]

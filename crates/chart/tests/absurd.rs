@@ -34,7 +34,12 @@ fn jvm(from: i64, to: i64, value: i64, axis: Axis) -> JvmReport {
         enquiry: String::new(),
     };
     let zero = (axis == Axis::Elapsed).then_some(WallTime(value));
-    let clock = ReportClock { axis, zero, utc_offset_secs: None };
+    let clock = ReportClock {
+        axis,
+        zero,
+        utc_offset_secs: Some(i32::MIN),
+        shown: pausetrail_report::ShownAs::Logged,
+    };
     JvmReport { timeline, clock, causes: vec![cause], ..JvmReport::default() }
 }
 
@@ -60,7 +65,7 @@ fn absurd_numbers_give_small_charts_and_text_stays_text() {
 fn any_width_gives_finite_marks() {
     for jvm in absurd_jvms() {
         let (timeline, clock) = (&jvm.timeline, jvm.clock);
-        let format = TimeFormat { clock, utc_offset_secs: Some(i32::MIN) };
+        let format = TimeFormat { clock };
         for width in [0.0, 40.0, 4000.0] {
             let tracks = Track::ALL
                 .map(|track| track.figure(timeline, &track.series(timeline), format, width));

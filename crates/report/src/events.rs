@@ -12,7 +12,9 @@ report_types! {
         pub window: Option<Span>,
         /// Empty means all.
         pub kinds: Vec<EventKind>,
-        /// Keeps the events whose cause or operation contains this, in any letter case.
+        /// Keeps the events whose cause or operation is exactly this. Empty is one with no name.
+        pub cause: Option<String>,
+        /// Keeps the events whose cause, operation or notes contain this, in any letter case.
         pub text: String,
         pub at_least: Option<Nanos>,
         pub shorter_than: Option<Nanos>,

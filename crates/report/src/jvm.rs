@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Axis, Bytes, Collector, EvidenceKind, JdkRange, Moment, Span, WallTime};
+use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange, Span};
 
 use crate::{
-    CauseRow, Chain, EvidenceView, Metrics, OomTriage, SafepointsView, Status, Timeline, TlabView,
-    Totals,
+    CauseRow, Chain, EvidenceView, Metrics, OomTriage, ReportClock, SafepointsView, Status,
+    Timeline, TlabView, Totals,
 };
 
 report_types! {
@@ -64,18 +64,6 @@ report_types! {
         pub flags: BTreeMap<String, String>,
     }
 
-    /// What this JVM's times in seconds count from.
-    #[derive(Copy, Default)]
-    pub struct ReportClock {
-        pub axis: Axis,
-        /// The wall time at zero seconds, where the input has dates.
-        #[serde(rename = "zero_epoch_s")]
-        pub zero: Option<WallTime>,
-        /// The zone that the JVM printed its dates in.
-        #[serde(rename = "utc_offset_s")]
-        pub utc_offset_secs: Option<i32>,
-    }
-
     /// For each view that has nothing to show: why, and what would fill it.
     #[derive(Default)]
     pub struct EmptyReasons {
@@ -91,37 +79,6 @@ report_types! {
         pub reason: String,
         /// JVM flags, right for this JDK.
         pub flags: Option<String>,
-    }
-}
-
-impl ReportClock {
-    pub fn is_timed(self) -> bool {
-        self.axis != Axis::Order
-    }
-
-    pub fn wall_time(self, moment: Moment) -> Option<WallTime> {
-        Some(self.zero? + (moment - Moment::default()))
-    }
-
-    /// A moment for use in a sentence: its date if there is one, or else its place on the axis.
-    pub fn describe(self, moment: Moment) -> String {
-        match (self.wall_time(moment), self.axis) {
-            (Some(wall), _) => wall.to_string(),
-            (None, Axis::Uptime) => format!("uptime {:.1} s", moment.secs()),
-            (None, Axis::Elapsed) => format!("{:.1} s into the log", moment.secs()),
-            (None, Axis::Order) => format!("event {:.0}", moment.secs().floor()),
-        }
-    }
-
-    /// Such as "2026-03-11 09:14:01 to 09:24:10 UTC", or one time if both ends read the same.
-    pub fn describe_span(self, span: Span) -> String {
-        let (from, to) = (self.describe(span.from), self.describe(span.to));
-        if from == to {
-            return from;
-        }
-        let same_day = from.split_once(' ').zip(to.split_once(' ')).filter(|(a, b)| a.0 == b.0);
-        let to = same_day.map_or(to.as_str(), |(_, (_, rest))| rest);
-        format!("{} to {to}", from.trim_end_matches(" UTC").trim_end_matches(" into the log"))
     }
 }
 

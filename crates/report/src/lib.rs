@@ -14,6 +14,7 @@ macro_rules! report_types {
 }
 
 mod chain;
+mod clock;
 mod compare;
 mod events;
 mod evidence;
@@ -28,6 +29,7 @@ mod timeline;
 mod views;
 
 pub use chain::*;
+pub use clock::*;
 pub use compare::*;
 pub use events::*;
 pub use evidence::*;

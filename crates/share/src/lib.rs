@@ -42,13 +42,24 @@ pub fn open(text: &str) -> Option<Result<Report, OpenError>> {
     if json::starts_like_report(text) {
         return Some(from_json(text));
     }
+    if is_bare_address(text) {
+        return Some(Err(link::Error::NotALink.into()));
+    }
     Some(link::decode(&link::find_in_text(text)?).map_err(OpenError::Link))
 }
 
 /// Whether a file that starts with these few kilobytes is worth giving, whole, to [`open`].
 pub fn may_be_report(head: &[u8]) -> bool {
     let head = String::from_utf8_lossy(head);
-    json::starts_like_report(&head) || link::find_in_text(&head).is_some()
+    json::starts_like_report(&head) || link::find_in_text(&head).is_some() || is_bare_address(&head)
+}
+
+/// Whether `text` is an address alone, as a link is once it has lost the part after `#`.
+fn is_bare_address(text: &str) -> bool {
+    let text = text.trim();
+    ["https://", "http://", "file://"].iter().any(|scheme| text.starts_with(scheme))
+        && !text.contains(char::is_whitespace)
+        && link::find_in_text(text).is_none()
 }
 
 /// The report for a terminal `width` columns wide. It has ANSI styles, for the caller to strip

@@ -31,12 +31,14 @@ impl TimeMode {
             Self::Logged => clock.utc_offset_secs.or(Some(0)),
             Self::Local => Some(local_offset(clock)),
         };
-        TimeFormat { clock, utc_offset_secs }
+        let shown = utc_offset_secs
+            .map_or(pausetrail_report::ShownAs::Axis, |_| pausetrail_report::ShownAs::Logged);
+        TimeFormat { clock: ReportClock { utc_offset_secs, shown, ..clock } }
     }
 
     pub(super) fn label(self, clock: ReportClock) -> String {
         match self {
-            Self::Axis | Self::Utc => self.format(clock).name(),
+            Self::Axis | Self::Utc => self.format(clock).name(Default::default()),
             Self::Logged => "As logged".to_owned(),
             Self::Local => "Local".to_owned(),
         }

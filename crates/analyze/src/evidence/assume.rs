@@ -3,7 +3,7 @@
 use pausetrail_model::{Nanos, RequestStamp, TimeUnit};
 use pausetrail_report::{Assumption, Assumptions};
 
-use crate::typed::{parse_date, parse_duration};
+use crate::typed::{parse_date, parse_duration, parse_zone};
 
 /// Sets one assumption from text, or clears it if the text is empty. The error is a sentence for
 /// the user, and leaves the assumptions as they were.
@@ -17,7 +17,7 @@ pub fn assume(assumptions: &mut Assumptions, which: Assumption, text: &str) -> R
         Assumption::Interval => set(&mut assumptions.interval, text, length),
         Assumption::Stamp => set(&mut assumptions.stamp, text, stamp),
         Assumption::Unit => set(&mut assumptions.unit, text, TimeUnit::named),
-        Assumption::Zone => set(&mut assumptions.utc_offset_secs, text, zone),
+        Assumption::Zone => set(&mut assumptions.utc_offset_secs, text, parse_zone),
         Assumption::Skew => set(&mut assumptions.skew, text, signed_length),
         Assumption::JvmStart => {
             set(&mut assumptions.jvm_start, text, |it| parse_date(it, jiff::tz::Offset::UTC))
@@ -54,30 +54,13 @@ fn stamp(text: &str) -> Option<RequestStamp> {
     }
 }
 
-/// `UTC`, `+02:00`, `-0530` or `UTC+2`, in seconds east.
-fn zone(text: &str) -> Option<i32> {
-    let text = text.to_uppercase();
-    let offset =
-        ["UTC", "GMT", "Z"].iter().find_map(|name| text.strip_prefix(name)).unwrap_or(&text);
-    let (sign, digits) = match offset.trim().split_at_checked(1) {
-        None if offset.is_empty() => return Some(0),
-        Some(("+", digits)) => (1, digits),
-        Some(("-", digits)) => (-1, digits),
-        _ => return None,
-    };
-    let number = i32::from(digits.replace(':', "").parse::<u16>().ok()?);
-    let (hours, minutes) =
-        if digits.len() > 2 { (number / 100, number % 100) } else { (number, 0) };
-    (hours <= 18 && minutes < 60).then_some(sign * (hours * 60 + minutes) * 60)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn zones_are_read_as_people_write_them() {
-        let read = ["utc", "Z", "+02:00", "-0530", "UTC+2", "Berlin", "+25"].map(zone);
+        let read = ["utc", "Z", "+02:00", "-0530", "UTC+2", "Berlin", "+25"].map(parse_zone);
         assert_eq!(read, [Some(0), Some(0), Some(7_200), Some(-19_800), Some(7_200), None, None]);
     }
 

@@ -22,3 +22,22 @@ fn events_sort_and_filter() {
     let (at_least, shorter_than) = (Some(Nanos::from_millis(14)), Some(Nanos::from_millis(25)));
     assert_eq!(ids(EventQuery { at_least, shorter_than, ..all() }), [2, 4]);
 }
+
+#[test]
+fn text_is_found_in_the_notes_too_and_a_cause_is_matched_whole() {
+    let log = "[1s][info][gc] GC(1) Pause Young (Concurrent Start) (Metadata GC Threshold) 9M->4M(64M) 2.000ms
+[2s][info][gc] GC(2) Pause Young (Normal) (G1 Evacuation Pause) 9M->4M(64M) 3.000ms\n";
+    let evidence = evidence(log);
+    let list = |query| list_events(&evidence, &query);
+    let containing =
+        |text: &str| list(EventQuery { text: text.into(), ..EventQuery::default() }).len();
+    assert_eq!(["marking", "threshold starts", "full"].map(containing), [1, 1, 0]);
+    let named =
+        |it: &str| list(EventQuery { cause: Some(it.into()), ..EventQuery::default() }).len();
+    assert_eq!(["G1 Evacuation Pause", "G1 Evacuation", ""].map(named), [1, 0, 0]);
+
+    let first = list(EventQuery::default()).rows(&evidence, 0..1).remove(0);
+    let longest =
+        EventQuery { sort: EventSort::Duration, descending: true, ..EventQuery::default() };
+    assert_eq!(list(longest).position(&evidence, &first), Some(1));
+}

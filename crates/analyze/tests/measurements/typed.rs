@@ -1,5 +1,6 @@
-use pausetrail_analyze::{parse_duration, parse_moment};
-use pausetrail_report::JvmReport;
+use pausetrail_analyze::{parse_duration, parse_moment, parse_span};
+use pausetrail_model::{Axis, Span};
+use pausetrail_report::{JvmReport, ShownAs, Zone};
 
 use crate::{jvm, young};
 
@@ -41,4 +42,45 @@ fn an_ambiguous_or_unplaceable_time_names_the_cause() {
     assert!(parse_moment("01:00", &dated(30), 0).unwrap_err().contains("more than one day"));
     let undated = jvm(&young(1..9, |_| 1.0));
     assert!(parse_moment("01:00", &undated, 0).unwrap_err().contains("no dates"));
+}
+
+fn read_span(text: &str, jvm: &JvmReport) -> (f64, f64) {
+    let span = parse_span(text, jvm).unwrap_or_else(|error| panic!("{text}: {error}"));
+    (span.from.secs(), span.to.secs())
+}
+
+#[test]
+fn a_dash_between_two_times_is_a_range_and_not_an_offset() {
+    let jvm = dated(10);
+    let range = read_span("03:00 to 03:40", &jvm);
+    assert_eq!(range.1 - range.0, 2_400.0);
+    for text in
+        ["03:00-03:40", "3:00 - 3:40", "03:00:00-03:40:00", "03:00–03:40", "05:00-05:40 UTC+2"]
+    {
+        assert_eq!(read_span(text, &jvm), range, "{text}");
+    }
+    assert_eq!(read_span("22:00:00-05:00", &jvm), (range.0, range.0));
+    assert_eq!(read_span("10-20", &jvm), (10.0, 20.0));
+    assert_eq!(read_span("1h 30m to 2d 6h", &jvm), (5_400.0, 194_400.0));
+    assert!(parse_span("03:00:00+99:00", &jvm).is_err());
+}
+
+#[test]
+fn every_time_that_a_report_spells_can_be_typed_back() {
+    let changes_every_12_hours = Zone(|at| 3_600 * (1 + at.0 / 43_200_000_000_000 % 2) as i32);
+    let mut jvm = dated(30);
+    jvm.clock.utc_offset_secs = Some(-19_800);
+    for axis in [Axis::Uptime, Axis::Elapsed] {
+        for shown in
+            [ShownAs::Utc, ShownAs::Axis, ShownAs::Logged, ShownAs::Local(changes_every_12_hours)]
+        {
+            (jvm.clock.axis, jvm.clock.shown) = (axis, shown);
+            for from in (0..100_000).step_by(1_700).map(f64::from) {
+                let span = Span::new(from.into(), (from + 4_000.0).into());
+                let spelled = format!("from {} (1 h)", jvm.clock.describe_span(span));
+                assert_eq!(read_span(&spelled, &jvm), (from, from + 4_000.0), "{spelled}");
+                assert_eq!(read_span(&jvm.clock.describe_exactly(span.from), &jvm), (from, from));
+            }
+        }
+    }
 }

@@ -25,11 +25,13 @@ const WHAT_TO_GIVE: &str = "Give a GC or safepoint log (-Xlog:gc*,safepoint, or 
 #[error("{message}")]
 pub struct Refusal {
     message: String,
+    /// No further input can make this usable.
+    pub is_past_limit: bool,
 }
 
 /// Refuses an input that has passed a limit, since an analysis of part of it would mislead.
 pub(crate) fn check_limits(budget: &Budget) -> Result<(), Refusal> {
-    budget.excess().map_or(Ok(()), |message| Err(Refusal { message }))
+    budget.excess().map_or(Ok(()), |message| Err(Refusal { message, is_past_limit: true }))
 }
 
 /// Says why each source that gave nothing did not, and refuses evidence that holds no JVM.
@@ -75,7 +77,7 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
             message
         }
     };
-    Err(Refusal { message })
+    Err(Refusal { message, is_past_limit: false })
 }
 
 /// Why a source of text gave nothing, as a sentence or two.

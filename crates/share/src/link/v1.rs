@@ -104,7 +104,7 @@ records! { V1;
         flags: OptIn<Flags>,
     }
     JdkRange { oldest: Maybe<Int>, newest: Maybe<Int>, }
-    ReportClock { axis: V1, zero: Maybe<Time>, utc_offset_secs: Maybe<Signed>, }
+    ReportClock { axis: V1, zero: Maybe<Time>, utc_offset_secs: Maybe<Signed>, .. shown }
 
     Metrics {
         observed: Maybe<Time>,

@@ -95,7 +95,7 @@ fn Jump() -> impl IntoView {
 fn destination(typed: &str, bench: Bench) -> Result<Span, String> {
     let (format, shown, whole) = (bench.format(), bench.range(), bench.whole());
     let parse = |text: &str| {
-        let offset = format.utc_offset_secs.unwrap_or(0);
+        let offset = format.clock.offset_at(whole.from).unwrap_or(0);
         bench.jvm(|jvm| Some(parse_moment(text, jvm, offset))).unwrap_or(Ok(whole.from))
     };
     let asked = match typed.split_once(" to ") {

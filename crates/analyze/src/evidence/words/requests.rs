@@ -1,8 +1,6 @@
 //! Whether stops explain the slow requests, and on what assumptions.
 
-use pausetrail_model::{
-    Count, Moment, Nanos, RequestStamp, Share, or_absent, plural, three_digits,
-};
+use pausetrail_model::{Count, Nanos, RequestStamp, Share, or_absent, plural, three_digits};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::RequestsConclusion::*;
 use pausetrail_report::{
@@ -106,7 +104,7 @@ fn request_row(request: &SlowRequest, usual: Nanos, clock: ReportClock) -> Panel
     let took = request.span.length();
     let share = request.stopped.share_of(took - usual).map(|share| Share(share.0.min(1.0)));
     let cells = row(&[
-        &exactly(request.span.from, clock),
+        &clock.describe_exactly(request.span.from),
         &took,
         &request.stopped,
         &or_absent(share),
@@ -119,12 +117,6 @@ fn request_row(request: &SlowRequest, usual: Nanos, clock: ReportClock) -> Panel
         location: request.location.clone(),
         ..cells
     }
-}
-
-fn exactly(moment: Moment, clock: ReportClock) -> String {
-    clock
-        .wall_time(moment)
-        .map_or_else(|| format!("{:.3} s", moment.secs()), |wall| wall.civil(0) + " UTC")
 }
 
 fn notes(view: &RequestsView, fleet: usize) -> Vec<String> {
