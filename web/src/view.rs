@@ -1,8 +1,8 @@
 //! Where the user is looking, as one value, and the ways to look elsewhere.
 
 use leptos::prelude::*;
-use pausetrail_model::{Moment, Span};
-use pausetrail_report::{EventKind, EventQuery, EventRow, Location, ReportClock};
+use pausetrail_model::Span;
+use pausetrail_report::{EventQuery, EventRow, Location};
 
 use crate::app::App;
 use crate::workbench::{self, Bench, Step, range};
@@ -70,20 +70,5 @@ impl App {
             bench.zoom_jvm(jvm, range::around(span, whole), whole, Step::New);
         }
         workbench::reveal(workbench::TIMELINE);
-    }
-
-    /// Lists the events of these kinds, or of any, whose cause or operation contains `text`.
-    pub fn list_events(self, kinds: Vec<EventKind>, text: String) {
-        Bench::get().list_events(EventQuery { kinds, text, ..EventQuery::default() });
-    }
-
-    /// Lists the events in a span, such as a rung's, and leaves the zoom as it is.
-    pub fn list_events_in(self, span: Span) {
-        Bench::get().list_events(EventQuery { window: Some(span), ..EventQuery::default() });
-    }
-
-    /// A moment for a table cell, spelled as the timeline spells it.
-    pub fn time_label(self, clock: ReportClock, moment: Moment) -> String {
-        Bench::get().time_mode.get().format(clock).moment(moment)
     }
 }

@@ -9,8 +9,8 @@ use pausetrail_report::{
 };
 
 use crate::scope::{Scope, location};
-use crate::views::{causes, ooms, safepoints, tlab};
-use crate::{chains, evidence, findings, metrics, narrate, timeline, verdict};
+use crate::sections::{self, Outcome};
+use crate::{evidence, findings, metrics, narrate, verdict};
 
 /// With more JVMs than this, only the one in focus gets a timeline at full width.
 const MOST_WIDE_TIMELINES: usize = 4;
@@ -27,7 +27,6 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
         let mut jvm = measure(scope, question);
         let found = findings::detect(scope, &jvm, index);
         jvm.status = verdict::status(scope, &found);
-        causes::reclassify(&mut jvm.causes, &found);
         report.totals = metrics::combined(report.totals, jvm.totals);
         report.findings.extend(found);
         report.jvms.push(jvm);
@@ -38,12 +37,17 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
     let in_focus = scopes.get(report.focus).zip(report.focused());
     let (requests, slow_requests) = evidence::requests(evidence, in_focus, &question.assumptions);
     report.requests = requests;
+    let mut findings = report.findings.as_slice();
     for (index, (jvm, scope)) in report.jvms.iter_mut().zip(&scopes).enumerate() {
         let in_focus = index == report.focus;
-        let wide = in_focus || scopes.len() <= MOST_WIDE_TIMELINES;
-        let columns = if wide { timeline::WIDE } else { timeline::NARROW };
-        jvm.timeline =
-            timeline::measure(scope, columns, if in_focus { &slow_requests } else { &[] });
+        let own;
+        (own, findings) = findings.split_at(findings.partition_point(|it| it.jvm == index));
+        let outcome = Outcome {
+            findings: own,
+            slow_requests: if in_focus { &slow_requests } else { &[] },
+            is_prominent: in_focus || scopes.len() <= MOST_WIDE_TIMELINES,
+        };
+        sections::conclude(scope, &outcome, jvm);
     }
     verdict::conclude(&mut report);
     narrate(&mut report);
@@ -66,7 +70,6 @@ fn scopes(evidence: &Evidence, window: Option<(usize, Span)>) -> Vec<Scope<'_>> 
 
 fn measure(scope: &Scope, question: &Question) -> JvmReport {
     let run = scope.run;
-    let chains = chains::fold(scope);
     let mut jvm = JvmReport {
         label: run.label.to_string(),
         restart: run.restart,
@@ -78,15 +81,9 @@ fn measure(scope: &Scope, question: &Question) -> JvmReport {
         window: scope.window,
         totals: metrics::totals(scope),
         implied_counters: metrics::implied_counters(&run.jvm, scope.pauses, scope.cycles),
-        metrics: metrics::measure(scope),
-        causes: causes::measure(scope),
-        tlab: tlab::measure(scope),
-        ooms: ooms::measure(scope, &chains),
-        safepoints: safepoints::measure(scope),
-        chains,
         ..JvmReport::default()
     };
-    evidence::measure(scope, &question.assumptions, &mut jvm);
+    sections::measure(scope, question, &mut jvm);
     jvm
 }
 

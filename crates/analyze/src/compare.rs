@@ -38,6 +38,7 @@ pub fn compare(before: &Report, after: &Report) -> Comparison {
         return Comparison::default();
     };
     let mut comparison = Comparison {
+        shown: None,
         before: old.status,
         after: new.status,
         summary: String::new(),

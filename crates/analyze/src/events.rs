@@ -10,7 +10,7 @@ use pausetrail_model::{
 use pausetrail_report::{EventKind, EventQuery, EventRow, EventSort};
 
 use crate::scope::{Scope, location};
-use crate::views::causes::Attribution;
+use crate::sections::causes::Attribution;
 
 /// The events that match a query, in its order.
 #[derive(Debug, Default)]

@@ -1,6 +1,7 @@
 //! Charts that stand alone as SVG, each with its own legend and axis.
 
 use pausetrail_report::JvmReport;
+use pausetrail_report::document::Chart;
 
 use crate::figure::{Align, Mark, text_width};
 use crate::palette::Ink;
@@ -20,10 +21,25 @@ pub struct Exhibit {
     pub svg: String,
 }
 
-/// Each track that has something to show, dated in UTC where it can be, then the pause histogram.
-pub fn timeline_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
-    let (timeline, bins) = (&jvm.timeline, &jvm.timeline.pause_histogram);
+/// The pictures of a chart.
+pub fn exhibits(chart: Chart, jvm: &JvmReport) -> Vec<Exhibit> {
     let format = TimeFormat { clock: jvm.clock };
+    match chart {
+        Chart::Evidence(plot, marked) => {
+            let track = Track::from(plot);
+            let plot = track.evidence(jvm, marked, format, WIDTH);
+            let parts =
+                [legend(&track.main_series(jvm)), plot, format.axis(jvm.timeline.span, WIDTH)];
+            vec![exhibit(track.title(), track.summary(jvm), &parts)]
+        }
+        Chart::Timeline => timeline_exhibits(jvm, format),
+        Chart::Causes => cause_exhibits(jvm),
+    }
+}
+
+/// Each track that has something to show, then the pause histogram.
+fn timeline_exhibits(jvm: &JvmReport, format: TimeFormat) -> Vec<Exhibit> {
+    let (timeline, bins) = (&jvm.timeline, &jvm.timeline.pause_histogram);
     let tracks = Track::present(timeline).into_iter().map(|track| {
         let series = track.series(timeline);
         let plot = track.figure(timeline, &series, format, WIDTH);
@@ -36,7 +52,7 @@ pub fn timeline_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
 }
 
 /// The histogram of causes, by count and by paused time.
-pub fn cause_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
+fn cause_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
     let measures = CauseMeasure::ALL.into_iter().filter_map(|measure| {
         let series = measure.series(&jvm.causes);
         let parts = [legend(&series), measure.figure(&jvm.causes, WIDTH)];
@@ -46,7 +62,8 @@ pub fn cause_exhibits(jvm: &JvmReport) -> Vec<Exhibit> {
 }
 
 fn exhibit(title: &str, summary: String, parts: &[Figure]) -> Exhibit {
-    Exhibit { title: title.to_owned(), summary, svg: Figure::stacked_svg(parts, Theme::Light) }
+    let figure = parts.iter().cloned().fold(Figure::new(WIDTH, 0.0), Figure::above);
+    Exhibit { title: title.to_owned(), summary, svg: figure.svg(Theme::Light) }
 }
 
 fn legend(series: &[Series]) -> Figure {

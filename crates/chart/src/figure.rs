@@ -59,6 +59,30 @@ impl Figure {
         Self { width, height, ..Self::default() }
     }
 
+    /// This figure with another under it.
+    pub fn above(mut self, below: Self) -> Self {
+        let down = |(x, y): Point| (x, y + self.height);
+        for (mark, ink) in below.marks {
+            let moved = match mark {
+                Mark::Bar(Rect { left, top, right, bottom }) => Mark::Bar(Rect {
+                    left,
+                    top: top + self.height,
+                    right,
+                    bottom: bottom + self.height,
+                }),
+                Mark::Line(points) => Mark::Line(points.into_iter().map(down).collect()),
+                Mark::Area(points) => Mark::Area(points.into_iter().map(down).collect()),
+                Mark::Symbol { symbol, centre, radius } => {
+                    Mark::Symbol { symbol, centre: down(centre), radius }
+                }
+                Mark::Text { text, at, align } => Mark::Text { text, at: down(at), align },
+            };
+            self.marks.push((moved, ink));
+        }
+        self.height += below.height;
+        self
+    }
+
     /// The index of the histogram bin or the cause that is drawn at a point.
     pub fn item_at(&self, x: f64, y: f64) -> Option<usize> {
         let holds = |area: &Rect| {

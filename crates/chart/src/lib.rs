@@ -5,6 +5,7 @@
 //! is generic, which keeps the page small.
 
 mod causes;
+mod evidence;
 #[cfg(feature = "svg")]
 mod exhibit;
 mod figure;
@@ -20,7 +21,7 @@ mod track;
 
 pub use causes::CauseMeasure;
 #[cfg(feature = "svg")]
-pub use exhibit::{Exhibit, cause_exhibits, timeline_exhibits};
+pub use exhibit::{Exhibit, exhibits};
 pub use figure::Figure;
 pub use histogram::{histogram, histogram_summary, histogram_table};
 pub use miniature::{overview, sparkline};

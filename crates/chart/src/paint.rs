@@ -20,39 +20,28 @@ type Painted<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorTy
 impl Figure {
     /// Paints on a backend that has `scale` of its own pixels to each CSS pixel.
     pub fn draw<B: DrawingBackend>(&self, backend: B, theme: Theme, scale: f64) -> Painted<B> {
-        let pen = Pen { scale, font_size: FONT_SIZE * scale, top: 0.0 };
-        paint(std::slice::from_ref(self), backend, theme, pen)
+        let pen = Pen { scale, font_size: FONT_SIZE * scale };
+        paint(self, backend, theme, pen)
     }
 
     #[cfg(feature = "svg")]
-    pub(crate) fn stacked_svg(figures: &[Self], theme: Theme) -> String {
+    pub(crate) fn svg(&self, theme: Theme) -> String {
         // The backend takes whole pixels only, so it is given finer ones. It also shrinks text.
         const SCALE: f64 = 2.0;
         const TEXT_SHRINKAGE: f64 = 1.24;
-        let pen = Pen { scale: SCALE, font_size: FONT_SIZE * SCALE * TEXT_SHRINKAGE, top: 0.0 };
-        let width = figures.iter().map(|figure| figure.width).fold(0.0, f64::max);
-        let height: f64 = figures.iter().map(|figure| figure.height).sum();
-        let size = ((width * SCALE) as u32, (height * SCALE) as u32);
+        let pen = Pen { scale: SCALE, font_size: FONT_SIZE * SCALE * TEXT_SHRINKAGE };
+        let size = ((self.width * SCALE) as u32, (self.height * SCALE) as u32);
         let mut svg = String::new();
         let backend = plotters::backend::SVGBackend::with_string(&mut svg, size);
-        paint(figures, backend, theme, pen).map(|()| svg).unwrap_or_default()
+        paint(self, backend, theme, pen).map(|()| svg).unwrap_or_default()
     }
 }
 
-/// Paints each figure under the one before.
-fn paint<B: DrawingBackend>(
-    figures: &[Figure],
-    backend: B,
-    theme: Theme,
-    mut pen: Pen,
-) -> Painted<B> {
+fn paint<B: DrawingBackend>(figure: &Figure, backend: B, theme: Theme, pen: Pen) -> Painted<B> {
     let area = backend.into_drawing_area();
-    for figure in figures {
-        for (mark, ink) in &figure.marks {
-            let Colour(red, green, blue) = ink.colour(theme);
-            pen.draw(&area, mark, RGBColor(red, green, blue).mix(ink.opacity()))?;
-        }
-        pen.top += figure.height;
+    for (mark, ink) in &figure.marks {
+        let Colour(red, green, blue) = ink.colour(theme);
+        pen.draw(&area, mark, RGBColor(red, green, blue).mix(ink.opacity()))?;
     }
     area.present()
 }
@@ -61,7 +50,6 @@ fn paint<B: DrawingBackend>(
 struct Pen {
     scale: f64,
     font_size: f64,
-    top: f64,
 }
 
 impl Pen {
@@ -112,7 +100,7 @@ impl Pen {
     }
 
     fn pixel(self, (x, y): Point) -> (i32, i32) {
-        ((x * self.scale).round() as i32, ((self.top + y) * self.scale).round() as i32)
+        ((x * self.scale).round() as i32, (y * self.scale).round() as i32)
     }
 
     fn pixels(self, points: &[Point]) -> Vec<(i32, i32)> {

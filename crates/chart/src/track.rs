@@ -69,7 +69,17 @@ impl Track {
         format: TimeFormat,
         width: f64,
     ) -> Figure {
-        let mut plot = Plot::new(TimeScale::new(timeline.span, width), width, self.height());
+        let plot = Plot::new(TimeScale::new(timeline.span, width), width, self.height());
+        self.fill(plot, timeline, shown, format)
+    }
+
+    pub(crate) fn fill(
+        self,
+        mut plot: Plot,
+        timeline: &Timeline,
+        shown: &[Series],
+        format: TimeFormat,
+    ) -> Figure {
         let data: Vec<_> = shown.iter().map(|&series| (series, series.samples(timeline))).collect();
         let gaps = Series::Marker(MarkerKind::Gap).samples(timeline);
         plot.time_grid(format, &gaps);

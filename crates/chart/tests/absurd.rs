@@ -1,8 +1,9 @@
 //! A report may come from a link that anyone could have written.
 #![cfg(feature = "svg")]
 
-use pausetrail_chart::{TimeFormat, Track, cause_exhibits, overview, sparkline, timeline_exhibits};
+use pausetrail_chart::{TimeFormat, Track, exhibits, overview, sparkline};
 use pausetrail_model::{Axis, Bytes, CycleOutcome, Moment, Nanos, PauseKind, Span, WallTime};
+use pausetrail_report::document::{Chart, Plot};
 use pausetrail_report::{
     CauseClass, CauseRow, CycleBar, HistogramBin, JvmReport, KindTally, Marker, MarkerKind,
     PauseSeries, ReportClock, SizePoint, TimePoint, Timeline,
@@ -54,7 +55,10 @@ fn absurd_jvms() -> impl Iterator<Item = JvmReport> {
 #[test]
 fn absurd_numbers_give_small_charts_and_text_stays_text() {
     for jvm in absurd_jvms() {
-        for exhibit in [timeline_exhibits(&jvm), cause_exhibits(&jvm)].concat() {
+        for exhibit in [Chart::Timeline, Chart::Causes, Chart::Evidence(Plot::Heap, jvm.span)]
+            .into_iter()
+            .flat_map(|chart| exhibits(chart, &jvm))
+        {
             assert!(exhibit.svg.starts_with("<svg") && exhibit.svg.len() < 20_000);
             assert!(!exhibit.svg.contains("NaN") && !exhibit.svg.contains("<script"));
         }
@@ -84,5 +88,5 @@ fn any_width_gives_finite_marks() {
 #[test]
 fn an_empty_report_has_no_charts() {
     let jvm = JvmReport::default();
-    assert_eq!([timeline_exhibits(&jvm), cause_exhibits(&jvm)], [[], []]);
+    assert_eq!([Chart::Timeline, Chart::Causes].map(|chart| exhibits(chart, &jvm)), [[], []]);
 }

@@ -16,7 +16,8 @@ use crate::collect::{self, Collect};
 
 const EXAMPLES: &str = "\
 Examples:
-  pausetrail gc.log                          The verdict, the findings and what to do next
+  pausetrail gc.log                          The diagnosis and what to do next
+  pausetrail gc.log --full                   The whole report
   pausetrail logs/ recording.jfr jstat.txt   Several kinds of evidence, read together
   kubectl logs my-pod | pausetrail           Standard input
   pausetrail gc.log --from 03:05 --to 03:20  One window
@@ -175,6 +176,9 @@ pub(crate) enum FailOn {
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Sharing")]
 pub(crate) struct Sharing {
+    /// Print every finding, table and line number, not only the first screen
+    #[arg(long, help_heading = "Options")]
+    pub(crate) full: bool,
     /// The address of your Pausetrail page
     #[arg(long, value_name = "URL", value_hint = ValueHint::Url, value_parser = address)]
     pub(crate) base_url: Option<String>,

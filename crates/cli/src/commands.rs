@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
 use pausetrail_analyze::{Gate, explain_line, explain_term};
-use pausetrail_report::{Report, Severity};
+use pausetrail_report::{Comparison, Report, Severity, Side};
 use pausetrail_share as share;
 
 use crate::arguments::{Arguments, Command, Compare, FailOn, Format, Gates, Options, View};
@@ -82,7 +82,7 @@ fn compare(sides: &Compare, format: Format) -> Result<Breaches> {
     if format == Format::Text {
         terminal::print(&share::comparison_to_text(&comparison, terminal::width()))?;
     } else {
-        after.comparison = Some(comparison);
+        after.comparison = Some(Comparison { shown: Some(Side::After), ..comparison });
         output::print(&after, format, &options.sharing)?;
     }
     Ok(judge(&options.gates, &after))

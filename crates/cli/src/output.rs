@@ -34,6 +34,7 @@ pub(crate) fn check(format: Format, sharing: &Sharing) -> Result<()> {
 pub(crate) fn print(report: &Report, format: Format, sharing: &Sharing) -> Result<()> {
     let url = link(report, sharing)?.map(|link| link.url);
     terminal::print(&match format {
+        Format::Text if sharing.full => share::to_full_text(report, terminal::width()),
         Format::Text => share::to_text(report, terminal::width()),
         Format::Json => share::to_json(report),
         Format::Markdown => share::to_markdown(report),
@@ -68,7 +69,7 @@ pub(crate) fn suggest_flags(report: &Report, jvm_chosen: bool) {
     if !report.ambiguities.is_empty() {
         complain("hint", "--attach SOURCE=JVM says which JVM a source belongs to.");
     } else if report.jvms.len() > 1 && !jvm_chosen {
-        complain("hint", "--jvm NUMBER shows another JVM in full.");
+        complain("hint", "--jvm NUMBER shows another JVM.");
     }
 }
 

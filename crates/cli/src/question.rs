@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use pausetrail_analyze::{analyze, assume, parse_moment};
 use pausetrail_model::{Evidence, Moment, Span};
+use pausetrail_report::period;
 use pausetrail_report::{Assumptions, JvmReport, Question, Report};
-use pausetrail_share::words::period;
 
 use crate::arguments::{Corrections, View};
 use crate::input::Input;

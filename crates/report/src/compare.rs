@@ -13,6 +13,15 @@ report_types! {
         pub findings: Vec<FindingChange>,
         pub flags: Vec<FlagChange>,
         pub caveats: Vec<Caveat>,
+        /// The side that the report around this comparison is of, where that is known.
+        pub shown: Option<Side>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Side {
+        Before,
+        After,
     }
 
     pub struct ComparisonRow {

@@ -41,6 +41,9 @@ report_types! {
         pub evidence: EvidenceView,
         /// Words.
         pub empty: EmptyReasons,
+        /// It came in a link that lacks some of its sections, so an empty one proves nothing.
+        #[serde(default)]
+        pub is_abridged: bool,
     }
 
     #[derive(Default)]

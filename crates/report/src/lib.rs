@@ -15,7 +15,9 @@ macro_rules! report_types {
 
 mod chain;
 mod clock;
+mod columns;
 mod compare;
+pub mod document;
 mod events;
 mod evidence;
 mod explanation;
@@ -25,11 +27,14 @@ mod jvm;
 mod metrics;
 mod question;
 mod report;
+mod shared;
 mod timeline;
 mod views;
+mod wording;
 
 pub use chain::*;
 pub use clock::*;
+pub use columns::*;
 pub use compare::*;
 pub use events::*;
 pub use evidence::*;
@@ -40,5 +45,7 @@ pub use jvm::*;
 pub use metrics::*;
 pub use question::*;
 pub use report::*;
+pub use shared::*;
 pub use timeline::*;
 pub use views::*;
+pub use wording::*;

@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, EvidenceKind, LineCounts, Nanos};
 
-use crate::{Comparison, Finding, JvmReport, RequestsView, Verdict};
+use crate::{Comparison, Finding, JvmReport, RequestsView, Shared, Verdict};
 
 /// The version of the JSON form. Fields are added under it, and never changed or removed.
 pub const SCHEMA: u32 = 1;
@@ -79,7 +79,7 @@ report_types! {
     pub struct Problem {
         /// Private.
         pub file: String,
-        /// Private, since it may quote the input.
+        /// Private, since it may quote the input. Empty where a link keeps it back.
         pub message: String,
     }
 
@@ -90,17 +90,16 @@ report_types! {
         /// Indexes of the JVMs that it could belong to.
         pub candidates: Vec<usize>,
     }
-
-    #[derive(Default)]
-    pub struct Shared {
-        /// What the link does not hold, a phrase each.
-        pub left_out: Vec<String>,
-    }
 }
 
 impl Report {
     pub fn focused(&self) -> Option<&JvmReport> {
         self.jvms.get(self.focus)
+    }
+
+    /// How many sources were read, though a link may list fewer.
+    pub fn source_count(&self) -> u64 {
+        self.shared.as_ref().and_then(|it| it.sources).unwrap_or(self.sources.len() as u64)
     }
 
     pub fn findings_of(&self, jvm: usize) -> impl Iterator<Item = &Finding> {

@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, Moment, Nanos, OomKind, PauseKind, Share};
 
-use crate::{Distribution, Location, Step};
+use crate::{Distribution, EventKind, EventQuery, Location, Step};
 
 report_types! {
     /// The collections of one cause and class. A cause has two rows when it means one thing on a
@@ -160,6 +160,17 @@ report_types! {
 impl CauseRow {
     pub fn label(&self) -> &str {
         self.cause.as_deref().unwrap_or("No cause stated")
+    }
+
+    /// The query that lists the events which it counts.
+    pub fn events(&self) -> EventQuery {
+        let pauses = self.by_kind.iter().map(|tally| EventKind::Pause(tally.kind));
+        let kinds = pauses.chain((self.cycles > 0).then_some(EventKind::Cycle)).collect();
+        EventQuery {
+            kinds,
+            cause: Some(self.cause.clone().unwrap_or_default()),
+            ..EventQuery::default()
+        }
     }
 
     pub fn pauses(&self) -> u64 {

@@ -1,39 +1,25 @@
 //! A few lines for an incident channel.
 
-use pausetrail_model::plural;
-use pausetrail_report::{Report, Severity};
+use pausetrail_report::{Report, period};
 
-use crate::sections::headline_numbers;
-use crate::words::{period, printable};
+use crate::words::printable;
 
-const FINDINGS: usize = 3;
-
-/// The verdict, its numbers, the worst findings and the next step, then `link` if there is one.
+/// The diagnosis, its story and the next steps, then `link` if there is one.
 pub fn to_chat(report: &Report, link: Option<&str>) -> String {
-    let status = report.verdict.status.label().to_uppercase();
-    let mut lines = vec![format!("{status}: {}", report.verdict.summary)];
+    let verdict = &report.verdict;
+    let status = verdict.status.label().to_uppercase();
+    let mut lines = vec![format!("{status}: {}", verdict.headline), verdict.summary.clone()];
     lines.extend(report.comparison.iter().map(|it| format!("Before and after: {}", it.summary)));
     if let Some(jvm) = report.focused() {
         let when = jvm.window.or(jvm.span).filter(|_| jvm.clock.is_timed());
         let when = when.map(|span| format!(", {}", period(jvm.clock, span)));
         lines.push(format!("JVM: {}{}", jvm.runtime(), when.unwrap_or_default()));
-        lines.extend(headline_numbers(jvm).map(|numbers| format!("Pauses: {numbers}")));
-    }
-    lines.extend(report.requests.iter().map(|requests| format!("Requests: {}", requests.summary)));
-
-    let findings = report.findings_of(report.focus);
-    let findings: Vec<_> = findings.filter(|it| it.severity > Severity::Note).collect();
-    let listed = findings.iter().take(FINDINGS);
-    lines.extend(listed.map(|it| format!("• {} ({})", it.title, it.severity.label())));
-    if findings.len() > FINDINGS {
-        lines.push(format!("• and {}", plural((findings.len() - FINDINGS) as u64, "more finding")));
     }
     let mut lines: Vec<String> = lines.iter().map(|line| inert(line)).collect();
-
-    let steps = findings.iter().flat_map(|finding| &finding.next_steps);
-    if let Some(step) = steps.chain(&report.verdict.next_steps).next() {
+    for (number, step) in (1..).zip(&verdict.next_steps) {
         let command = step.command.as_ref().map(|it| format!(" `{}`", inert(it)));
-        lines.push(format!("Next: {}{}", inert(&step.action), command.unwrap_or_default()));
+        let (purpose, action) = (step.purpose.label(), inert(&step.action));
+        lines.push(format!("{number}. {purpose}: {action}{}", command.unwrap_or_default()));
     }
     lines.extend(link.map(printable));
     lines.join("\n") + "\n"

@@ -20,8 +20,7 @@ pub fn to_json(report: &Report) -> String {
     safe + "\n"
 }
 
-/// Opens a saved report, in the words that it was saved with. Fields that a later release added
-/// are ignored.
+/// Opens a saved report. Fields that a later release added are ignored.
 pub fn from_json(json: &str) -> Result<Report, OpenError> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -33,9 +32,13 @@ pub fn from_json(json: &str) -> Result<Report, OpenError> {
     if schema > SCHEMA {
         return Err(OpenError::TooNew(schema));
     }
-    let report = serde_json::from_str(json).map_err(damaged)?;
+    let mut report: Report = serde_json::from_str(json).map_err(damaged)?;
     if !indexes_hold(&report) {
         return Err(OpenError::Damaged("it refers to a JVM or chain that it lacks".to_owned()));
+    }
+    // The first release wrote no headline, and did not say which findings are symptoms.
+    if report.verdict.headline.is_empty() {
+        pausetrail_analyze::narrate_verdict(&mut report);
     }
     Ok(report)
 }

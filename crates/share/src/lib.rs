@@ -3,24 +3,21 @@
 //! Text from the input stays text in every one of them. This crate knows nothing of raw logs.
 
 mod chat;
-mod columns;
 mod csv;
-mod document;
 mod json;
 pub mod link;
 mod record;
 mod render;
-mod sections;
 pub mod words;
 
+use pausetrail_analyze::document;
+use pausetrail_report::document::Block;
 use pausetrail_report::{Comparison, Explanation, Report};
 
 pub use self::chat::to_chat;
 pub use self::csv::events_csv;
-pub use self::document::{Align, Column, Table};
 pub use self::json::{from_json, to_json};
 pub use self::record::{Conditions, DecisionRecord, Field};
-pub use self::sections::tables;
 
 /// Why a link or a saved report cannot be opened. Each message is whole, and says what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,10 +32,18 @@ pub enum OpenError {
     TooNew(u32),
     #[error("This saved report is damaged, or from a newer version: {0}. Save it again.")]
     Damaged(String),
+    #[error(
+        "This is a report that Pausetrail exported for people to read. Open the logs themselves, \
+         the report saved as JSON, or a link."
+    )]
+    Export,
 }
 
 /// Opens `text` if it is a saved report or holds a link. `None` means that it is neither.
 pub fn open(text: &str) -> Option<Result<Report, OpenError>> {
+    if render::is_export(text) {
+        return Some(Err(OpenError::Export));
+    }
     if json::starts_like_report(text) {
         return Some(from_json(text));
     }
@@ -51,7 +56,10 @@ pub fn open(text: &str) -> Option<Result<Report, OpenError>> {
 /// Whether a file that starts with these few kilobytes is worth giving, whole, to [`open`].
 pub fn may_be_report(head: &[u8]) -> bool {
     let head = String::from_utf8_lossy(head);
-    json::starts_like_report(&head) || link::find_in_text(&head).is_some() || is_bare_address(&head)
+    render::is_export(&head)
+        || json::starts_like_report(&head)
+        || link::find_in_text(&head).is_some()
+        || is_bare_address(&head)
 }
 
 /// Whether `text` is an address alone, as a link is once it has lost the part after `#`.
@@ -62,29 +70,40 @@ fn is_bare_address(text: &str) -> bool {
         && link::find_in_text(text).is_none()
 }
 
-/// The report for a terminal `width` columns wide. It has ANSI styles, for the caller to strip
-/// where they are not wanted, and no other control characters.
+/// The first screen, for a terminal `width` columns wide. It has ANSI styles, for the caller to
+/// strip where they are not wanted, and no other control characters.
 pub fn to_text(report: &Report, width: usize) -> String {
-    render::text(&sections::report(report), width)
+    let mut blocks = document::brief(report);
+    blocks.push(Block::small_print("--full shows every finding, table and line number."));
+    render::screenful(&blocks, report.focused(), width)
+}
+
+/// The whole report, styled as [`to_text`] is.
+pub fn to_full_text(report: &Report, width: usize) -> String {
+    let mut blocks = document::whole(report);
+    // The verdict has scrolled away by now.
+    blocks.push(Block::Verdict(report.verdict.status, report.verdict.headline.clone()));
+    render::text(&blocks, report.focused(), width)
 }
 
 pub fn to_markdown(report: &Report) -> String {
-    render::markdown(&sections::report(report))
+    render::markdown(&document::whole(report), report.focused())
 }
 
 /// One file, with its charts, that runs no script and loads nothing.
 pub fn to_html(report: &Report) -> String {
-    render::html(&sections::report(report), report)
+    render::html(&document::whole(report), report)
 }
 
 /// A comparison alone, styled as [`to_text`] is.
 pub fn comparison_to_text(comparison: &Comparison, width: usize) -> String {
-    render::text(&sections::comparison(comparison), width)
+    let heading = Block::Heading("Before and after".to_owned());
+    render::text(&[vec![heading], document::comparison(comparison)].concat(), None, width)
 }
 
 /// An explanation, styled as [`to_text`] is.
 pub fn explanation_to_text(explanation: &Explanation, width: usize) -> String {
-    render::text(&sections::explanation(explanation), width)
+    render::text(&document::explanation(explanation), None, width)
 }
 
 /// Whether every index in a report from outside points at something.

@@ -81,7 +81,7 @@ test("a damaged link says so, and shows no report", async ({ app, browser }) => 
   for (const [damaged, says] of [
     [link.slice(0, -40), "cut short"],
     [altered, "altered"],
-    [link.replace("#pt1.", "#pt9."), "newer version"],
+    [link.replace("#pt2.", "#pt9."), "newer version"],
   ]) {
     const other = await inFreshProfile(browser, damaged);
     await expect(other.alert).toContainText(says);

@@ -16,7 +16,7 @@ pub fn report(input: &[u8]) -> Option<Report> {
 
 /// Writes a report out, which reaches every number in it.
 pub fn show(report: &Report) {
-    let text = pausetrail_share::to_text(report, 100);
+    let text = pausetrail_share::to_full_text(report, 100);
     assert!(!text.is_empty());
 }
 
@@ -24,7 +24,7 @@ pub fn show(report: &Report) {
 pub fn link_around(payload: &[u8]) -> String {
     let sealed = [payload, &crc32fast::hash(payload).to_le_bytes()].concat();
     let data = base_x::encode(LINK_ALPHABET, &sealed);
-    format!("#pt1.{}.{data}", data.len())
+    format!("#pt2.{}.{data}", data.len())
 }
 
 /// The reverse of [`link_around`].

@@ -4,12 +4,18 @@ mod bar;
 mod header;
 mod welcome;
 
+use std::ops::RangeBounds;
+
 use leptos::prelude::*;
+use pausetrail_analyze::document::REGIONS;
 
 use crate::app::App;
 use crate::input::{self, DropAnywhere, InputPanel};
 use crate::sharing::DecisionRecord;
 use crate::{engine, regions, turns, workbench};
+
+/// How many sections one frame can draw.
+const SECTIONS_AT_ONCE: usize = 5;
 
 #[component]
 pub(crate) fn Page() -> impl IntoView {
@@ -38,14 +44,8 @@ pub(crate) fn Page() -> impl IntoView {
 fn report(app: App) -> AnyView {
     let steps: [fn() -> AnyView; 4] = [
         || view! { <workbench::Fleet /> <workbench::Timeline /> }.into_any(),
-        || {
-            view! {
-                <regions::Causes /> <regions::Chains /> <regions::Ooms />
-                <regions::Safepoints /> <regions::Tlab />
-            }
-            .into_any()
-        },
-        || view! { <regions::Numbers /> <regions::Evidence /> <regions::Requests /> }.into_any(),
+        || sections(..SECTIONS_AT_ONCE),
+        || (sections(SECTIONS_AT_ONCE..), view! { <regions::Requests /> }).into_any(),
         || view! { <workbench::Events /> <workbench::Compare /> <DecisionRecord /> }.into_any(),
     ];
     let drawn = RwSignal::new(0);
@@ -67,6 +67,13 @@ fn report(app: App) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// The timeline is left out, since the workbench draws it.
+fn sections(places: impl RangeBounds<usize>) -> AnyView {
+    let all = REGIONS.iter().filter(|region| region.id != workbench::TIMELINE).enumerate();
+    let wanted = all.filter(|(place, _)| places.contains(place));
+    wanted.map(|(_, region)| regions::section(App::get(), region)).collect_view().into_any()
 }
 
 fn after_next_frame(act: impl FnOnce() + 'static) {

@@ -95,5 +95,5 @@ fn contents(link: &MadeLink) -> AnyView {
         ("Readers", Some("Whoever carries it. The report is in the link itself.".to_owned())),
         ("Address", from_disk),
     ];
-    ui::known("terms small", rows)
+    ui::known("terms small", rows.into_iter().filter_map(|(term, it)| Some((term, it?))).collect())
 }

@@ -60,11 +60,11 @@ impl Bench {
     }
 
     /// Reads from the JVM in focus. Without one, gives the default.
-    pub(super) fn jvm<T: Default>(self, read: impl FnOnce(&JvmReport) -> T) -> T {
+    pub fn jvm<T: Default>(self, read: impl FnOnce(&JvmReport) -> T) -> T {
         self.app.report().and_then(|report| report.focused().map(read)).unwrap_or_default()
     }
 
-    pub(super) fn format(self) -> TimeFormat {
+    pub fn format(self) -> TimeFormat {
         self.time_mode.get().format(self.jvm(|jvm| jvm.clock))
     }
 

@@ -2,11 +2,9 @@
 
 use leptos::prelude::*;
 use pausetrail_chart::CauseMeasure;
-use pausetrail_report::{CauseRow, EventKind};
 
 use super::Bench;
 use super::chart::{Chart, Swatch};
-use crate::app::App;
 
 /// The causes of the JVM in focus, by count and by paused time. A bar leads to its events.
 #[component]
@@ -14,7 +12,7 @@ pub(crate) fn CausesChart() -> impl IntoView {
     let bench = Bench::get();
     let on_pick = Callback::new(move |index: usize| {
         if let Some(cause) = bench.jvm(|jvm| jvm.causes.get(index).cloned()) {
-            list_cause(bench.app, &cause);
+            bench.list_events(cause.events());
         }
     });
     let chart = move |measure: CauseMeasure| {
@@ -36,11 +34,4 @@ pub(crate) fn CausesChart() -> impl IntoView {
         <div class="side-by-side" hidden=move || bench.jvm(|jvm| jvm.causes.is_empty())>{CauseMeasure::ALL.map(chart).collect_view()}</div>
         <ul class="legend">{legend}</ul>
     }
-}
-
-/// Lists the events that a row counts.
-pub(crate) fn list_cause(app: App, row: &CauseRow) {
-    let pauses = row.by_kind.iter().map(|tally| EventKind::Pause(tally.kind));
-    let kinds = pauses.chain((row.cycles > 0).then_some(EventKind::Cycle)).collect();
-    app.list_events(kinds, row.cause.clone().unwrap_or_default());
 }

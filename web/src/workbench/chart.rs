@@ -13,11 +13,11 @@ use crate::app::App;
 use crate::turns;
 
 /// Lays a figure out for a width in CSS pixels.
-pub(super) type Layout = Callback<f64, Figure>;
+pub(crate) type Layout = Callback<f64, Figure>;
 
 /// A chart as wide as its container. It redraws when the data, width, theme or screen changes.
 #[component]
-pub(super) fn Chart(
+pub(crate) fn Chart(
     layout: Layout,
     /// The chart in one sentence.
     label: Signal<String>,
@@ -130,7 +130,7 @@ pub(super) fn pixels(length: f64) -> String {
 
 /// The symbol of a series in its colour. It goes beside a label that says the same.
 #[component]
-pub(super) fn Swatch(series: Series) -> impl IntoView {
+pub(crate) fn Swatch(series: Series) -> impl IntoView {
     let app = App::get();
     let corner = |&(x, y): &(f64, f64)| format!("{:.0}% {:.0}%", 50.0 + 50.0 * x, 50.0 + 50.0 * y);
     let shape = series.symbol().outline().map_or("circle(42%)".to_owned(), |corners| {

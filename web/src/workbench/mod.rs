@@ -15,7 +15,8 @@ mod time_mode;
 mod timeline;
 
 pub(crate) use bench::Bench;
-pub(crate) use causes::{CausesChart, list_cause};
+pub(crate) use causes::CausesChart;
+pub(crate) use chart::{Chart, Swatch};
 pub(crate) use compare::Compare;
 pub(crate) use drawer::Drawer;
 pub(crate) use events::Events;

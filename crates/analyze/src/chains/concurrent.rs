@@ -8,7 +8,7 @@ use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger}
 use super::climb::{Climb, HeapLimit, Reached};
 use crate::metrics::memory_stalls;
 use crate::scope::{Scope, touching};
-use crate::views::causes::cycles_with_causes;
+use crate::sections::causes::cycles_with_causes;
 use crate::vocabulary::{cause_class, is_metaspace};
 
 /// One climb for each stretch in which some thread was waiting for memory.

@@ -6,7 +6,7 @@ use pausetrail_model::{Bytes, ClassHistogram};
 use pausetrail_report::{ClassRow, HistogramView};
 
 use crate::scope::Scope;
-use crate::views::largest;
+use crate::sections::largest;
 
 const MOST_ROWS: usize = 10;
 

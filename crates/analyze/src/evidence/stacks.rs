@@ -7,7 +7,7 @@ use pausetrail_model::{Bytes, Name, Nanos, SampleKind, Share, Span, StackSample}
 use pausetrail_report::{StackAnswer, StackQuestion, StackRow};
 
 use crate::scope::{Scope, touching};
-use crate::views::largest;
+use crate::sections::largest;
 use crate::vocabulary::is_gc_call;
 
 const MOST_ROWS: usize = 8;

@@ -11,7 +11,7 @@ fn each_format_starts_as_it_should() {
         ("html", "<!doctype html>"),
         ("csv", "jvm,run,time_s,"),
         ("record", "# Decision record"),
-        ("link --base-url https://gc.example.com/", "https://gc.example.com/#pt1."),
+        ("link --base-url https://gc.example.com/", "https://gc.example.com/#pt2."),
     ] {
         let outcome = scratch.run(&format!("oom.log --format {format}"));
         assert!(outcome.succeeds().starts_with(start), "{format}");
@@ -28,7 +28,7 @@ fn a_link_needs_an_address_and_comes_with_an_account_of_what_it_holds() {
     scratch.run("oom.log --format link --base-url https://x/").exits(0, "file 1 is oom.log");
     let chat = scratch.run("oom.log --format chat --base-url https://x/ --link-names all");
     chat.exits(0, "It names oom.log");
-    assert!(chat.out.lines().last().unwrap().starts_with("https://x/#pt1."));
+    assert!(chat.out.lines().last().unwrap().starts_with("https://x/#pt2."));
 }
 
 #[test]

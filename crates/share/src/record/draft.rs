@@ -1,11 +1,12 @@
 //! The first draft of each field of the decision record.
 
 use pausetrail_model::{Bytes, EvidenceKind, or_absent, plural};
-use pausetrail_report::{Finding, FindingId, JvmReport, Purpose, Report, Severity, Step};
+use pausetrail_report::{
+    Finding, FindingId, JvmReport, Purpose, Report, Severity, Step, headline_numbers, identity,
+    period, places,
+};
 
 use super::{Conditions, Field};
-use crate::sections::headline_numbers;
-use crate::words::{identity, period, places};
 
 /// How much room the option to scale adds, and how much more than the heap a dump's disk needs.
 const SCALE_FACTOR: f64 = 1.5;

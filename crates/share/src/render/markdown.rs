@@ -1,70 +1,83 @@
-//! A document as Markdown, with GitHub's tables.
+//! Blocks as Markdown, with GitHub's tables.
 
-use pausetrail_report::Step;
+use pausetrail_report::document::{Block, Fold};
+use pausetrail_report::{JvmReport, Step};
 
 use super::sketch::sketch;
-use crate::document::{Align, Block, Document, Table};
+use super::{Grid, TITLE, fields_of, outline, shown};
 use crate::words::printable;
 
 const SKETCH_COLUMNS: usize = 56;
 
-pub(crate) fn markdown(document: &Document) -> String {
-    let blocks: Vec<String> = document.blocks.iter().filter_map(block).collect();
-    format!("# Pausetrail report\n\n{}\n", blocks.join("\n\n"))
+pub(crate) fn markdown(blocks: &[Block], jvm: Option<&JvmReport>) -> String {
+    format!("# {TITLE}\n\n{}\n", all(blocks, jvm))
 }
 
-fn block(block: &Block) -> Option<String> {
-    Some(match block {
-        Block::Verdict(status, summary) => {
-            format!("**{}:** {}", status.label().to_uppercase(), escape(summary))
+fn all(blocks: &[Block], jvm: Option<&JvmReport>) -> String {
+    paragraphs(shown(blocks).map(|it| block(it, jvm)))
+}
+
+fn block(block: &Block, jvm: Option<&JvmReport>) -> String {
+    match block {
+        Block::Verdict(status, headline) => {
+            format!("**{}: {}**", status.label().to_uppercase(), escape(headline))
         }
         Block::Heading(title) => format!("## {}", escape(title)),
-        Block::Subheading(Some(severity), title) => {
-            format!("### {}: {}", severity.label().to_uppercase(), escape(title))
-        }
-        Block::Subheading(None, title) => format!("### {}", escape(title)),
-        Block::Paragraph(text) | Block::SmallPrint(text) => escape(text),
-        Block::Fields(fields) => lines(
-            fields.iter().map(|(label, it)| format!("- **{}:** {}", escape(label), escape(it))),
+        Block::Subheading(title) => format!("### {}", escape(title)),
+        Block::Paragraph(text) | Block::SmallPrint(text) => escape(&text.plain()),
+        Block::Fields(_) | Block::Figures(_) | Block::Assumptions(_) => lines(
+            fields_of(block)
+                .iter()
+                .map(|(label, it)| format!("- **{}:** {}", escape(label), escape(it))),
         ),
-        Block::Steps(steps) => lines(steps.iter().map(step)),
-        Block::Table(it) => table(it),
-        Block::Verbatim(text) => fenced(text, ""),
-        Block::Timeline(jvm) => fenced(&sketch(jvm, SKETCH_COLUMNS), ""),
-        Block::CauseCharts(_) => return None,
-    })
+        Block::Steps(steps) => lines((1..).zip(steps).map(step)),
+        Block::Table(it) => table(&Grid::of(it)),
+        Block::Tree(nodes) => fenced(&outline(nodes, 0), ""),
+        Block::Lines(text) => fenced(text, ""),
+        Block::Chart(chart) => fenced(&sketch(*chart, jvm, SKETCH_COLUMNS), ""),
+        Block::Empty(empty) => {
+            paragraphs([escape(&empty.reason), fenced(empty.flags.as_slice(), "")].into_iter())
+        }
+        Block::Fold(Fold { summary, blocks, .. }) => {
+            format!("### {}\n\n{}", escape(&summary.plain()), all(blocks, jvm))
+        }
+        Block::Nested(blocks) | Block::Notice(_, blocks) => all(blocks, jvm),
+        Block::Columns(columns) => paragraphs(columns.iter().map(|blocks| all(blocks, jvm))),
+    }
+}
+
+fn paragraphs(parts: impl Iterator<Item = String>) -> String {
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 fn lines(lines: impl Iterator<Item = String>) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn step(step: &Step) -> String {
-    let mut item = format!("1. {}", escape(&step.action));
-    if !step.cost.is_empty() {
-        item += &format!(" *Cost:* {}", escape(&step.cost));
-    }
+fn step((number, step): (u32, &Step)) -> String {
+    let (purpose, action, cost) = (step.purpose.label(), escape(&step.action), escape(&step.cost));
+    let mut item = format!("{number}. **{purpose}:** {action} *Cost:* {cost}");
     if let Some(command) = &step.command {
         let command: Vec<String> = command.lines().map(str::to_owned).collect();
-        item += &format!("\n{}", fenced(&command, "   "));
+        item += &format!("\n{}", fenced(&command, "    "));
     }
     item
 }
 
-fn table(table: &Table) -> String {
+fn table(grid: &Grid) -> String {
     let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let titles = table.columns.iter().map(|column| escape(&column.title));
-    let rules = table.columns.iter().map(|column| match column.align {
-        Align::Left => "---".to_owned(),
-        Align::Right => "--:".to_owned(),
-    });
     let cell = |cell: &String| cell.lines().map(escape).collect::<Vec<_>>().join(" ← ");
-    let body = table.rows.iter().map(|cells| row(cells.iter().map(cell).collect()));
-    lines([row(titles.collect()), row(rules.collect())].into_iter().chain(body))
+    let rules = grid.is_number.iter().map(|&it| if it { "--:" } else { "---" }.to_owned());
+    let head = [row(grid.titles.iter().map(cell).collect()), row(rules.collect())];
+    let body = grid.rows.iter().map(|cells| row(cells.iter().map(cell).collect()));
+    paragraphs([lines(head.into_iter().chain(body))].into_iter().chain(grid.more.clone()))
 }
 
 /// The fence is longer than any run of backticks inside it, so nothing inside can close it.
 fn fenced(text: &[String], indent: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
     let runs = text.iter().flat_map(|line| line.split(|c| c != '`'));
     let fence = "`".repeat(runs.map(str::len).max().unwrap_or(0).max(2) + 1);
     let body = lines(text.iter().map(|line| format!("{indent}{}", printable(line))));

@@ -1,31 +1,39 @@
 //! The timeline in block characters, for formats that have no pictures.
 
 use pausetrail_model::{Bytes, Moment, Nanos};
-use pausetrail_report::{JvmReport, MarkerKind, SizePoint, TimePoint};
-
-use crate::columns::Columns;
-use crate::words::period;
+use pausetrail_report::document::{Chart, Plot};
+use pausetrail_report::{JvmReport, MarkerKind, SizePoint, TimeColumns, TimePoint, period};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-/// A line for each track that has data, then the time that they cover.
-pub(super) fn sketch(jvm: &JvmReport, columns: usize) -> Vec<String> {
+/// A line for each track that has data. A chart that tracks cannot stand for gives none.
+pub(super) fn sketch(chart: Chart, jvm: Option<&JvmReport>, columns: usize) -> Vec<String> {
+    let Some(jvm) = jvm else { return Vec::new() };
     let timeline = &jvm.timeline;
-    let strip = Strip(Columns { span: timeline.span, count: columns.max(1) });
+    let strip = Strip(TimeColumns { span: timeline.span, count: columns.max(1) });
     let pauses: Vec<TimePoint> =
         timeline.pauses.iter().flat_map(|series| &series.points).copied().collect();
-    let tracks = [
-        ("Heap after GC", strip.sizes(&timeline.heap_after)),
-        ("Pauses", strip.times(&pauses)),
-        ("To safepoint", strip.times(&timeline.time_to_safepoint)),
-        ("Stalls", strip.times(&timeline.stalls)),
-        ("Chains, OOMs", strip.markers(jvm)),
-        ("", Some(period(jvm.clock, timeline.span))),
-    ];
+    let heap = ("Heap after GC", strip.sizes(&timeline.heap_after));
+    let metaspace = ("Metaspace", strip.sizes(&timeline.metaspace));
+    let pauses = ("Pauses", strip.times(&pauses));
+    let waits = ("To safepoint", strip.times(&timeline.time_to_safepoint));
+    let stalls = ("Stalls", strip.times(&timeline.stalls));
+    let tracks = match chart {
+        Chart::Evidence(Plot::Heap | Plot::Pauses, _) => vec![heap, pauses],
+        Chart::Evidence(Plot::Metaspace, _) => vec![metaspace, pauses],
+        Chart::Evidence(Plot::Waits, _) => {
+            vec![if stalls.1.is_some() { stalls } else { waits }, pauses]
+        }
+        Chart::Timeline => {
+            let when = ("", Some(period(jvm.clock, timeline.span)));
+            vec![heap, metaspace, pauses, waits, stalls, ("Chains, OOMs", strip.markers(jvm)), when]
+        }
+        Chart::Causes => Vec::new(),
+    };
     tracks.into_iter().filter_map(|(name, track)| Some(format!("{name:<14}{}", track?))).collect()
 }
 
-struct Strip(Columns);
+struct Strip(TimeColumns);
 
 impl Strip {
     fn sizes(&self, points: &[SizePoint]) -> Option<String> {

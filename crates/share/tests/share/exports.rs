@@ -1,8 +1,10 @@
 //! Each export says what the report says, and lets no text from the input act.
 
 use pausetrail_report::{EventQuery, Report};
-use pausetrail_share::{Conditions, DecisionRecord};
-use pausetrail_share::{events_csv, from_json, to_chat, to_html, to_json, to_markdown, to_text};
+use pausetrail_share::{Conditions, DecisionRecord, OpenError, may_be_report, open};
+use pausetrail_share::{
+    events_csv, from_json, to_chat, to_full_text, to_html, to_json, to_markdown,
+};
 use serde_json::Value;
 
 use crate::common::{every_report, evidence, incident, sample};
@@ -18,7 +20,7 @@ const REGIONS: [&str; 7] = [
 ];
 
 fn plain(report: &Report, width: usize) -> String {
-    anstream::adapter::strip_str(&to_text(report, width)).to_string()
+    anstream::adapter::strip_str(&to_full_text(report, width)).to_string()
 }
 
 #[test]
@@ -49,9 +51,19 @@ fn every_sample_exports_without_a_hole() {
 fn chat_has_the_verdict_first_and_the_link_last() {
     let report = incident();
     let chat = to_chat(&report, Some("https://gc.example.com/#pt1.3.abc"));
-    assert!(chat.starts_with(&format!("CRITICAL: {}\n", report.verdict.summary)));
-    assert!(chat.contains("\nNext: "));
+    assert!(chat.starts_with(&format!("CRITICAL: {}\n", report.verdict.headline)));
+    assert!(chat.contains("\n1. Now: "));
     assert!(chat.ends_with("\nhttps://gc.example.com/#pt1.3.abc\n"));
+}
+
+#[test]
+fn an_export_that_is_opened_again_is_named_rather_than_read_as_a_log() {
+    let report = incident();
+    let record = DecisionRecord::new(&report, Conditions::of(&report)).to_markdown();
+    for export in [to_markdown(&report), to_html(&report), record] {
+        assert!(may_be_report(export.as_bytes()));
+        assert_eq!(open(&export), Some(Err(OpenError::Export)));
+    }
 }
 
 const HOSTILE: &str =
@@ -107,7 +119,7 @@ fn text_from_the_input_stays_text() {
     let report = hostile_report();
     let record = DecisionRecord::new(&report, Conditions::default()).to_markdown();
     let (html, markdown, chat) = (to_html(&report), to_markdown(&report), to_chat(&report, None));
-    let unstyled = to_text(&report, 100).replace("\x1b[", "");
+    let unstyled = to_full_text(&report, 100).replace("\x1b[", "");
     for export in [&html, &markdown, &chat, &record, &unstyled, &to_json(&report)] {
         assert!(export.contains("alert(1)"));
         assert_eq!(

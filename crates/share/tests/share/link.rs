@@ -4,7 +4,7 @@ use pausetrail_analyze::{analyze, compare};
 use pausetrail_model::{Moment, Span};
 use pausetrail_report::{Finding, Question, Report, TimePoint};
 use pausetrail_share::link::{self, Link, MAX_LENGTH, Names, Options};
-use pausetrail_share::{to_json, to_text};
+use pausetrail_share::{to_full_text, to_json};
 
 use crate::common::{every_report, evidence, incident, report, sample};
 
@@ -159,7 +159,16 @@ fn the_window_and_the_comparison_travel() {
 fn a_link_made_from_a_link_opens_the_same() {
     let (_, first) = share(&fleet(60, 41), Names::Aliases);
     let (_, second) = share(&first, Names::Aliases);
-    assert_eq!(to_text(&second, 100), to_text(&first, 100));
+    assert_eq!(to_full_text(&second, 100), to_full_text(&first, 100));
+}
+
+#[test]
+fn a_link_to_many_files_counts_them_all() {
+    let log = sample("21-g1-healthy.log");
+    let names: Vec<String> = (0..200).map(|copy| format!("gc.log.{copy}")).collect();
+    let (_, opened) = share(&report(names.iter().map(|it| (&**it, &*log))), Names::Aliases);
+    assert!(opened.sources.len() < 200);
+    assert_eq!(opened.source_count(), 200);
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod frozen;
 mod json;
 mod link;
 mod record;
+mod reports;

@@ -1,13 +1,13 @@
 //! Before and after: two inputs, two JVMs or two ranges.
 
-mod outcome;
 mod side;
 
 use leptos::prelude::*;
-use pausetrail_analyze::compare;
+use pausetrail_analyze::{compare, document};
 
 use self::side::{Side, SideCard};
 use super::Bench;
+use crate::regions;
 use crate::ui::Region;
 
 #[component]
@@ -25,7 +25,8 @@ pub(crate) fn Compare() -> impl IntoView {
     });
     on_cleanup(move || app.comparison.set(None));
     let carried = move || app.report()?.comparison.clone();
-    let outcome = move || app.comparison.get().or_else(carried).map(outcome::show);
+    let show = move |it| regions::blocks(app, &document::comparison(&it));
+    let outcome = move || app.comparison.get().or_else(carried).map(show);
     let is_carried = move || app.comparison.read().is_none() && carried().is_some();
     let hint = move || match (is_carried(), app.comparison.read().is_some()) {
         (true, _) => "This comparison came with the report.",

@@ -5,17 +5,19 @@ mod toolbar;
 mod tracks;
 
 use leptos::prelude::*;
-use pausetrail_chart::{DataTable, Series, Track, histogram, histogram_summary, histogram_table};
+use pausetrail_analyze::document::REGIONS;
+use pausetrail_chart::{DataTable, Track, histogram, histogram_summary, histogram_table};
 use pausetrail_model::PauseKind;
-use pausetrail_report::{EventKind, EventQuery, JvmReport, KindDistribution};
-use pausetrail_share::{Align, Column, Table, tables};
+use pausetrail_report::document::Table;
+use pausetrail_report::{EventKind, EventQuery, JvmReport};
 
 use self::toolbar::{Toolbar, Trail};
 use self::tracks::{Overview, Tracks};
-use super::chart::{Chart, Swatch};
+use super::chart::Chart;
 use super::{Bench, TIMELINE};
 use crate::app::App;
-use crate::ui::{Grid, Region, empty_reason, lead};
+use crate::regions;
+use crate::ui::Region;
 
 #[component]
 pub(crate) fn Timeline() -> impl IntoView {
@@ -34,7 +36,7 @@ pub(crate) fn Timeline() -> impl IntoView {
             </div>
         }
     };
-    let reason = move || bench.jvm(|jvm| jvm.empty.timeline.as_ref().map(empty_reason));
+    let reason = move || described(bench.app);
     view! {
         <Region id=TIMELINE title="Timeline" about="What happened when?">
             {move || if has_tracks.get() { charts().into_any() } else { reason.into_any() }}
@@ -74,17 +76,15 @@ fn PauseLengths() -> impl IntoView {
                 <figcaption>"Pause lengths " <span class="summary">{label}</span></figcaption>
                 <Chart layout label on_pick/>
             </figure>
-            {bench.app.draw(|app, _, jvm| percentiles(app, jvm))}
+            {described(bench.app)}
         </div>
     }
 }
 
-fn percentiles(app: App, jvm: &JvmReport) -> AnyView {
-    let kinds = jvm.metrics.pauses_by_kind.iter().map(|&KindDistribution { kind, .. }| {
-        let list = move || app.list_events(vec![EventKind::Pause(kind)], String::new());
-        view! { <Swatch series=Series::Pause(kind)/>{lead(app, kind.label(), list)} }.into_any()
-    });
-    Grid::new("Pauses by kind", tables::pauses_by_kind(jvm)).with("Pause", kinds.collect()).draw()
+/// What the report says of the timeline, beside its charts.
+fn described(app: App) -> AnyView {
+    let region = REGIONS.iter().find(|region| region.id == TIMELINE);
+    region.map(|region| regions::contents(app, region.describe)).into_any()
 }
 
 /// A table for each chart. They are built only while they are on show.
@@ -110,8 +110,10 @@ fn Data() -> impl IntoView {
 }
 
 fn data_table(DataTable { caption, head, rows }: DataTable) -> impl IntoView {
-    let aligns = std::iter::once(Align::Left).chain(std::iter::repeat(Align::Right));
-    let columns = head.into_iter().zip(aligns).map(|(title, align)| Column { title, align });
-    let table = Grid::new(&caption, Table { columns: columns.collect(), rows }).draw();
+    let columns = head.iter().enumerate();
+    let table = columns.fold(Table::of(&caption, &rows), |table, (at, title)| {
+        table.column(title, at > 0, &|row| row.get(at).into())
+    });
+    let table = regions::blocks(App::get(), &[table.block()]);
     view! { <figure class="data-table"><figcaption>{caption}</figcaption>{table}</figure> }
 }

@@ -11,7 +11,7 @@ use pausetrail_report::{
 use self::align::{Aligned, Placed};
 use self::stops::Stops;
 use crate::scope::Scope;
-use crate::views::largest;
+use crate::sections::largest;
 
 const MOST_ROWS: usize = 50;
 /// Chance, and other clocks, are tried on this many of the slow requests at most.

@@ -48,12 +48,8 @@ const LAYERS: [(EvidenceKind, &str, &str); 7] = [
 pub(super) fn panel(jvm: &JvmReport, has_requests: bool) -> Panel {
     let has =
         |layer| jvm.layers.contains(&layer) || (layer == EvidenceKind::Requests && has_requests);
-    let columns = [
-        ("EvidenceKind", Text),
-        ("Present", Text),
-        ("Can prove", Text),
-        ("Cannot prove alone", Text),
-    ];
+    let columns =
+        [("Evidence", Text), ("Present", Text), ("Can prove", Text), ("Cannot prove alone", Text)];
     let mut panel = titled("Evidence", &columns);
     let extra = jvm.layers.iter().filter(|layer| LAYERS.iter().all(|known| known.0 != **layer));
     let present =
