@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use encoding_rs::UTF_8;
 use pausetrail_model::Evidence;
-use pausetrail_read::Reader;
+use pausetrail_read::{Reader, may_hold_heap_dump};
 use pausetrail_report::{Problem, Report};
 use pausetrail_share::{link, may_be_report};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::heap_dump;
 use crate::progress::Progress;
 use crate::terminal::complain;
 
@@ -140,16 +141,29 @@ impl Batch {
             let is_log = !self.may_be_report(&head(&mut file)?);
             file.rewind()?;
             if is_log {
-                self.reader.read(&name(path), progress.watch(file));
-                self.read += 1;
+                self.read_file(path, &file, progress);
                 return Ok(None);
             }
         }
         self.read_stream(path, progress.watch(file))
     }
 
+    fn read_file(&mut self, path: &Path, file: &File, progress: &mut Progress) {
+        self.reader.read(&name(path), progress.watch(file));
+        heap_dump::read_found(&mut self.reader, &name(path), file, progress);
+        self.read += 1;
+    }
+
     fn read_stream(&mut self, path: &Path, mut input: impl Read) -> io::Result<Option<Opened>> {
         let mut start = head(&mut input)?;
+        // A heap dump is read twice, so a pipe is kept in a file that has no name.
+        if may_hold_heap_dump(&start)
+            && let Ok(mut kept) = tempfile::tempfile()
+        {
+            io::copy(&mut start.as_slice().chain(input), &mut kept)?;
+            self.read_file(path, &kept, &mut Progress::new(Some(kept.metadata()?.len())));
+            return Ok(None);
+        }
         if self.may_be_report(&start) {
             input.by_ref().take(MAX_REPORT_BYTES).read_to_end(&mut start)?;
             match pausetrail_share::open(&text(&start)) {

@@ -3,6 +3,7 @@
 mod arguments;
 mod collect;
 mod commands;
+mod heap_dump;
 mod input;
 mod output;
 mod progress;

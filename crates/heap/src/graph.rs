@@ -8,6 +8,7 @@ use crate::column::{Column, ones};
 
 pub(crate) struct Graph {
     pub taken_millis: u64,
+    pub file_bytes: u64,
     pub incomplete: bool,
     pub layout: ObjectLayout,
     pub classes: Vec<Class>,
@@ -23,6 +24,9 @@ pub(crate) struct Graph {
     pub references: Column,
     /// Each direct buffer that owns its memory, and its capacity.
     pub direct_buffers: Vec<(u32, u32)>,
+    /// Where the JVM keeps its record of the Reference Handler, a thread that never ends.
+    pub handler_address: Option<u64>,
+    pub direct_memory_limit: Option<u64>,
 }
 
 pub(crate) struct Class {

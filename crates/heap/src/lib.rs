@@ -31,7 +31,7 @@ mod summary;
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use pausetrail_model::Count;
+use pausetrail_model::{Bytes, Count, HeapReading};
 
 use crate::dominators::Dominators;
 pub use crate::explorer::Explorer;
@@ -88,9 +88,9 @@ impl Heap {
         Self { graph, dominators, claims }
     }
 
-    /// When the dump was taken, in milliseconds since the Unix epoch.
-    pub fn taken_millis(&self) -> u64 {
-        self.graph.taken_millis
+    /// The summary, with the size of the file.
+    pub fn reading(&self) -> HeapReading {
+        HeapReading { size: Bytes(self.graph.file_bytes), dump: self.summary() }
     }
 }
 

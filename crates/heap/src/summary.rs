@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Bytes, FailedThread, HeapDump, Holder, HolderKind, ObjectCount, Reachable};
+use pausetrail_model::{
+    Bytes, FailedThread, HeapDump, Holder, HolderKind, ObjectCount, Reachable, WallTime,
+};
 
 use crate::graph::{Frame, Graph};
 use crate::paths::Paths;
@@ -49,10 +51,16 @@ impl Heap {
         let kept = buffers.clone().filter_map(|(holder, amount)| Some((holder?, amount)));
         let buffer_holders = tallies(kept, holder_name);
         let dead = buffers.filter(|(holder, _)| holder.is_none());
+        let nanos = i64::try_from(graph.taken_millis).ok().and_then(|it| it.checked_mul(1_000_000));
         HeapDump {
+            file: String::new(),
+            taken: nanos.map(WallTime).filter(|taken| !taken.is_undated()),
+            at: None,
+            seems_roomy: graph.direct_memory_limit.is_some_and(|limit| limit / 2 >= strong),
             objects: classes.iter().map(|class| class.count).sum(),
             bytes: total(&classes),
             incomplete: graph.incomplete,
+            process: graph.handler_address.map(|it| (it % u64::from(u16::MAX)) as u16),
             layout: graph.layout,
             reachable: Reachable {
                 strongly: reachable_strongly,

@@ -15,7 +15,7 @@ choices! { Plain;
     EvidenceKind {
         GcLog = 0, SafepointLog = 1, Jstat = 2, Beans = 3, Jfr = 4, Histogram = 5, Requests = 6,
         Errors = 7, Settings = 8, SecondHand = 9,
-        ThreadDump = 20, Profile = 21,
+        ThreadDump = 20, Profile = 21, HeapDump = 30,
     }
     PauseKind {
         Young = 0, Mixed = 1, Full = 2, InitialMark = 3, Remark = 4, Cleanup = 5, CyclePhase = 6,

@@ -16,6 +16,7 @@ pub enum EvidenceKind {
     ThreadDump,
     /// The output of async-profiler.
     Profile,
+    HeapDump,
     Requests,
     /// Exceptions, crash banners and kernel messages.
     Errors,
@@ -36,6 +37,7 @@ impl EvidenceKind {
             Self::Histogram => "Class histogram",
             Self::ThreadDump => "Thread dump",
             Self::Profile => "Profile",
+            Self::HeapDump => "Heap dump",
             Self::Requests => "Request times",
             Self::Errors => "Error output",
             Self::Settings => "Flags and limits",

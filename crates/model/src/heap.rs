@@ -1,17 +1,38 @@
 //! What a heap dump comes to. It has names of code and threads, and no value from the heap.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Bytes, Origin, is_synthetic_field, simple_class, simple_member};
+use crate::{Bytes, Count, Moment, Origin, WallTime, frame, is_synthetic_field, simple_class};
+
+/// A dump, with what its file says of itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeapReading {
+    /// Of the file, unpacked.
+    pub size: Bytes,
+    pub dump: HeapDump,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct HeapDump {
+    /// Private. Like `at`, it is set once the dump has been attached to its JVM.
+    pub file: String,
+    #[serde(rename = "taken_epoch_s")]
+    pub taken: Option<WallTime>,
+    /// On the JVM's axis, if the clocks allow it to be placed there.
+    #[serde(rename = "at_s")]
+    pub at: Option<Moment>,
     pub objects: u64,
     /// What the objects took in the heap, reachable or not.
     pub bytes: Bytes,
     /// The file is cut off or damaged, so every figure is a lower bound.
     pub incomplete: bool,
+    /// A hash that is the same in the dumps of one process, and seldom in those of two.
+    pub process: Option<u16>,
+    /// The limit on direct memory, which by default is the maximum heap, is twice what is in use.
+    pub seems_roomy: bool,
     pub layout: ObjectLayout,
     pub reachable: Reachable,
     /// Largest first. No byte is counted twice.
@@ -30,6 +51,13 @@ pub struct HeapDump {
     pub classes: Vec<ObjectCount>,
     /// The thread that ran out, in a dump that the JVM wrote on OutOfMemoryError.
     pub failed_thread: Option<FailedThread>,
+}
+
+impl HeapDump {
+    /// Whether what `later` has more of has grown.
+    pub fn is_earlier_look_at(&self, later: &Self) -> bool {
+        self.process == later.process && self.taken < later.taken && !self.incomplete
+    }
 }
 
 /// The sizes in bytes that the addresses of the objects imply.
@@ -72,6 +100,8 @@ pub struct Holder {
     pub name: String,
     pub kind: HolderKind,
     pub retained_bytes: Bytes,
+    /// What it retained, at most, in the first dump of the same process.
+    pub earlier_bytes: Option<Bytes>,
     /// How many objects it refers to directly: for a ThreadLocal, one in each thread.
     pub references: u64,
     /// Set if only the stacks of threads lead to it.
@@ -109,6 +139,18 @@ pub enum HolderKind {
 }
 
 impl HolderKind {
+    pub const ALL: [Self; 9] = [
+        Self::Static,
+        Self::Field,
+        Self::ThreadLocal,
+        Self::Local,
+        Self::Threads,
+        Self::Classes,
+        Self::Native,
+        Self::Finalizer,
+        Self::Lost,
+    ];
+
     /// The name of a holder that has none in the code.
     pub fn words(self) -> &'static str {
         match self {
@@ -192,21 +234,42 @@ impl PathStep {
             let is_authored = Origin::of(&step.name) > Origin::Jdk && !is_synthetic_field(field);
             let unnamed = |kind: HolderKind| (kind, kind.words());
             holder = match step.kind {
-                StepKind::Static => (HolderKind::Static, simple_member(&step.name)),
-                StepKind::Local => (HolderKind::Local, simple_member(&step.name)),
+                StepKind::Static => (HolderKind::Static, frame::short(&step.name)),
+                StepKind::Local => (HolderKind::Local, frame::short(&step.name)),
                 StepKind::Thread => unnamed(HolderKind::Threads),
                 StepKind::Gap if index == 0 => unnamed(HolderKind::Lost),
-                StepKind::Field if is_authored => (HolderKind::Field, simple_member(&step.name)),
+                StepKind::Field if is_authored => (HolderKind::Field, frame::short(&step.name)),
                 StepKind::Field if step.name.ends_with("ThreadLocalMap$Entry.value") => {
                     unnamed(HolderKind::ThreadLocal)
                 }
                 StepKind::Field if step.name == "java.lang.Thread.contextClassLoader" => {
-                    (HolderKind::Field, simple_member(&step.name))
+                    (HolderKind::Field, frame::short(&step.name))
                 }
                 _ => holder,
             };
         }
         holder
+    }
+}
+
+impl fmt::Display for PathStep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, class) = (&self.name, simple_class(&self.class));
+        match self.kind {
+            StepKind::Static => write!(f, "static {name}"),
+            StepKind::Field => f.write_str(name),
+            StepKind::Element => f.write_str("an element"),
+            StepKind::Thread => write!(f, "thread {name}"),
+            StepKind::Local => write!(f, "a local of {name}"),
+            StepKind::Class => return write!(f, "class {}", self.class),
+            StepKind::Loader => f.write_str("its loader"),
+            StepKind::Native => f.write_str("native code"),
+            StepKind::Gap => f.write_str("…"),
+        }?;
+        if self.times > 1 {
+            write!(f, " ({} times)", Count(self.times))?;
+        }
+        write!(f, " → {class}")
     }
 }
 
@@ -248,33 +311,19 @@ pub struct FailedThread {
     pub frames: Vec<String>,
 }
 
-/// A row of the tree that the page opens on demand, or of its list of classes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct HeapRow {
-    pub id: u32,
-    /// A holder or a class.
+/// A recording's samples of objects that are still alive, less those from its first quarter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OldObjects {
+    /// Most samples first.
+    pub holders: Vec<OldObjectHolder>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OldObjectHolder {
     pub name: String,
-    /// The field that leads to these objects, or the kind of a holder.
-    pub note: String,
-    pub objects: u64,
-    pub own_bytes: Bytes,
-    pub retained_bytes: Bytes,
-    pub has_children: bool,
-}
-
-/// What the page may ask of a dump whose graph is still in memory.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum HeapQuestion {
-    Holders,
-    Children { row: u32 },
-    Classes { search: String },
-    Path { row: u32 },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum HeapAnswer {
-    /// The largest rows, and how many smaller ones are left out.
-    Rows { rows: Vec<HeapRow>, more: u64 },
-    /// To the largest object of the row. It is empty if none is strongly reachable.
-    Path(Vec<PathStep>),
+    pub kind: HolderKind,
+    pub samples: u64,
+    /// The class in its collection under which most samples are, and the method that made most.
+    pub class: Option<String>,
+    pub allocated_in: Option<String>,
 }

@@ -1,92 +1,61 @@
 //! Whose code a class is, and how its author would name it.
 
-/// Who wrote a class, as far as its package tells.
+use crate::frame;
+
+/// Who wrote a class, as [`frame::Origin`] tells it, but with containers apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     /// A collection, cache or reference, whose fields say nothing of why it is kept.
     Container,
     Jdk,
-    /// A well-known framework, server or driver.
     Library,
     Application,
 }
 
-/// The first prefix that fits decides.
-const PREFIXES: &[(Origin, &[&str])] = &[
-    (
-        Origin::Jdk,
-        &[
-            "java.util.Date",
-            "java.util.Timer",
-            "java.util.UUID",
-            "java.util.concurrent.ThreadPoolExecutor",
-            "java.util.jar.",
-            "java.util.logging.",
-            "java.util.regex.",
-            "java.util.zip.",
-        ],
-    ),
-    (
-        Origin::Container,
-        &[
-            "java.util.",
-            "java.lang.ref.",
-            "java.lang.ThreadLocal",
-            "clojure.lang.",
-            "com.carrotsearch.hppc.",
-            "com.github.benmanes.caffeine.",
-            "com.google.common.",
-            "gnu.trove.",
-            "io.netty.util.internal.",
-            "io.vavr.collection.",
-            "it.unimi.dsi.fastutil.",
-            "kotlin.",
-            "org.agrona.collections.",
-            "org.apache.commons.collections",
-            "org.eclipse.collections.",
-            "org.jctools.",
-            "org.springframework.util.",
-            "scala.",
-        ],
-    ),
-    (Origin::Jdk, &["java.", "javax.", "jdk.", "sun.", "com.sun."]),
-    (
-        Origin::Library,
-        &[
-            "akka.",
-            "ch.qos.",
-            "com.fasterxml.",
-            "com.mysql.",
-            "com.zaxxer.",
-            "groovy.",
-            "io.grpc.",
-            "io.micrometer.",
-            "io.netty.",
-            "io.quarkus.",
-            "io.undertow.",
-            "io.vertx.",
-            "jakarta.",
-            "kotlinx.",
-            "oracle.",
-            "org.apache.",
-            "org.codehaus.",
-            "org.eclipse.",
-            "org.glassfish.",
-            "org.hibernate.",
-            "org.jboss.",
-            "org.postgresql.",
-            "org.springframework.",
-            "reactor.",
-        ],
-    ),
+const CONTAINERS: &[&str] = &[
+    "java.util.",
+    "java.lang.ref.",
+    "java.lang.ThreadLocal",
+    "clojure.lang.",
+    "com.carrotsearch.hppc.",
+    "com.github.benmanes.caffeine.",
+    "com.google.common.",
+    "gnu.trove.",
+    "io.netty.util.internal.",
+    "io.vavr.collection.",
+    "it.unimi.dsi.fastutil.",
+    "kotlin.",
+    "org.agrona.collections.",
+    "org.apache.commons.collections",
+    "org.eclipse.collections.",
+    "org.jctools.",
+    "org.springframework.util.",
+    "scala.",
+];
+
+/// What else is in `java.util`.
+const UTILITIES: &[&str] = &[
+    "Date",
+    "Timer",
+    "UUID",
+    "concurrent.ThreadPoolExecutor",
+    "jar.",
+    "logging.",
+    "regex.",
+    "zip.",
 ];
 
 impl Origin {
     /// Of a class, field or method, given with its package.
     pub fn of(name: &str) -> Self {
-        let fits = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let known = PREFIXES.iter().find(|(_, prefixes)| fits(prefixes));
-        known.map_or(Self::Application, |&(origin, _)| origin)
+        let is_among = |name: &str, starts: &[&str]| starts.iter().any(|it| name.starts_with(it));
+        let is_utility = name.strip_prefix("java.util.").is_some_and(|it| is_among(it, UTILITIES));
+        match frame::origin(name) {
+            _ if is_among(name, CONTAINERS) && !is_utility => Self::Container,
+            frame::Origin::Jdk => Self::Jdk,
+            frame::Origin::Library => Self::Library,
+            frame::Origin::Application => Self::Application,
+        }
     }
 }
 
@@ -117,11 +86,6 @@ pub fn simple_class(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }
 
-/// A field or method with its class, but without the package.
-pub fn simple_member(member: &str) -> &str {
-    member.rmatch_indices('.').nth(1).map_or(member, |(at, _)| &member[at + 1..])
-}
-
 /// Whether the compiler made up this field, for an outer instance or a captured variable.
 pub fn is_synthetic_field(field: &str) -> bool {
     ["this$", "val$", "arg$", "$outer", "<"].iter().any(|prefix| field.starts_with(prefix))
@@ -137,8 +101,6 @@ mod tests {
         assert_eq!(source_name("B"), "B");
         assert_eq!(source_name("[Ljava/util/HashMap$Node;"), "java.util.HashMap$Node[]");
         assert_eq!(source_name("shop/Main$$Lambda$14+0x0000000800c01000"), "shop.Main$$Lambda");
-        assert_eq!(simple_member("shop.Store.sessions"), "Store.sessions");
-        assert_eq!(simple_member("Store.sessions"), "Store.sessions");
     }
 
     #[test]

@@ -56,6 +56,8 @@ snapshot_kinds! {
     Scrape(crate::BeanSample) => Beans,
     Threads(crate::ThreadDump) => ThreadDump,
     Profile(crate::Profile) => Profile,
+    HeapDump(crate::HeapDump) => HeapDump,
+    OldObjects(crate::OldObjects) => Jfr,
 }
 
 impl Snapshot {

@@ -14,6 +14,8 @@ pub(crate) struct Intake {
     pub pieces: Vec<Piece>,
     /// The records of every source that has ended.
     pub events: usize,
+    /// The names of the heap dumps that were found, and that the caller has yet to read.
+    pub heap_dumps: Vec<String>,
 }
 
 impl Intake {

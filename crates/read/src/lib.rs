@@ -21,11 +21,13 @@ mod time;
 
 use std::io::{Read, Seek};
 
-use pausetrail_model::{Bytes, Evidence, Jvm, Place, SnapshotContent, WallTime};
+use pausetrail_model::{Bytes, Evidence, HeapReading, Jvm, Place, SnapshotContent, WallTime};
 
 use crate::assemble::Attachment;
 use crate::container::{Contents, Delivery};
-pub use crate::container::{TextFeed, fetch_lines, is_plain_text};
+pub use crate::container::{
+    TextFeed, fetch_lines, is_heap_dump, is_plain_text, may_hold_heap_dump, open_heap_dump,
+};
 use crate::intake::Intake;
 use crate::limits::Budget;
 use crate::record::Stamp;
@@ -67,6 +69,27 @@ impl Reader {
         self.delivery().into_feed(name)
     }
 
+    /// The names of the heap dumps in what was just read. The caller reads each, if need be through
+    /// [`open_heap_dump`], and gives the outcome to [`Self::add_heap_dump`].
+    pub fn take_heap_dumps(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.intake.heap_dumps)
+    }
+
+    /// Adds what a heap dump came to, or the sentence that says why it could not be read.
+    pub fn add_heap_dump(&mut self, name: &str, reading: Result<HeapReading, String>) {
+        let HeapReading { size, dump } = match reading {
+            Ok(reading) => reading,
+            Err(message) => return self.add_problem(name, message),
+        };
+        let (taken, incomplete) = (dump.taken, dump.incomplete);
+        self.add_snapshot(name, size, taken, container::named_jvm(name), dump.into());
+        if incomplete {
+            let message = "This heap dump is incomplete, so its sizes are lower bounds. If the \
+                           original is whole, copy it again.";
+            self.add_unread(name, message.to_owned());
+        }
+    }
+
     /// Adds a source that was read elsewhere, such as a heap dump, as one snapshot. It is attached
     /// to its JVM as any other is. `taken` is in UTC, and `jvm` is what the source says of whose it is.
     pub fn add_snapshot(
@@ -104,7 +127,11 @@ impl Reader {
     }
 
     /// Sorts what was read into runs, or says why none of it can be used.
-    pub fn finish(self) -> Result<Evidence, Refusal> {
+    pub fn finish(mut self) -> Result<Evidence, Refusal> {
+        for name in self.take_heap_dumps() {
+            let message = "This heap dump was not read. Open it as a file of its own.";
+            self.add_problem(&name, message.to_owned());
+        }
         self.budget.check(limits::Limit::Events, self.intake.events as u64);
         refusal::check_limits(&self.budget)?;
         refusal::check(self.intake.finish(&self.attachments), &self.identities)

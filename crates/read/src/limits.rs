@@ -44,6 +44,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    pub fn with(limits: Limits) -> Self {
+        Self { limits, ..Self::default() }
+    }
+
     pub fn is_spent(&self) -> bool {
         self.passed.get().is_some()
     }
@@ -112,12 +116,5 @@ impl Budget {
     fn spend(&self, limit: Limit, used: &Cell<u64>, amount: u64) -> bool {
         used.set(used.get().saturating_add(amount));
         self.check(limit, used.get())
-    }
-}
-
-#[cfg(test)]
-impl Budget {
-    pub fn with(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
     }
 }

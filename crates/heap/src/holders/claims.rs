@@ -3,12 +3,13 @@
 //! A breadth-first search starts from the static fields, then from threads and their stacks. An
 //! object belongs to whatever claimed the object before it, unless the reference between them is a
 //! better name. That is so for a field of a service, of which there are few, and not for a field
-//! of the many things in a collection.
+//! of the many things in a collection. What only the JDK has claimed so far waits its turn, since
+//! its cleaners and registries are often the shorter way to what the application owns.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use pausetrail_model::{HolderKind, Name, Origin, is_synthetic_field, simple_member};
+use pausetrail_model::{HolderKind, Name, Origin, frame, is_synthetic_field};
 use rustc_hash::FxHashMap;
 
 use crate::column::{Bits, Column};
@@ -76,6 +77,7 @@ impl Claims {
             claims,
             holders: FxHashMap::default(),
             queue: VecDeque::new(),
+            waiting: VecDeque::new(),
             counted_as_shared: Bits::new(graph.objects() as usize),
             outstanding: tops.map(|it| dominators.retained(it)).sum::<u64>() / OUTSTANDING,
         };
@@ -111,7 +113,7 @@ impl Site {
     }
 
     pub fn name(&self) -> &str {
-        if self.member.is_empty() { self.kind.words() } else { simple_member(&self.member) }
+        if self.member.is_empty() { self.kind.words() } else { frame::short(&self.member) }
     }
 }
 
@@ -121,6 +123,8 @@ struct Search<'a> {
     claims: Claims,
     holders: FxHashMap<Site, u32>,
     queue: VecDeque<u32>,
+    /// Objects whose holder the JDK wrote.
+    waiting: VecDeque<u32>,
     counted_as_shared: Bits,
     outstanding: u64,
 }
@@ -132,7 +136,16 @@ impl Search<'_> {
         for root in graph.roots.iter().filter(|it| matches!(it.kind, RootKind::Thread { .. })) {
             self.start(root.object, Site::unnamed(HolderKind::Threads), Some(root.kind));
         }
-        let threads = std::mem::take(&mut self.queue);
+        // A dump that has lost its roots does not say which threads are live.
+        let is_cut = graph.incomplete && graph.threads.is_empty();
+        let all = 0..if is_cut { graph.objects() } else { 0 };
+        for thread in all
+            .filter(|&it| graph.class_of(it).role == Role::Thread)
+            .filter(|&it| self.dominators.is_reachable(it))
+        {
+            self.start(thread, Site::unnamed(HolderKind::Threads), None);
+        }
+        let threads = std::mem::take(&mut self.waiting);
         let mut classes: Vec<_> = graph.classes.iter().collect();
         classes.sort_by_key(|class| Reverse(class.origin));
         for object in classes.iter().filter_map(|class| class.object) {
@@ -140,11 +153,12 @@ impl Search<'_> {
                 self.start(object, Site::unnamed(HolderKind::Classes), Some(RootKind::Class));
             }
         }
+        std::mem::swap(&mut self.queue, &mut self.waiting);
         self.spread();
         let locals = graph.locals();
         let own = locals.partition_point(|&(origin, _)| origin == Origin::Application);
         locals[..own].iter().for_each(|(_, root)| self.spread_local(root.object, root.kind));
-        self.queue = threads;
+        self.waiting = threads;
         self.spread();
         locals[own..].iter().for_each(|(_, root)| self.spread_local(root.object, root.kind));
         for root in &graph.roots {
@@ -195,12 +209,15 @@ impl Search<'_> {
     #[inline]
     fn take(&mut self, object: u32, claim: u32) {
         self.claims.claim_of[object] = claim + 1;
-        self.queue.push_back(object);
+        match self.claims.holdings[self.claims.all[claim as usize].holder as usize].is_authored {
+            true => self.queue.push_back(object),
+            false => self.waiting.push_back(object),
+        }
     }
 
     fn spread(&mut self) {
         let graph = self.graph;
-        while let Some(source) = self.queue.pop_front() {
+        while let Some(source) = self.queue.pop_front().or_else(|| self.waiting.pop_front()) {
             let (claim, shape) = (self.claims.claim_of[source] - 1, graph.shape(source));
             let Claim { holder, root, .. } = self.claims.all[claim as usize];
             self.claims.holdings[holder as usize].amount.add(shape.size);
@@ -295,7 +312,7 @@ impl Search<'_> {
         {
             return;
         }
-        let is_inside = |it: u32| Some(it) == own.owner || claims.holder_of(it) == Some(own.holder);
+        let is_inside = |it: u32| claims.holder_of(it) == Some(own.holder);
         let above = std::iter::successors(other.parent, |&it| claims.all[it as usize].parent);
         let points_back = above.take(FEW as usize).any(|it| it == first);
         if !points_back && !self.dominators.parent(target).is_some_and(is_inside) {

@@ -51,6 +51,8 @@ impl<'a> Contents<'a> {
         // The largest counts even if small objects leave most of the bytes to the collection.
         let least = classes.first().map_or(0, |(_, (_, amount))| amount.bytes.min(bytes) / 2);
         classes.retain(|(_, (_, amount))| amount.bytes >= least.max(bytes / 10));
+        // Text and numbers are the inside of whatever else is there.
+        classes.sort_by_key(|&(name, _)| name.ends_with("[]") || *name == "java.lang.String");
         let is_many = |amount: &Amount| amount.count > references.max(FEW.into());
         let outermost = classes.iter().position(|(_, (_, amount))| is_many(amount));
         classes.drain(..outermost.unwrap_or(0));

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::{Bytes, Collection, Holder, OnStack, Origin, PathStep, simple_member};
+use pausetrail_model::{Bytes, Collection, Holder, OnStack, Origin, PathStep, frame};
 use rustc_hash::FxHashSet;
 
-use super::claims::Claim;
+use super::claims::{Claim, Claims};
 use super::collection::{self, Counter};
 use super::contents::Contents;
 use crate::Heap;
@@ -31,7 +31,7 @@ pub(crate) fn describe(heap: &Heap, paths: &mut Paths) -> Vec<Holder> {
         let site = claims.site(holder);
         let own: Vec<&Claim> = claims.all.iter().filter(|claim| claim.holder == holder).collect();
         let largest = *own.iter().max_by_key(|claim| dominators.retained(claim.head))?;
-        let (bytes, partner) = apart_from_shared(heap, holder, claimed(holder));
+        let (bytes, partner) = apart_from_shared(claims, holder);
         let collection = collection::find(heap, largest.head).map(|found| {
             let class = &graph.class_of(found).name;
             let all = own.iter().filter_map(|claim| collection::find(heap, claim.head));
@@ -43,6 +43,7 @@ pub(crate) fn describe(heap: &Heap, paths: &mut Paths) -> Vec<Holder> {
             name: site.name().to_owned(),
             kind: site.kind,
             retained_bytes: Bytes(bytes),
+            earlier_bytes: None,
             references: own.len() as u64,
             stack: site.method.as_ref().and_then(|method| on_stack(heap, method, largest, &own)),
             collection,
@@ -57,13 +58,22 @@ pub(crate) fn describe(heap: &Heap, paths: &mut Paths) -> Vec<Holder> {
 }
 
 /// What a holder keeps alone, or else together with the one other that is worth naming.
-fn apart_from_shared(heap: &Heap, holder: u32, claimed: u64) -> (u64, Option<u32>) {
-    let shared = heap.claims.shared.iter().filter(|(pair, _)| pair.0 == holder);
-    let shared = shared.map(|(pair, &bytes)| (bytes, pair.1));
-    let all = shared.clone().fold(0_u64, |sum, (bytes, _)| sum.saturating_add(bytes));
-    match shared.max() {
-        Some((_, partner)) if all >= claimed / JOINT => (claimed, Some(partner)),
-        _ => (claimed - all, None),
+fn apart_from_shared(claims: &Claims, holder: u32) -> (u64, Option<u32>) {
+    let claimed = |holder: u32| claims.holdings[holder as usize].amount.bytes;
+    let between =
+        |pair: (u32, u32)| claims.shared.get(&pair).map_or(0, |&it| it.min(claimed(pair.0)));
+    let shared =
+        claims.shared.keys().filter(|pair| pair.0 == holder).map(|&it| (between(it), it.1));
+    let all = shared.clone().map(|(bytes, _)| bytes).sum::<u64>().min(claimed(holder));
+    // Where each of two has claimed some of what they share, all of it goes to the larger.
+    let is_joint = |&(bytes, partner): &(u64, u32)| {
+        bytes > 0
+            && all >= claimed(holder) / JOINT
+            && (bytes, holder) > (between((partner, holder)), partner)
+    };
+    match shared.max().filter(is_joint) {
+        Some((_, partner)) => (claimed(holder) + between((partner, holder)), Some(partner)),
+        None => (claimed(holder) - all, None),
     }
 }
 
@@ -79,7 +89,7 @@ fn on_stack(heap: &Heap, method: &str, largest: &Claim, all: &[&Claim]) -> Optio
     // A task in one of the JDK's pools has no caller but the JDK, and yet it ends.
     let is_called = callers.any(|it| it.origin > Origin::Jdk || it.method.ends_with(".runWorker"));
     Some(OnStack {
-        method: simple_member(method).to_owned(),
+        method: frame::short(method).to_owned(),
         thread: thread.name.clone(),
         threads: threads.len() as u64,
         outermost: !is_called,

@@ -61,7 +61,7 @@ pub(super) struct Plan {
     pub shapes: Vec<(u64, u32)>,
 }
 
-/// The offsets of the few numbers that tell how much memory an object stands for.
+/// The offsets of the few numbers that tell how much memory an object stands for, or whose it is.
 #[derive(Clone, Copy)]
 pub(super) enum Special {
     /// A view has an attachment, and a mapped file a descriptor.
@@ -72,6 +72,9 @@ pub(super) enum Special {
     },
     StackChunk {
         words: usize,
+    },
+    ReferenceHandler {
+        address: usize,
     },
 }
 
@@ -85,6 +88,7 @@ pub(super) struct Classes {
     /// What `Unsafe` says the header of an array and a reference take.
     pub array_header: Option<u64>,
     pub reference: Option<u64>,
+    pub direct_memory_limit: Option<u64>,
     /// The offset of `String.coder`, which JDK 8 does not have.
     pub string_coder: Option<usize>,
 }
@@ -106,6 +110,7 @@ impl Classes {
             all,
             array_header: None,
             reference: None,
+            direct_memory_limit: None,
             string_coder: None,
         }
     }
@@ -123,6 +128,9 @@ impl Classes {
         for &(field, code, value) in &record.statics {
             let field = self.symbols.get(field);
             match &*field {
+                "directMemory" if name.ends_with(".misc.VM") => {
+                    self.direct_memory_limit = Some(value)
+                }
                 _ if !name.ends_with(".misc.Unsafe") || value == 0 => {}
                 "ARRAY_BYTE_BASE_OFFSET" => self.array_header = Some(value),
                 "ARRAY_OBJECT_INDEX_SCALE" => self.reference = Some(value),
@@ -209,6 +217,7 @@ pub(super) const WRONG_LENGTH: &str = "an object has not the length of its class
 
 const BYTE: u8 = 8;
 const INT: u8 = 10;
+const LONG: u8 = 11;
 
 fn bytes_of(code: u8) -> u32 {
     primitive(code).map_or(0, |kind| PRIMITIVES[kind].1)
@@ -237,6 +246,9 @@ fn special(line: &[&str], offset: impl Fn(&str, u8) -> Option<usize>) -> Option<
             descriptor: offset("fd", REFERENCE)?,
         }),
         "jdk.internal.vm.StackChunk" => Some(Special::StackChunk { words: offset("size", INT)? }),
+        "java.lang.ref.Reference$ReferenceHandler" => {
+            Some(Special::ReferenceHandler { address: offset("eetop", LONG)? })
+        }
         _ => None,
     }
 }

@@ -28,6 +28,7 @@ pub(super) fn link(mut objects: Objects, records: &Records) -> Result<Graph, Err
     let Objects { mut pages, classes, stacks, slots, shape_of, targets, shapes, .. } = objects;
     drop(slots);
     let (mut roots, threads) = stacks.finish(&index);
+    let direct_memory_limit = classes.direct_memory_limit;
     let (declared, mut classes) = (classes.declared, classes.all);
     for (class, declared) in declared.into_iter().enumerate() {
         let is_custom = |&loader: &u32| {
@@ -46,6 +47,7 @@ pub(super) fn link(mut objects: Objects, records: &Records) -> Result<Graph, Err
     let (edges, references) = edges(&mut classes, &shapes, &shape_of, targets, &index);
     Ok(Graph {
         taken_millis: records.taken_millis,
+        file_bytes: records.offset(),
         incomplete: !records.is_whole(),
         layout,
         classes,
@@ -57,6 +59,8 @@ pub(super) fn link(mut objects: Objects, records: &Records) -> Result<Graph, Err
         threads,
         references,
         direct_buffers: objects.direct_buffers,
+        handler_address: objects.handler_address,
+        direct_memory_limit,
     })
 }
 

@@ -69,6 +69,7 @@ pub(super) struct Objects {
     pub targets: WideColumn,
     pub shapes: Vec<Shape>,
     pub direct_buffers: Vec<(u32, u32)>,
+    pub handler_address: Option<u64>,
     /// Every id, ORed together. Its lowest bit is the alignment.
     pub id_bits: u64,
     marks: Vec<Position>,
@@ -91,6 +92,7 @@ impl Objects {
             targets: WideColumn::default(),
             shapes: Vec::new(),
             direct_buffers: Vec::new(),
+            handler_address: None,
             id_bits: 0,
             marks: Vec::new(),
             long_shapes: FxHashMap::default(),
@@ -190,6 +192,9 @@ impl Visitor for Objects {
             }
             Some(Special::StackChunk { words }) if plan.references.len() < 63 => {
                 length = int_of(words);
+            }
+            Some(Special::ReferenceHandler { address }) => {
+                self.handler_address = Some(id_at(&values[address..], 8));
             }
             _ => {}
         }

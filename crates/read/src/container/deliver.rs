@@ -131,6 +131,7 @@ impl Contents for Delivery<'_> {
     fn file(&mut self, name: &str, content: Content<'_>) {
         match content {
             Content::Recording(input) => self.document(name, Document::Recording, input),
+            Content::HeapDump(_) => self.intake.heap_dumps.push(name.to_owned()),
             Content::Text { head, text } => match (Document::sniff(head), super::export_in(head)) {
                 (Some(document), _) => self.document(name, document, text),
                 (None, Some(export)) => self.export(name, &export, head, text),

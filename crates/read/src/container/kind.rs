@@ -4,6 +4,7 @@
 pub(super) enum Kind {
     Archive(Archive),
     Recording,
+    HeapDump,
     /// What macOS leaves beside each file that it packs.
     FolderMetadata,
     /// Something that we can name but not read, with the sentence that says so.
@@ -20,9 +21,8 @@ pub(super) enum Archive {
     Tar,
 }
 
-const HEAP_DUMP: Kind = Kind::Unsupported(
-    "This is a heap dump, which shows who holds memory but nothing of pauses. Open it in Eclipse \
-     MAT, and give the GC log, the OutOfMemoryError or `jcmd PID GC.class_histogram` here.",
+const OPENJ9_DUMP: Kind = Kind::Unsupported(
+    "This is a portable heap dump of OpenJ9. Only HotSpot's heap dumps, in HPROF, are read.",
 );
 const PICTURE: Kind = Kind::Unsupported("This is a picture or a PDF. Paste the log as text.");
 const OTHER_ARCHIVE: Kind = Kind::Unsupported(
@@ -46,8 +46,8 @@ const MAGIC: &[(&[u8], Kind)] = &[
     (b"FLR\0", Kind::Recording),
     (b"\0\x05\x16\x07", Kind::FolderMetadata),
     (b"\0\0\0\x01Bud1", Kind::FolderMetadata),
-    (b"JAVA PROFILE 1.", HEAP_DUMP),
-    (b"\0\x12portable heap dump", HEAP_DUMP),
+    (b"JAVA PROFILE 1.", Kind::HeapDump),
+    (b"\0\x12portable heap dump", OPENJ9_DUMP),
     (b"\x89PNG", PICTURE),
     (b"\xff\xd8\xff", PICTURE),
     (b"GIF89a", PICTURE),

@@ -50,8 +50,7 @@ impl Contents for Search<'_> {
     fn problem(&mut self, _name: &str, _message: String) {}
 
     fn wants(&self, name: &str) -> bool {
-        let rest = self.source_name.strip_prefix(name);
-        self.found.is_none() && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        self.found.is_none() && super::leads_to(name, self.source_name)
     }
 }
 

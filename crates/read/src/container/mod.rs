@@ -5,6 +5,7 @@
 
 mod deliver;
 mod export;
+mod heap_dumps;
 mod kind;
 mod lines;
 mod members;
@@ -23,6 +24,8 @@ use lzma_rust2::XzReader;
 pub(crate) use self::deliver::Delivery;
 pub use self::deliver::TextFeed;
 use self::export::Export;
+pub(crate) use self::heap_dumps::named_jvm;
+pub use self::heap_dumps::{is_heap_dump, may_hold_heap_dump, open_heap_dump};
 use self::kind::{Archive, Kind};
 pub use self::lines::fetch_lines;
 use self::stream::{ReadWith, Seeker, read_head};
@@ -44,9 +47,13 @@ impl<T: Read + Seek> ReadSeek for T {}
 /// What a file turned out to hold.
 pub(crate) enum Content<'a> {
     /// UTF-8 as far as the file says. `text` starts with the bytes of `head`.
-    Text { head: &'a [u8], text: &'a mut dyn BufRead },
+    Text {
+        head: &'a [u8],
+        text: &'a mut dyn BufRead,
+    },
     /// A binary flight recording.
     Recording(&'a mut dyn Read),
+    HeapDump(&'a mut dyn Read),
 }
 
 /// Takes the files inside an input.
@@ -65,6 +72,16 @@ pub(crate) trait Contents {
     fn wants(&self, _name: &str) -> bool {
         true
     }
+
+    /// Whether the rest of the input can be left unread.
+    fn is_done(&self) -> bool {
+        false
+    }
+}
+
+/// Whether the file or archive `name` is the source `wanted`, or holds it.
+fn leads_to(name: &str, wanted: &str) -> bool {
+    wanted.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// Whether a file can go straight to [`crate::Reader::text`]. `head` is its first 64 KiB.
@@ -184,6 +201,7 @@ impl Walk<'_> {
             Kind::Archive(archive) => self.archive(archive, name, &mut metered, contents),
             Kind::Text => text(name, &mut metered, contents),
             Kind::Recording => contents.file(name, Content::Recording(&mut metered)),
+            Kind::HeapDump => contents.file(name, Content::HeapDump(&mut metered)),
             Kind::Unsupported(what) => contents.problem(name, what.to_owned()),
             Kind::FolderMetadata => {}
         }
@@ -255,7 +273,7 @@ impl Walk<'_> {
             if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.member(name, &String::from_utf8_lossy(&path), &mut entry, contents);
             }
-            if self.budget.is_spent() {
+            if self.budget.is_spent() || contents.is_done() {
                 break;
             }
         }

@@ -59,6 +59,7 @@ fn take_chunk(chunk: &Chunk<'_>, place: Place, recording: &mut Recording, sink: 
     for (kind, value) in chunk.events(Kind::of) {
         recording.take(kind, &event(value));
     }
+    recording.old_objects.take_chunk(chunk, place);
     recording.samples.thin(&recording.stops);
 }
 

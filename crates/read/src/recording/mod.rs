@@ -11,6 +11,7 @@ mod event;
 mod facts;
 pub(crate) mod json;
 mod names;
+mod old_objects;
 pub(crate) mod printed;
 mod samples;
 mod stops;
@@ -22,6 +23,7 @@ use self::collections::Collections;
 use self::event::{Event, Kind, Sampled};
 pub(crate) use self::names::java_name;
 use self::names::{Names, WAIT_DEPTH};
+use self::old_objects::OldObjectSamples;
 use self::samples::Samples;
 use self::stops::Stops;
 use self::waits::Waits;
@@ -44,6 +46,7 @@ pub(crate) struct Recording {
     stalls: Vec<Timed>,
     samples: Samples,
     waits: Waits,
+    old_objects: OldObjectSamples,
     dumps: Threads,
     /// Where async-profiler wrote the recording: its samples, and when it began.
     profiler: Option<(Sampler, Option<WallTime>)>,
@@ -129,6 +132,7 @@ impl Recording {
             stalls,
             samples,
             waits,
+            old_objects,
             mut dumps,
             profiler,
         } = std::mem::take(self);
@@ -155,6 +159,7 @@ impl Recording {
         // A time without a zone would be taken for a local one.
         let exact = |wall| Stamp { utc_offset_secs: utc_offset_secs.or(Some(0)), ..stamp(wall) };
         dumps.deliver_recorded(&|taken| exact(taken.wall), sink);
+        old_objects.deliver(&|written| exact(Some(written)), sink);
         if let Some((sampler, began)) = profiler {
             sampler.deliver(exact(began), sink);
         }

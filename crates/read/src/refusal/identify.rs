@@ -86,7 +86,7 @@ const IDENTITIES: &[(&[&str], &str)] = &[
     ),
     (
         &["JAVA PROFILE 1.0"],
-        "This is a heap dump. Open it in Eclipse MAT, and give the GC log here.",
+        "This is a heap dump that was pasted or saved as text, which damages it. Open the file.",
     ),
     (
         &["Native Memory Tracking:"],

@@ -17,7 +17,7 @@ fn a_refusal_names_what_the_input_is() {
             "Android",
         ),
         ("Unhandled exception. System.OutOfMemoryException", ".NET"),
-        ("JAVA PROFILE 1.0.2\0\0\0\0\x08", "heap dump"),
+        ("$ cat heap.hprof\nJAVA PROFILE 1.0.2", "heap dump"),
         ("\"main\" #1 prio=5 nid=0x2 runnable", "thread dump"),
         (" Event Type   Count  Size (bytes)\n jdk.SafepointBegin  312  7488", "`jfr print"),
         ("<verbosegc>\n<vmarg name=\"java -Xmx512m -XX:+UseCompressedOops\" />", "OpenJ9"),

@@ -1,0 +1,4 @@
+mod damage;
+mod real;
+mod writer;
+mod written;
