@@ -10,7 +10,9 @@ fn the_distances_between_objects_tell_their_layout() {
     for (id_width, size, header, reference) in
         [(8, 24, 12, 4), (8, 40, 12, 8), (8, 32, 8, 8), (4, 24, 8, 4)]
     {
-        let dump = summary(&chain(id_width, 100, size).bytes()).unwrap();
+        let mut writer = chain(id_width, 100, size);
+        writer.class(NODE + 8, "app/AtAnOddWord", &[], &[]);
+        let dump = summary(&writer.bytes()).unwrap();
         assert_eq!((dump.layout.header, dump.layout.reference), (header, reference));
         assert_eq!(dump.holders[0].retained_bytes, Bytes(100 * size));
     }
