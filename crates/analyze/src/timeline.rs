@@ -1,12 +1,15 @@
 //! Series for charts, reduced to a number of columns without losing a spike.
 
-use pausetrail_model::{Bytes, Moment, Nanos, Occupancy, Pause, PauseKind, Span, StableSort};
+use pausetrail_model::{
+    Bytes, HeapDump, Moment, Nanos, Occupancy, Pause, PauseKind, Span, StableSort,
+};
 use pausetrail_report::{
     CycleBar, HistogramBin, Marker, MarkerKind, PauseSeries, SizePoint, TimePoint, Timeline,
 };
 
 use crate::metrics::{self, Flow};
 use crate::scope::Scope;
+use crate::thresholds::INCIDENT_GAP;
 
 /// The width of a series for a JVM that fills the screen, and for one row of a list.
 pub(crate) const WIDE: u32 = 500;
@@ -174,6 +177,12 @@ impl Grid {
         markers.extend(restart.map(|span| (MarkerKind::Restart, instant(span.from))));
         markers.extend(scope.run.gaps.iter().map(|&gap| (MarkerKind::Gap, gap)));
         markers.extend(slow_requests.iter().map(|&span| (MarkerKind::SlowRequest, span)));
+        for at in scope.run.snapshots_of::<HeapDump>().filter_map(|dump| dump.at) {
+            // A JVM that runs out writes its dump just after the last line of its log.
+            let ends_the_log = scope.window.is_none() && at < self.span.to + INCIDENT_GAP;
+            let at = if ends_the_log { at.min(self.span.to) } else { at };
+            markers.push((MarkerKind::HeapDump, instant(at)));
+        }
         markers.retain(|(_, span)| span.intersection(self.span).is_some());
         self.merged(markers).into_iter().map(|(kind, span)| Marker { kind, span }).collect()
     }

@@ -155,6 +155,7 @@ impl Series {
             Self::Marker(MarkerKind::Oom) => (TROUBLE, Symbol::Cross),
             Self::Marker(MarkerKind::Restart) => ([0x1b2129, 0xe2e7ee], Symbol::Right),
             Self::Marker(MarkerKind::Gap) => (ABSENT, Symbol::Square),
+            Self::Marker(MarkerKind::HeapDump) => ([0x1f7a8c, 0x5cc4d6], Symbol::Diamond),
             Self::Marker(MarkerKind::SlowRequest) => ([0xc2478f, 0xe879b9], Symbol::Circle),
         }
     }

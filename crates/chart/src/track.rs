@@ -101,9 +101,11 @@ impl Track {
     /// In the order of painting, so the rare and the serious come last.
     pub(crate) fn all_series(self) -> Vec<Series> {
         use CycleOutcome::{Aborted, Completed, Undone, Unfinished};
-        use MarkerKind::{Chain, Gap, Oom, Restart, SlowRequest};
+        use MarkerKind::{Chain, Gap, HeapDump, Oom, Restart, SlowRequest};
         match self {
-            Self::Markers => [Gap, SlowRequest, Restart, Chain, Oom].map(Series::Marker).into(),
+            Self::Markers => {
+                [Gap, SlowRequest, Restart, Chain, HeapDump, Oom].map(Series::Marker).into()
+            }
             Self::Heap => {
                 vec![Series::Capacity, Series::HeapBefore, Series::HeapAfter, Series::LiveSet]
             }

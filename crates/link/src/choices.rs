@@ -47,7 +47,7 @@ choices! { Plain;
     ChainEnd {
         Completed = 0, Recovered = 1, BarelyRecovered = 2, LastStepBeforeOom = 3, OomSeen = 4,
     }
-    MarkerKind { Chain = 0, Oom = 1, Restart = 2, Gap = 3, SlowRequest = 4 }
+    MarkerKind { Chain = 0, Oom = 1, Restart = 2, Gap = 3, SlowRequest = 4, HeapDump = 5 }
     Measure {
         Observed = 0, PausesPerHour = 1, FullGcsPerHour = 2, MedianPause = 3, P99Pause = 4,
         MaxPause = 5, PausedShare = 6, P99TimeToSafepoint = 7, MaxTimeToSafepoint = 8,

@@ -36,6 +36,9 @@ report_types! {
         pub tlab: Option<TlabView>,
         pub ooms: Vec<OomTriage>,
         pub safepoints: Option<SafepointsView>,
+        /// Oldest first.
+        #[serde(default)]
+        pub heap_dumps: Vec<pausetrail_model::HeapDump>,
         pub timeline: Timeline,
         /// Counters, stacks and histograms, and how they agree with the log.
         pub evidence: EvidenceView,

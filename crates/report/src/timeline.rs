@@ -63,6 +63,7 @@ report_types! {
         Restart,
         Gap,
         SlowRequest,
+        HeapDump,
     }
 
     /// Pauses from `from_ms` up to but not including `to_ms`.
@@ -84,6 +85,7 @@ impl MarkerKind {
             Self::Restart => "Restart",
             Self::Gap => "Gap",
             Self::SlowRequest => "Slow request",
+            Self::HeapDump => "Heap dump",
         }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod causes;
 mod chains;
 mod empty;
 mod evidence;
+mod heap;
 mod numbers;
 mod ooms;
 mod safepoints;
@@ -23,6 +24,7 @@ use crate::scope::Scope;
 
 sections! {
     timeline::TimelineSection,
+    heap::Heap,
     causes::Causes,
     chains::Chains,
     ooms::Ooms,
