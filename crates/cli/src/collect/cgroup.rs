@@ -3,6 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+#[derive(Clone, Copy)]
+pub(super) enum Resource {
+    Memory,
+    Cpu,
+}
+
 struct Controller {
     /// Its name in `/proc/PID/cgroup`. Version 2 has one tree for all, without a name.
     name: &'static str,
@@ -10,17 +16,24 @@ struct Controller {
     files: &'static [&'static str],
 }
 
-const CONTROLLERS: [Controller; 4] = [
+const MEMORY: [Controller; 2] = [
     Controller { name: "", files: &["memory.max", "memory.stat"] },
-    Controller { name: "", files: &["cpu.max", "cpu.stat"] },
     Controller { name: "memory", files: &["memory.limit_in_bytes", "memory.stat"] },
+];
+const CPU: [Controller; 2] = [
+    Controller { name: "", files: &["cpu.max", "cpu.stat"] },
     Controller { name: "cpu", files: &["cpu.cfs_quota_us", "cpu.cfs_period_us", "cpu.stat"] },
 ];
 
-/// The files as `tail -n +1` prints them. `membership` is the text of `/proc/PID/cgroup`.
-pub(super) fn figures(membership: &str, mount: &Path) -> String {
+/// The files as `tail -n +1` prints them, or nothing if no group sets a limit. `membership` is the
+/// text of `/proc/PID/cgroup`.
+pub(super) fn figures(resource: Resource, membership: &str, mount: &Path) -> String {
     let mut text = String::new();
-    for controller in &CONTROLLERS {
+    let controllers = match resource {
+        Resource::Memory => &MEMORY,
+        Resource::Cpu => &CPU,
+    };
+    for controller in controllers {
         let Some(group) = limited_group(controller, membership, mount) else { continue };
         for file in controller.files {
             if let Ok(content) = fs::read_to_string(group.join(file)) {
@@ -57,7 +70,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, content).unwrap();
         }
-        figures(membership, mount.path())
+        [Resource::Memory, Resource::Cpu].map(|it| figures(it, membership, mount.path())).concat()
     }
 
     #[test]

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use jiff::Timestamp;
 use pausetrail_model::Bytes;
 
 use super::archive::Archive;
-use super::cgroup;
+use super::cgroup::{self, Resource};
 use super::gc_logs::{self, Output, Tail, Target};
 use super::heap_dump::DumpFile;
 use super::jcmd::{Failure, Jcmd};
@@ -54,10 +54,11 @@ impl<'a> Gatherer<'a> {
         gatherer.settings()?;
         gatherer.rounds()?;
         gatherer.save("metaspace.txt", &["VM.metaspace", "basic"])?;
-        gatherer.save("class-loaders.txt", &["VM.classloader_stats"])?;
         // Before the dump, whose Full GC is none of the application's doing.
         gatherer.copy_logs()?;
         let dump = plan.dump.as_ref().and_then(|file| gatherer.dump_heap(file));
+        // After it, when the loaders that were only garbage are gone.
+        gatherer.save("class-loaders.txt", &["VM.classloader_stats"])?;
         Ok([plan.zip.clone()].into_iter().chain(dump).collect())
     }
 
@@ -83,32 +84,50 @@ impl<'a> Gatherer<'a> {
     }
 
     fn rounds(&mut self) -> Result<()> {
-        let mut next = Instant::now();
         for round in 1..=ROUNDS {
-            thread::sleep(next.saturating_duration_since(Instant::now()));
-            next = Instant::now() + self.plan.every;
             complain("step", &format!("readings {round} of {ROUNDS}"));
             let heap = self.save(&format!("heap-{round}.txt"), &["GC.heap_info"])?;
             self.heap_addresses =
                 heap.and_then(|it| addresses_in(&it)).or(self.heap_addresses.take());
             self.save(&format!("nmt-{round}.txt"), &["VM.native_memory", "summary"])?;
-            if let Some(figures) = self.kernel_figures() {
-                self.archive.add_text(&format!("memory-{round}.txt"), &figures)?;
-            }
+            self.save_figures(&format!("memory-{round}.txt"), self.memory_figures())?;
             self.save(&format!("threads-{round}.txt"), self.plan.thread_print())?;
+            if round == 1 {
+                // Around one wait only, since jcmd itself may use up a container's quota.
+                self.save_figures("cpu-1.txt", self.cgroup_figures(Resource::Cpu))?;
+                thread::sleep(self.plan.every);
+                self.save_figures("cpu-2.txt", self.cgroup_figures(Resource::Cpu))?;
+            } else if round < ROUNDS {
+                thread::sleep(self.plan.every);
+            }
         }
         Ok(())
     }
 
-    fn kernel_figures(&self) -> Option<String> {
+    fn memory_figures(&self) -> Option<String> {
         let process = self.plan.process.as_ref()?;
-        let mut text = self.heading(SystemTime::now()) + &process.read("status").ok()?;
+        let mut text = process.read("status").ok()?;
         // Tells a heap that is being touched for the first time from growth outside it.
         if let Some(touched) = self.heap_addresses.as_ref().and_then(|it| process.touched(it)) {
             text += &format!("JavaHeapTouched:\t{} kB\n", touched.0 >> 10);
         }
-        let membership = process.read("cgroup").unwrap_or_default();
-        Some(text + "\n" + &cgroup::figures(&membership, Path::new("/sys/fs/cgroup")))
+        Some(text + &self.cgroup_figures(Resource::Memory).unwrap_or_default())
+    }
+
+    fn cgroup_figures(&self, resource: Resource) -> Option<String> {
+        let membership = self.plan.process.as_ref()?.read("cgroup").ok()?;
+        let figures = cgroup::figures(resource, &membership, Path::new("/sys/fs/cgroup"));
+        Some(figures).filter(|figures| !figures.is_empty())
+    }
+
+    /// The heading gives the time by both clocks, since a GC log may have either.
+    fn save_figures(&mut self, name: &str, figures: Option<String>) -> Result<()> {
+        let Some(figures) = figures else { return Ok(()) };
+        let (pid, now) = (self.plan.pid, Timestamp::now());
+        let uptime = self.started.and_then(|started| started.elapsed().ok());
+        let uptime = uptime.map(|uptime| format!(", uptime {:.3}s", uptime.as_secs_f64()));
+        let heading = format!("pausetrail collect: readings of {pid} at {now:.3}");
+        self.archive.add_text(name, &format!("{heading}{}\n{figures}", uptime.unwrap_or_default()))
     }
 
     fn copy_logs(&mut self) -> Result<()> {
@@ -201,7 +220,7 @@ impl<'a> Gatherer<'a> {
     fn save(&mut self, name: &str, command: &[&str]) -> Result<Option<String>> {
         let answer = self.ask(command)?;
         if let Some(answer) = &answer {
-            self.archive.add_text(name, &(self.heading(SystemTime::now()) + answer))?;
+            self.archive.add_text(name, &format!("{:.3}\n{answer}", Timestamp::now()))?;
         }
         Ok(answer)
     }
@@ -227,14 +246,6 @@ impl<'a> Gatherer<'a> {
         self.jcmd = None;
         self.archive
             .add_text("incomplete.txt", &format!("pausetrail collect was cut short: {cause}\n"))
-    }
-
-    /// When a reading was taken, by both clocks, since a GC log may have either.
-    fn heading(&self, now: SystemTime) -> String {
-        let time = Timestamp::try_from(now).unwrap_or_default();
-        let uptime = self.started.and_then(|started| now.duration_since(started).ok());
-        let uptime = uptime.map(|uptime| format!(" uptime {:.3}s", uptime.as_secs_f64()));
-        format!("{time:.3}{}\n", uptime.unwrap_or_default())
     }
 }
 
