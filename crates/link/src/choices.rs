@@ -15,6 +15,7 @@ choices! { Plain;
     EvidenceKind {
         GcLog = 0, SafepointLog = 1, Jstat = 2, Beans = 3, Jfr = 4, Histogram = 5, Requests = 6,
         Errors = 7, Settings = 8, SecondHand = 9,
+        MemoryUse = 22, NativeMemory = 23, CpuQuota = 24, ClassLoaders = 25,
         ThreadDump = 20, Profile = 21, HeapDump = 30,
     }
     PauseKind {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Add;
 
-use crate::{Bytes, Cause, Moment, Name, Nanos, Place, Share};
+use crate::{Bytes, Cause, MemoryReading, Moment, Name, Nanos, Place, Share};
 
 /// A count of collections and their summed time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,6 +93,7 @@ pub struct BeanSample {
     /// False if only the counts were asked for.
     pub has_times: bool,
     pub old: SpaceUse,
+    pub memory: MemoryReading,
 }
 
 #[derive(Clone, Debug, PartialEq)]

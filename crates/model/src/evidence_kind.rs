@@ -17,6 +17,13 @@ pub enum EvidenceKind {
     /// The output of async-profiler.
     Profile,
     HeapDump,
+    /// Sizes of the process, of its container, or of its pools outside the heap.
+    MemoryUse,
+    /// Native Memory Tracking.
+    NativeMemory,
+    /// A container's counts of CPU throttling.
+    CpuQuota,
+    ClassLoaders,
     Requests,
     /// Exceptions, crash banners and kernel messages.
     Errors,
@@ -38,6 +45,10 @@ impl EvidenceKind {
             Self::ThreadDump => "Thread dump",
             Self::Profile => "Profile",
             Self::HeapDump => "Heap dump",
+            Self::MemoryUse => "Memory readings",
+            Self::NativeMemory => "Native Memory Tracking",
+            Self::CpuQuota => "CPU quota counters",
+            Self::ClassLoaders => "Class loader statistics",
             Self::Requests => "Request times",
             Self::Errors => "Error output",
             Self::Settings => "Flags and limits",

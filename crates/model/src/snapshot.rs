@@ -54,6 +54,10 @@ macro_rules! snapshot_kinds {
 snapshot_kinds! {
     Histogram(crate::ClassHistogram) => Histogram,
     Scrape(crate::BeanSample) => Beans,
+    Memory(crate::MemoryReading) => MemoryUse,
+    Tracked(crate::TrackedMemory) => NativeMemory,
+    Throttling(crate::CpuThrottling) => CpuQuota,
+    Loaders(crate::ClassLoaders) => ClassLoaders,
     Threads(crate::ThreadDump) => ThreadDump,
     Profile(crate::Profile) => Profile,
     HeapDump(crate::HeapDump) => HeapDump,

@@ -5,6 +5,7 @@ mod histogram;
 mod jfr_print;
 mod jstat;
 mod legacy;
+mod memory;
 mod monitor;
 mod oom;
 pub(crate) mod profile;
@@ -31,6 +32,12 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<jfr_print::JfrPrint>().table(),
     register::<histogram::Histogram>().table().reading(),
     register::<threads::Threads>().table().reading(),
+    register::<memory::Tracking>().table().reading(),
+    register::<memory::KernelFiles>().table().reading(),
+    register::<memory::MetaspaceReport>().table().reading(),
+    register::<memory::LoaderStatistics>().table().reading(),
+    register::<memory::ResidentTable>(),
+    register::<memory::Collected>(),
     register::<requests::Requests>(),
 ];
 

@@ -44,6 +44,7 @@ pub(super) enum Kind {
     Fact(Fact),
     JvmInformation,
     Stall,
+    Memory(MemoryEvent),
     Wait(Waited),
     ThreadDump,
     /// The only sign that async-profiler wrote the recording, and of how it was run.
@@ -58,6 +59,15 @@ pub(super) enum Waited {
     /// Or in `Object.wait()`.
     Parked,
     Outside(Activity),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MemoryEvent {
+    Resident,
+    DirectBuffers,
+    Threads,
+    Tracked,
+    Throttling,
 }
 
 /// Events that share a `gcId`.
@@ -144,6 +154,11 @@ impl Kind {
             "BooleanFlag" | "IntFlag" | "UnsignedIntFlag" | "LongFlag" | "UnsignedLongFlag"
             | "StringFlag" => Self::Fact(Fact::Flag),
             "JVMInformation" => Self::JvmInformation,
+            "ResidentSetSize" => Self::Memory(MemoryEvent::Resident),
+            "DirectBufferStatistics" => Self::Memory(MemoryEvent::DirectBuffers),
+            "JavaThreadStatistics" => Self::Memory(MemoryEvent::Threads),
+            "NativeMemoryUsage" => Self::Memory(MemoryEvent::Tracked),
+            "ContainerCPUThrottling" => Self::Memory(MemoryEvent::Throttling),
             "ZAllocationStall" => Self::Stall,
             "JavaMonitorEnter" => Self::Wait(Waited::Monitor),
             "ThreadPark" | "JavaMonitorWait" => Self::Wait(Waited::Parked),

@@ -10,6 +10,7 @@ mod cycles;
 mod event;
 mod facts;
 pub(crate) mod json;
+mod memory;
 mod names;
 mod old_objects;
 pub(crate) mod printed;
@@ -21,6 +22,7 @@ use pausetrail_model::{EvidenceKind, Jvm, ProfileScope, StableSort, Stall, Stall
 
 use self::collections::Collections;
 use self::event::{Event, Kind, Sampled};
+use self::memory::MemoryEvents;
 pub(crate) use self::names::java_name;
 use self::names::{Names, WAIT_DEPTH};
 use self::old_objects::OldObjectSamples;
@@ -46,6 +48,7 @@ pub(crate) struct Recording {
     stalls: Vec<Timed>,
     samples: Samples,
     waits: Waits,
+    memory: MemoryEvents,
     old_objects: OldObjectSamples,
     dumps: Threads,
     /// Where async-profiler wrote the recording: its samples, and when it began.
@@ -66,6 +69,7 @@ impl Recording {
                 facts::note_version(event, &mut self.jvm);
                 self.jvm_start = jvm_start(event).or(self.jvm_start);
             }
+            Kind::Memory(reading) => drop(self.memory.take(reading, event)),
             Kind::Stall => self.take_stall(event),
             Kind::Wait(waited) => self.waits.take(waited, event, &mut self.names),
             Kind::ThreadDump => {
@@ -132,11 +136,12 @@ impl Recording {
             stalls,
             samples,
             waits,
+            memory,
             old_objects,
             mut dumps,
             profiler,
         } = std::mem::take(self);
-        let mut records = stalls;
+        let (mut records, pid) = (stalls, jvm.pid);
         collections.finish(&mut jvm, &mut records, sink);
         stops.finish(&mut records);
         waits.finish(&mut records);
@@ -159,6 +164,7 @@ impl Recording {
         // A time without a zone would be taken for a local one.
         let exact = |wall| Stamp { utc_offset_secs: utc_offset_secs.or(Some(0)), ..stamp(wall) };
         dumps.deliver_recorded(&|taken| exact(taken.wall), sink);
+        memory.finish(|taken| exact(Some(taken)), pid, sink);
         old_objects.deliver(&|written| exact(Some(written)), sink);
         if let Some((sampler, began)) = profiler {
             sampler.deliver(exact(began), sink);

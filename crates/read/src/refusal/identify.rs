@@ -89,9 +89,9 @@ const IDENTITIES: &[(&[&str], &str)] = &[
         "This is a heap dump that was pasted or saved as text, which damages it. Open the file.",
     ),
     (
-        &["Native Memory Tracking:"],
-        "This is a Native Memory Tracking report, which is not read. Give the GC log, with the \
-         error or the kill that prompted the report.",
+        &["Native memory tracking is not enabled"],
+        "This JVM does not track its native memory, which needs a restart with \
+         -XX:NativeMemoryTracking=summary. `pausetrail collect PID` reads what can be known without.",
     ),
     (
         &["A fatal error has been detected by the Java Runtime"],

@@ -1,6 +1,7 @@
 //! The GarbageCollectorMXBeans, as Prometheus text or Jolokia JSON.
 
 pub(crate) mod jolokia;
+mod memory;
 mod prometheus;
 mod scrapes;
 

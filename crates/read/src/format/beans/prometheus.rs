@@ -2,6 +2,7 @@
 
 use pausetrail_model::{Name, Place, WallTime};
 
+use super::memory::MemorySeries;
 use super::scrapes::{Bean, Feed, Reading, Readings, Series};
 use crate::cursor::{Cursor, name};
 use crate::dialect::{Claim, Line};
@@ -96,8 +97,11 @@ fn read_series(text: &mut Cursor<'_>, place: Place, readings: &mut Readings) -> 
     // Prometheus writes milliseconds, and OpenMetrics seconds.
     let at = text.attempt(|text| number(text.word()));
     let at = at.map(|at| WallTime::from(if at > 1e11 { at / 1e3 } else { at }));
-    if let Some((series, value)) =
-        series(&metric, &labels, value).or_else(|| named_series(&metric, value))
+    let of_collections = series(&metric, &labels, value).or_else(|| named_series(&metric, value));
+    let area = labels.any(&["area", "jvm_memory_type"]);
+    let of_memory = MemorySeries::of(&metric, area.as_deref(), &labels.pool());
+    for (series, value) in
+        of_collections.into_iter().chain(of_memory.map(|it| (Series::Memory(it), value)))
     {
         let instance = labels.any(&["pod", "instance", "service_instance_id"]);
         readings.0.push(Reading { instance, at, series, value, place });
@@ -118,7 +122,7 @@ fn series(metric: &str, labels: &Labels<'_>, value: f64) -> Option<(Series, f64)
             return Some((Series::Seconds(bean(family, feed, labels)?), value * unit));
         }
     }
-    let pool = labels.any(&["pool", "id", "jvm_memory_pool_name"]).unwrap_or_default();
+    let pool = labels.pool();
     let is_old = pool.ends_with("Old Gen") || pool.starts_with("Tenured");
     Some(match metric.replace("_pool", "").as_str() {
         "process_uptime_seconds" => (Series::UptimeSeconds, value),
@@ -177,6 +181,10 @@ fn bean(family: &str, feed: Feed, labels: &Labels<'_>) -> Option<Bean> {
 struct Labels<'a>(Vec<(&'a [u8], &'a [u8])>);
 
 impl Labels<'_> {
+    fn pool(&self) -> Name {
+        self.any(&["pool", "id", "jvm_memory_pool_name"]).unwrap_or_default()
+    }
+
     fn any(&self, keys: &[&str]) -> Option<Name> {
         let value = |key: &&str| {
             self.0.iter().find(|(label, _)| label.eq_ignore_ascii_case(key.as_bytes()))

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{
-    BeanReading, BeanSample, Bytes, Cause, Collector, JdkRange, Jvm, Name, Nanos, Place, SpaceUse,
-    StableSort, Tally, WallTime,
+    BeanReading, BeanSample, Bytes, Cause, Collector, Gauge, JdkRange, Jvm, Name, Nanos, Place,
+    SpaceUse, StableSort, Tally, WallTime,
 };
 
+use super::memory::{self, MemorySeries};
 use crate::limits::MOST_COUNTED;
 use crate::record::{Sink, Stamp};
 
@@ -41,6 +42,7 @@ pub(super) enum Series {
     OldUsedBytes,
     OldCommittedBytes,
     JdkRelease,
+    Memory(MemorySeries),
 }
 
 pub(super) struct Reading {
@@ -97,7 +99,9 @@ fn push_scrapes(scrapes: Vec<Scrape>, sink: &mut dyn Sink) {
         if previous.is_some_and(|previous| !scrape.can_follow(&previous)) {
             sink.jvm_started();
         }
-        sink.snapshot(scrape.stamp, scrape.place, scrape.jvm.clone(), scrape.sample.clone().into());
+        let sample = scrape.sample.clone();
+        let content = if sample.beans.is_empty() { sample.memory.into() } else { sample.into() };
+        sink.snapshot(scrape.stamp, scrape.place, scrape.jvm.clone(), content);
         previous = Some(scrape);
     }
 }
@@ -118,8 +122,17 @@ impl Scrape {
             Series::Count(bean) if reading.value < MOST_COUNTED => Some((bean, reading)),
             _ => None,
         });
-        let (first, at_first) = counts.clone().min_by_key(|(bean, _)| bean.feed)?;
-        let beans = counts.filter(|(bean, _)| bean.feed == first.feed).map(|(bean, count)| {
+        let memory = memory::reading(readings.iter().filter_map(|it| match &it.series {
+            Series::Memory(series) => Some((series, it.value)),
+            _ => None,
+        }));
+        let first = counts.clone().min_by_key(|(bean, _)| bean.feed);
+        let has_sizes = [Gauge::Resident, Gauge::HeapCommitted, Gauge::DirectBuffers]
+            .iter()
+            .any(|&it| memory.get(it).is_some());
+        let at_first = first.map(|it| it.1).or(readings.first().filter(|_| has_sizes))?;
+        let feed = first.map(|(bean, _)| bean.feed);
+        let beans = counts.filter(|(bean, _)| Some(bean.feed) == feed).map(|(bean, count)| {
             let time = value(Series::Seconds(bean.clone())).map(Nanos::from_secs_f64);
             BeanReading {
                 name: bean.name.clone(),
@@ -133,6 +146,7 @@ impl Scrape {
             beans: beans.collect(),
             has_times: values.keys().any(|series| matches!(series, Series::Seconds(_))),
             old: SpaceUse { fullness: used.zip(committed).and_then(|(a, b)| a.share_of(b)), used },
+            memory,
         };
 
         let start = value(Series::StartEpochSeconds).map(WallTime::from);
