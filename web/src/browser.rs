@@ -24,6 +24,11 @@ pub(crate) fn recall(key: &str) -> Option<String> {
     storage()?.get_item(key).ok()?
 }
 
+pub(crate) fn remembered_keys() -> Vec<String> {
+    let Some(storage) = storage() else { return Vec::new() };
+    (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
+}
+
 /// Keeps a value across reloads, or forgets it. False if the browser would not.
 pub(crate) fn remember(key: &str, value: Option<&str>) -> bool {
     storage().is_some_and(|storage| match value {
@@ -58,10 +63,7 @@ pub(crate) fn address() -> String {
     whole.split(['?', '#']).next().unwrap_or_default().to_owned()
 }
 
-pub(crate) fn drop_fragment() {
-    if let Ok(history) = window().history() {
-        let state = history.state().unwrap_or_default();
-        // A browser that refuses only keeps the fragment.
-        let _ = history.replace_state_with_url(&state, "", Some(&address()));
-    }
+pub(crate) fn address_without_fragment() -> String {
+    let whole = window().location().href().unwrap_or_default();
+    whole.split('#').next().unwrap_or_default().to_owned()
 }

@@ -6,14 +6,17 @@
 mod app;
 mod browser;
 mod engine;
+mod focus;
 mod input;
+mod investigation;
 mod page;
+mod protocol;
 mod regions;
+mod scroll;
 mod sharing;
 mod theme;
 mod turns;
 mod ui;
-mod view;
 mod workbench;
 mod worker;
 

@@ -10,7 +10,9 @@ use pausetrail_report::Report;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
-use super::{Call, Failure, FromWorker, Json, Open, Opened, Progress, ToWorker, decode, encode};
+use crate::protocol::{
+    Call, Failure, FromWorker, Json, Open, Opened, Progress, ToWorker, decode, encode,
+};
 
 #[wasm_bindgen]
 extern "C" {

@@ -1,9 +1,9 @@
 //! The page's side of the workers.
 
+mod analysis;
 mod client;
-mod protocol;
-mod slot;
+mod follow;
 
+pub(crate) use analysis::Analysis;
 pub(crate) use client::warm_up;
-pub(crate) use protocol::*;
-pub(crate) use slot::Slot;
+pub(crate) use follow::follow;

@@ -6,50 +6,70 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, Event};
 
-use super::{files, paste};
+use super::{add_files, files, give_to_side, paste};
 use crate::app::App;
+use crate::browser::blob_of;
+use crate::investigation::{PASTE, Side};
+use crate::protocol::Input;
 
 #[component]
 pub(crate) fn DropAnywhere() -> impl IntoView {
-    let sources = App::get().sources;
-    let hovering = RwSignal::new(false);
+    let app = App::get();
+    // What a drop would do.
+    let hint = RwSignal::new(None);
     window_event_listener(ev::dragover, move |event| {
         if is_for_the_page(&event) {
             event.prevent_default();
-            hovering.set(holds_files(&event));
+            hint.set(holds_files(&event).then_some(match side_under(&event) {
+                Some(Side::Before) => "Drop to compare, as Before",
+                Some(Side::After) => "Drop to compare, as After",
+                None => "Drop files, archives or folders anywhere",
+            }));
         }
     });
     window_event_listener(ev::dragleave, move |event| {
         if event.related_target().is_none() {
-            hovering.set(false);
+            hint.set(None);
         }
     });
     window_event_listener(ev::drop, move |event| {
-        hovering.set(false);
+        hint.set(None);
         let Some(data) = event.data_transfer().filter(|_| is_for_the_page(&event)) else { return };
         event.prevent_default();
+        let side = side_under(&event);
         if holds_files(&event) {
             let dropped = files::dropped(&data);
-            spawn_local(async move { sources.add(dropped.await) });
+            spawn_local(async move {
+                match side {
+                    Some(side) => give_to_side(app, side, dropped.await),
+                    None => add_files(app, dropped.await),
+                }
+            });
+        } else if let Some(side) = side {
+            let input = Input { name: PASTE.to_owned(), blob: blob_of(&paste::text_of(&data)) };
+            give_to_side(app, side, vec![input]);
         } else {
-            paste::append(sources, &data);
+            paste::paste(app, &paste::text_of(&data), false);
         }
     });
     window_event_listener(ev::paste, move |event| {
         if !is_in_a_field(&event) {
-            paste::paste_anywhere(sources, event.unchecked_ref());
+            paste::paste_anywhere(app, event.unchecked_ref());
         }
     });
-    view! {
-        <div class="drop-veil" hidden=move || !hovering.get()>
-            <p>"Drop files, archives or folders anywhere"</p>
-        </div>
-    }
+    view! { <div class="drop-veil" hidden=move || hint.read().is_none()><p>{hint}</p></div> }
 }
 
-/// Text dragged into a field is that field's business.
+/// The side of the comparison that the pointer is over.
+fn side_under(event: &DragEvent) -> Option<Side> {
+    let card = event.target()?.dyn_into::<Element>().ok()?.closest(".side").ok()??;
+    [Side::Before, Side::After].into_iter().find(|side| card.id() == side.label())
+}
+
+/// Text dragged into an ordinary field is that field's business.
 fn is_for_the_page(event: &DragEvent) -> bool {
-    holds_files(event) || !is_in_a_field(event)
+    let is_paste_box = event_target::<Element>(event).matches(".paste-box") == Ok(true);
+    holds_files(event) || is_paste_box || side_under(event).is_some() || !is_in_a_field(event)
 }
 
 fn holds_files(event: &DragEvent) -> bool {

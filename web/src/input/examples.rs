@@ -6,7 +6,8 @@ use wasm_bindgen::JsValue;
 
 use crate::app::App;
 use crate::browser;
-use crate::engine::{Failure, Input};
+use crate::investigation::{Action, Kind, Origin};
+use crate::protocol::Input;
 
 struct Example {
     /// In `web/examples`.
@@ -71,10 +72,13 @@ pub(crate) fn Examples() -> impl IntoView {
 
 async fn open(app: App, example: &Example) {
     match fetch(example).await {
-        Ok(inputs) => app.sources.visit(inputs),
+        Ok(inputs) => {
+            let sources = inputs.into_iter().map(|it| app.keep(it, Kind::Example, Origin::File));
+            app.act(Action::Add(sources.collect()));
+        }
         Err(_) => {
             let why = "The example could not be fetched. Your own logs need no network.";
-            app.slot.failure.set(Some(Failure::Refused(why.to_owned())));
+            app.notice.set(Some(why.to_owned()));
         }
     }
 }
@@ -83,7 +87,7 @@ async fn fetch(example: &Example) -> Result<Vec<Input>, JsValue> {
     let mut inputs = Vec::new();
     for &name in example.files {
         let blob = browser::fetch_blob(&format!("examples/{}/{name}", example.folder)).await?;
-        inputs.push(Input { name: name.to_owned(), blob });
+        inputs.push(Input { name: format!("example/{name}"), blob });
     }
     Ok(inputs)
 }

@@ -9,7 +9,7 @@ use web_sys::{
     HtmlInputElement,
 };
 
-use crate::engine::Input;
+use crate::protocol::Input;
 
 #[wasm_bindgen]
 extern "C" {

@@ -1,16 +1,17 @@
-//! How input gets into the page, and the list of what is open.
+//! How input gets into the page, and the list of all that the report is made from.
 
 mod anywhere;
+mod chips;
 mod examples;
 mod files;
-mod link;
+mod intake;
+mod messages;
 mod panel;
 mod paste;
-mod sources;
 
 pub(crate) use anywhere::DropAnywhere;
+pub(crate) use chips::chip;
 pub(crate) use examples::Examples;
 pub(crate) use files::chosen_files;
-pub(crate) use link::follow_address;
+pub(crate) use intake::{add_files, give_to_side};
 pub(crate) use panel::InputPanel;
-pub(crate) use sources::Sources;

@@ -1,22 +1,22 @@
 //! The paste box.
 
-use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, HtmlTextAreaElement, InputEvent};
+use web_sys::{ClipboardEvent, DataTransfer, HtmlTextAreaElement, InputEvent};
 
 use super::files::listed;
-use super::sources::{PASTE, Sources};
+use super::intake::{HEAD, add_files};
 use crate::app::App;
 use crate::browser;
-use crate::engine::Input;
+use crate::investigation::{Action, Kind, Origin, Pasted};
+use crate::protocol::Input;
 
 /// Laying out more characters than this in a text box would freeze the page.
 const HUGE: u32 = 250_000;
-/// Typing is analysed when it has paused for this long. A paste does not wait.
-const TYPING_PAUSE_MS: u32 = 200;
+/// A phone's keyboard inserts its clipboard as if it were typed. No word is this long.
+const LONGEST_WORD: u32 = 30;
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,107 +35,106 @@ extern "C" {
 
 #[component]
 pub(super) fn PasteBox() -> impl IntoView {
-    let sources = App::get().sources;
-    let typing = StoredValue::new_local(None);
-    let before_input = move |event: InputEvent| {
-        let text = event.unchecked_ref::<HoldsText>().inserted_text();
-        if text.is_some_and(|text| list_if_huge(sources, &text)) {
-            event.prevent_default();
+    let app = App::get();
+    let on_paste = move |event: ClipboardEvent| {
+        if let Some(text) = text_or_files(app, &event) {
+            insert(app, &event, &text);
         }
     };
-    let changed = move |event: ev::Event| {
+    let before_input = move |event: InputEvent| {
+        let text = event.unchecked_ref::<HoldsText>().inserted_text();
+        let is_pasted = |text: &JsString| {
+            text.length() > LONGEST_WORD || (text.length() > 1 && text.includes("\n", 0))
+        };
+        if let Some(text) = text.filter(|text| event.cancelable() && is_pasted(text)) {
+            insert(app, &event, &text);
+        }
+    };
+    let on_input = move |event: ev::Event| {
         let text = event_target::<HoldsText>(&event).box_text();
-        typing.set_value(None);
-        if text.length() > 2 * HUGE {
-            sources.text.set(String::new());
-            list_if_huge(sources, &text);
-            return;
-        }
-        let text = String::from(text);
-        let earlier = std::mem::replace(&mut *sources.text.write(), text.clone());
-        if text == earlier {
-            return;
-        }
-        if text.len().abs_diff(earlier.len()) <= 1 {
-            typing.set_value(Some(Timeout::new(TYPING_PAUSE_MS, move || sources.read_text())));
+        let growth =
+            text.length().saturating_sub(app.sources.read_untracked().box_text().len() as u32);
+        if growth > HUGE || (growth > 1 && is_report(&text)) {
+            paste(app, &text, true);
         } else {
-            sources.read_text();
+            app.act(Action::Type(text.into()));
         }
     };
     view! {
         <textarea
             class="paste-box"
             aria-label="Paste logs"
-            placeholder="Paste a GC or safepoint log, jstat rows, an OutOfMemoryError or a Pausetrail link"
+            placeholder=move || match app.analysis.report.read().is_some() {
+                true => "Paste more evidence",
+                false => "Paste a GC or safepoint log, jstat rows, an OutOfMemoryError or a Pausetrail link",
+            }
             wrap="off"
             spellcheck="false"
             autocomplete="off"
             autocapitalize="off"
-            prop:value=move || sources.text.get()
-            on:paste=move |event| paste(sources, event.unchecked_ref())
+            prop:value=move || app.sources.read().box_text()
+            on:paste=on_paste
             on:beforeinput=before_input
-            on:input=changed
+            on:input=on_input
         />
     }
 }
 
-/// The browser lays a paste out before it reports the change. One that will be all of the text is
-/// read meanwhile.
-fn paste(sources: Sources, event: &ClipboardEvent) {
-    divert(sources, event);
+/// A paste never lands inside a line of what is there, unless it is a correction of selected text.
+fn insert(app: App, event: &ev::Event, text: &JsString) {
     let field: HtmlTextAreaElement = event_target(event);
-    let selection = (field.selection_start(), field.selection_end());
-    let Some(data) = event.clipboard_data().filter(|_| !event.default_prevented()) else { return };
-    let text = data.get_data("text/plain").unwrap_or_default();
-    if !text.is_empty() && selection == (Ok(Some(0)), Ok(Some(field.text_length()))) {
-        *sources.text.write_untracked() = text.replace("\r\n", "\n");
-        sources.read_text();
+    let [from, to] =
+        [field.selection_start(), field.selection_end()].map(|it| it.ok().flatten().unwrap_or(0));
+    let is_all = from < to && (from, to) == (0, field.text_length());
+    let is_correction =
+        from < to && !is_all && !text.includes("\n", 0) && text.length() <= LONGEST_WORD;
+    if !is_correction {
+        event.prevent_default();
+        paste(app, text, is_all);
     }
 }
 
-/// Lists pasted files and huge text instead of putting them in the box.
-fn divert(sources: Sources, event: &ClipboardEvent) {
-    let Some(data) = event.clipboard_data() else { return };
-    let files = data.files().map(|files| listed(&files)).unwrap_or_default();
-    let text = data.unchecked_ref::<HoldsText>().clipboard_text("text/plain");
+/// Adds the files of a paste, or gives its text.
+fn text_or_files(app: App, event: &ClipboardEvent) -> Option<JsString> {
+    let data = event.clipboard_data()?;
+    let (files, text) =
+        (data.files().map(|files| listed(&files)).unwrap_or_default(), text_of(&data));
     // Mail and office programs put a picture of the copied text beside it.
     let is_files = text.length() == 0 || files.iter().any(|it| it.blob.type_() != "image/png");
-    if is_files && !files.is_empty() {
-        event.prevent_default();
-        sources.add(files);
-    } else if list_if_huge(sources, &text) {
-        event.prevent_default();
+    if files.is_empty() || !is_files {
+        return Some(text);
     }
+    event.prevent_default();
+    add_files(app, files);
+    None
 }
 
 /// A paste made outside any text box.
-pub(super) fn paste_anywhere(sources: Sources, event: &ClipboardEvent) {
-    divert(sources, event);
-    if let Some(data) = event.clipboard_data().filter(|_| !event.default_prevented()) {
+pub(super) fn paste_anywhere(app: App, event: &ClipboardEvent) {
+    if let Some(text) = text_or_files(app, event) {
         event.prevent_default();
-        append(sources, &data);
+        paste(app, &text, false);
     }
 }
 
-/// Adds the text of a paste or a drop to what the box holds.
-pub(super) fn append(sources: Sources, data: &web_sys::DataTransfer) {
-    let text = data.unchecked_ref::<HoldsText>().clipboard_text("text/plain");
-    if text.length() == 0 || list_if_huge(sources, &text) {
-        return;
-    }
-    sources.text.update(|held| {
-        if !held.is_empty() && !held.ends_with('\n') {
-            held.push('\n');
-        }
-        held.push_str(&String::from(text));
-    });
-    sources.read_text();
+pub(super) fn text_of(data: &DataTransfer) -> JsString {
+    data.unchecked_ref::<HoldsText>().clipboard_text("text/plain")
 }
 
-fn list_if_huge(sources: Sources, text: &JsString) -> bool {
-    let is_huge = text.length() > HUGE;
-    if is_huge {
-        sources.add(vec![Input { name: PASTE.to_owned(), blob: browser::blob_of(text) }]);
-    }
-    is_huge
+pub(super) fn paste(app: App, text: &JsString, replaces: bool) {
+    let listed = |name: &str, kind| {
+        let input = Input { name: name.to_owned(), blob: browser::blob_of(text) };
+        Pasted::Listed(app.keep(input, kind, Origin::Paste))
+    };
+    let pasted = match text.length() {
+        0 => return,
+        _ if is_report(text) => listed("pasted report", Kind::Report),
+        ..=HUGE => Pasted::Text(String::from(text).replace("\r\n", "\n")),
+        _ => listed("pasted text", Kind::Evidence),
+    };
+    app.act(Action::Paste { pasted, replaces });
+}
+
+fn is_report(text: &JsString) -> bool {
+    pausetrail_share::may_be_report(String::from(text.slice(0, HEAD)).as_bytes())
 }

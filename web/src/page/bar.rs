@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::scroll;
 use crate::sharing::Share;
-use crate::workbench;
 
 /// The ids of the regions, with short names.
 const SECTIONS: [(&str, &str); 11] = [
@@ -49,7 +49,7 @@ fn sections() -> AnyView {
     let anchor = |(id, name): (&'static str, &'static str)| {
         let go = move |event: leptos::ev::MouseEvent| {
             event.prevent_default();
-            workbench::reveal(id);
+            scroll::reveal(id);
         };
         view! { <a href="#" on:click=go>{name}</a> }
     };

@@ -10,9 +10,9 @@ use leptos::prelude::*;
 use pausetrail_analyze::document::REGIONS;
 
 use crate::app::App;
-use crate::input::{self, DropAnywhere, InputPanel};
+use crate::input::{DropAnywhere, InputPanel};
 use crate::sharing::DecisionRecord;
-use crate::{engine, regions, turns, workbench};
+use crate::{engine, focus, regions, scroll, turns, workbench};
 
 /// How many sections one frame can draw.
 const SECTIONS_AT_ONCE: usize = 5;
@@ -20,13 +20,20 @@ const SECTIONS_AT_ONCE: usize = 5;
 #[component]
 pub(crate) fn Page() -> impl IntoView {
     let app = App::provide();
-    workbench::install();
+    workbench::install(app);
+    focus::install(app);
+    scroll::install();
     engine::warm_up();
-    input::follow_address(app.sources, app.slot);
-    let has_report = Memo::new(move |_| app.slot.report.read().is_some());
+    let has_report = Memo::new(move |_| app.analysis.report.read().is_some());
     Effect::new(move || {
         let status = app.report().map(|report| format!(": {}", report.verdict.status.label()));
         document().set_title(&format!("Pausetrail{}", status.unwrap_or_default()));
+    });
+    // The empty page may be scrolled down to its examples.
+    Effect::new(move || {
+        if has_report.get() {
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
     });
     view! {
         <bar::Bar has_report />
@@ -60,7 +67,7 @@ fn report(app: App) -> AnyView {
         move || is_due.get().then(draw)
     };
     view! {
-        <div class="report" aria-busy=move || (app.slot.is_busy() || is_drawing()).to_string()>
+        <div class="report" aria-busy=move || (app.is_busy() || is_drawing()).to_string()>
             {app.draw(header::header)}
             <regions::Verdict />
             {steps.into_iter().enumerate().map(in_turn).collect_view()}

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use pausetrail_analyze::ways_to_log;
 
 use crate::input::Examples;
+use crate::sharing::SavedRecords;
 use crate::ui;
 
 pub(super) fn introduction() -> AnyView {
@@ -32,6 +33,7 @@ pub(super) fn guidance() -> AnyView {
             </p>
             <h3>"Try a real JVM's output"</h3>
             <Examples />
+            <SavedRecords />
             <h3>"Get a good log"</h3>
             {ui::definitions("terms", logging.collect())}
         </div>

@@ -50,7 +50,7 @@ pub(crate) fn section(app: App, region: &'static document::Region) -> AnyView {
 #[component]
 pub(crate) fn Requests() -> impl IntoView {
     let app = App::get();
-    let has_evidence = Memo::new(move |_| app.slot.has_evidence());
+    let has_evidence = Memo::new(move |_| app.has_evidence());
     let described = described(app, document::requests);
     let requests = move || match described.read().as_slice() {
         [] if has_evidence.get() => ui::paragraph(

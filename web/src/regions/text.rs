@@ -7,8 +7,9 @@ use pausetrail_report::Location;
 use pausetrail_report::document::{Fill, Inline, Target, Text};
 
 use crate::app::App;
-use crate::ui;
-use crate::workbench::{self, Bench, Swatch};
+use crate::investigation::Action;
+use crate::workbench::Swatch;
+use crate::{scroll, ui};
 
 pub(super) fn text(app: App, Text(pieces): &Text) -> AnyView {
     pieces.iter().map(|piece| inline(app, piece)).collect_view().into_any()
@@ -33,22 +34,22 @@ fn inline(app: App, piece: &Inline) -> AnyView {
 
 /// `None` where the report has no events behind it, as when it came in a link.
 fn link(app: App, words: &str, target: &Target) -> Option<AnyView> {
-    let is_in_reach = matches!(target, Target::Anchor(_)) || app.slot.has_evidence();
+    let is_in_reach = matches!(target, Target::Anchor(_)) || app.has_evidence();
     let target = target.clone();
     is_in_reach.then(|| ui::button("lead", words, move || follow(app, target.clone())))
 }
 
 fn follow(app: App, target: Target) {
     match target {
-        Target::Events(query) => Bench::get().list_events(query),
-        Target::Zoom(span) => app.zoom_to(Bench::get().focus.get_untracked(), span),
+        Target::Events(query) => app.list_events(query),
+        Target::Zoom(span) => app.zoom_to(app.focus.get_untracked(), span),
         Target::Jvm(jvm) => app.show_jvm(jvm),
-        Target::Attach { source, run } => app.sources.attach(source, run),
+        Target::Attach { source, run } => app.act(Action::Attach { source, jvm: Some(run) }),
         Target::Anchor(anchor) => {
             if let Some(fold) = document().get_element_by_id(&anchor) {
                 _ = fold.set_attribute("open", "");
             }
-            workbench::reveal(&anchor);
+            scroll::reveal(&anchor);
         }
     }
 }

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::calls::{Export, Exported, Format, Shown};
 use crate::app::App;
+use crate::protocol::{Export, Exported, Format};
 use crate::{browser, ui};
 
 /// Each format with its button and the name of its file.
@@ -21,14 +21,14 @@ pub(super) fn Exports() -> impl IntoView {
     let failure = RwSignal::new(None);
     let button = move |(format, label, file): (Format, &'static str, &'static str)| {
         let save = move || {
-            let call = Export(untrack(|| Shown::in_app(app)), format);
+            let call = Export(untrack(|| app.shown()), format);
             spawn_local(async move {
-                let saved = app.slot.call(call).await;
+                let saved = app.analysis.call(call).await;
                 let saved = saved.map(|Exported(blob)| browser::download(file, &blob));
                 failure.try_set(saved.err().map(|failure| failure.to_string()));
             });
         };
-        (format != Format::Csv || app.slot.has_evidence()).then(|| ui::button("", label, save))
+        (format != Format::Csv || app.has_evidence()).then(|| ui::button("", label, save))
     };
     view! {
         <h3>"Save as a file"</h3>

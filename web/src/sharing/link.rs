@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use pausetrail_model::Count;
 
-use super::calls::{MadeLink, MakeLink, Shown};
 use crate::app::App;
-use crate::engine::Failure;
+use crate::protocol::{Failure, MadeLink, MakeLink};
 use crate::{browser, ui};
 
 #[component]
@@ -17,9 +16,9 @@ pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
     // It outlasts `made`, so that the choices hold still while the next link is made.
     let latest = RwSignal::new(None::<MadeLink>);
     Effect::new(move || {
-        app.slot.report.track();
+        app.analysis.report.track();
         let call = MakeLink {
-            shown: Shown::in_app(app),
+            shown: app.shown(),
             address: browser::address(),
             cited_names: cited_names.get(),
             fuller: fuller.get(),
@@ -28,7 +27,7 @@ pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
         // The next run of this effect disposes of it.
         let wanted = StoredValue::new(());
         spawn_local(async move {
-            let link = app.slot.call(call).await;
+            let link = app.analysis.call(call).await;
             if !wanted.is_disposed() {
                 latest.set(link.clone().ok());
                 made.set(Some(link));

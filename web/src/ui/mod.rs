@@ -91,7 +91,7 @@ fn boxed_button(class: &'static str, label: String, act: Box<dyn Fn()>) -> AnyVi
 
 /// Text that leads to events or lines. It is plain text where the report has none behind it.
 pub(crate) fn lead(app: App, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
-    if app.slot.has_evidence() { button("lead", label, act) } else { label.into().into_any() }
+    if app.has_evidence() { button("lead", label, act) } else { label.into().into_any() }
 }
 
 /// A place in the input, which leads to its raw lines.

@@ -8,7 +8,6 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, MouseEvent, ResizeObserver};
 
-use super::Bench;
 use crate::app::App;
 use crate::turns;
 
@@ -25,17 +24,17 @@ pub(crate) fn Chart(
     #[prop(optional)]
     on_pick: Option<Callback<usize>>,
 ) -> impl IntoView {
-    let (bench, canvas, width) = (Bench::get(), NodeRef::<Canvas>::new(), RwSignal::new(0.0));
+    let (app, canvas, width) = (App::get(), NodeRef::<Canvas>::new(), RwSignal::new(0.0));
     // A figure that a new report leaves as it was, such as the overview, is not painted again.
     let figure = Memo::new(move |_| match width.get() {
         0.0 => Figure::default(),
         width => layout.run(width),
     });
-    let is_due = RwSignal::new(false);
+    let (is_due, PixelRatio(ratio)) = (RwSignal::new(false), expect_context());
     Effect::new(move || {
         let Some(canvas) = canvas.get().filter(|_| figure.read().width > 0.0) else { return };
         if is_due.get() {
-            paint(canvas, &figure.read(), theme(bench.app), bench.pixel_ratio.get());
+            paint(canvas, &figure.read(), theme(app), ratio.get());
         } else {
             // A report's charts all appear in one frame, which painting them too would freeze.
             turns::take(move || _ = is_due.try_set(true));
@@ -45,7 +44,7 @@ pub(crate) fn Chart(
         figure.read_untracked().item_at(event.offset_x().into(), event.offset_y().into())
     };
     let pointing = RwSignal::new(false);
-    let can_pick = move || on_pick.filter(|_| bench.app.slot.has_evidence());
+    let can_pick = move || on_pick.filter(|_| app.has_evidence());
     view! {
         <div class="chart">
             <Ruler width/>
@@ -111,8 +110,17 @@ fn paint(canvas: HtmlCanvasElement, figure: &Figure, theme: Theme, ratio: f64) {
     }
 }
 
+#[derive(Clone, Copy)]
+struct PixelRatio(RwSignal<f64>);
+
+pub(super) fn provide_pixel_ratio() {
+    let ratio = RwSignal::new(1.0);
+    follow_pixel_ratio(ratio);
+    provide_context(PixelRatio(ratio));
+}
+
 /// Keeps `ratio` true as the window is zoomed or moved to another screen.
-pub(super) fn follow_pixel_ratio(ratio: RwSignal<f64>) {
+fn follow_pixel_ratio(ratio: RwSignal<f64>) {
     let now = window().device_pixel_ratio();
     ratio.set(now);
     if let Ok(Some(query)) = window().match_media(&format!("(resolution: {now}dppx)")) {

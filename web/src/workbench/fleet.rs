@@ -7,8 +7,8 @@ use pausetrail_chart::{Track, sparkline};
 use pausetrail_model::{Count, or_absent};
 use pausetrail_report::{JvmReport, Report};
 
-use super::Bench;
 use super::chart::Chart;
+use crate::app::App;
 use crate::ui::Region;
 
 /// The rows shown until the user asks for all.
@@ -16,7 +16,7 @@ const FEW: usize = 8;
 
 #[component]
 pub(crate) fn Fleet() -> impl IntoView {
-    let app = Bench::get().app;
+    let app = App::get();
     let count = Memo::new(move |_| app.report().map_or(0, |report| report.jvms.len()));
     let has_many = Memo::new(move |_| count.get() > 1);
     move || {
@@ -26,11 +26,11 @@ pub(crate) fn Fleet() -> impl IntoView {
 
 #[component]
 fn Rows(count: Memo<usize>) -> impl IntoView {
-    let bench = Bench::get();
+    let app = App::get();
     let (filter, show_all) = (RwSignal::new(String::new()), RwSignal::new(false));
     let listed = Memo::new(move |_| {
         let limit = if show_all.get() { usize::MAX } else { FEW };
-        bench.app.report().map(|report| listed(&report, &filter.read(), limit)).unwrap_or_default()
+        app.report().map(|report| listed(&report, &filter.read(), limit)).unwrap_or_default()
     });
     let columns = [
         ("JVM", ""),
@@ -42,7 +42,7 @@ fn Rows(count: Memo<usize>) -> impl IntoView {
         ("Full GCs", "number"),
     ];
     view! {
-        <div class="controls" hidden=move || count.get() <= FEW>
+        <div class="controls" hidden=move || count.get() <= FEW && filter.read().is_empty()>
             <input
                 type="search"
                 aria-label="Find a JVM"
@@ -66,7 +66,7 @@ fn Rows(count: Memo<usize>) -> impl IntoView {
                     <tr>{columns.map(|(name, class)| view! { <th scope="col" class=class>{name}</th> }).collect_view()}</tr>
                 </thead>
                 <tbody>
-                    <For each=move || listed.get() key=|&index| index children=move |index| row(bench, index)/>
+                    <For each=move || listed.get() key=|&index| index children=move |index| row(app, index)/>
                 </tbody>
             </table>
         </div>
@@ -88,12 +88,10 @@ fn listed(report: &Report, filter: &str, limit: usize) -> Vec<usize> {
         .collect()
 }
 
-fn row(bench: Bench, index: usize) -> impl IntoView {
+fn row(app: App, index: usize) -> impl IntoView {
     let read = move |read: fn(&JvmReport) -> String| {
         move || {
-            bench
-                .app
-                .report()
+            app.report()
                 .and_then(|report: Arc<Report>| report.jvms.get(index).map(read))
                 .unwrap_or_default()
         }
@@ -101,7 +99,7 @@ fn row(bench: Bench, index: usize) -> impl IntoView {
     let layout = Callback::new(move |width| {
         let figure =
             |report: Arc<Report>| Some(sparkline(&report.jvms.get(index)?.timeline, width));
-        bench.app.report().and_then(figure).unwrap_or_default()
+        app.report().and_then(figure).unwrap_or_default()
     });
     let label = Signal::derive(read(|jvm| Track::Heap.summary(jvm)));
     let numbers: [fn(&JvmReport) -> String; 4] = [
@@ -110,9 +108,9 @@ fn row(bench: Bench, index: usize) -> impl IntoView {
         |jvm| or_absent(jvm.metrics.paused_share),
         |jvm| Count(jvm.totals.full_gcs).to_string(),
     ];
-    let current = move || (bench.focus.get() == index).then_some("true");
+    let current = move || (app.focus.get() == index).then_some("true");
     view! {
-        <tr aria-current=current on:click=move |_| bench.app.show_jvm(index)>
+        <tr aria-current=current on:click=move |_| app.show_jvm(index)>
             <th scope="row">
                 <button type="button" class="lead" aria-current=current>{read(JvmReport::name)}</button>
                 <div class="muted small">{read(JvmReport::runtime)}</div>

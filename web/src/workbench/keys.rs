@@ -1,13 +1,18 @@
 //! Commands, each with its keys and a visible control.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use leptos::html::Dialog;
 use leptos::prelude::*;
 use pausetrail_model::Span;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlDialogElement, HtmlElement, KeyboardEvent};
 
-use super::{Bench, Step, range};
+use super::timeline::track_of;
+use super::{TIMELINE, range};
+use crate::app::App;
+use crate::investigation::Step;
+use crate::scroll;
+
+const HELP: &str = "help";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Command {
@@ -39,7 +44,7 @@ const COMMANDS: [(Command, &str, &[&str]); 11] = [
     (Command::Help, "Keys and gestures", &["?"]),
 ];
 
-const GESTURES: [(&str, &str); 8] = [
+const GESTURES: [(&str, &str); 9] = [
     ("Zoom to a range", "Drag"),
     ("Zoom at the pointer", "Ctrl + wheel"),
     ("Pan", "Shift + drag"),
@@ -48,55 +53,57 @@ const GESTURES: [(&str, &str); 8] = [
     ("Show one series alone", "Click its name"),
     ("Go to a section", "1 to 9"),
     ("Choose files", "Ctrl + O"),
+    ("Undo", "Ctrl + Z"),
 ];
 
 impl Command {
-    pub fn run(self, bench: Bench) {
-        let shown = bench.range();
+    pub fn run(self, app: App) {
+        let shown = app.range();
         let zoom = |factor| range::scaled(shown, shown.middle(), factor);
         let pan = |share| range::shifted(shown, shown.length().scaled(share));
         match self {
-            Self::ZoomIn => bench.zoom(zoom(0.5), Step::Gradual),
-            Self::ZoomOut => bench.zoom(zoom(2.0), Step::Gradual),
-            Self::PanLeft => bench.zoom(pan(-0.25), Step::Gradual),
-            Self::PanRight => bench.zoom(pan(0.25), Step::Gradual),
-            Self::StepBack => bench.keep_zooms(bench.app.view.with_untracked(|it| it.trail.len())),
-            Self::WholeRun => bench.keep_zooms(0),
-            Self::PreviousEvent => bench.step_event(false),
-            Self::NextEvent => bench.step_event(true),
+            Self::ZoomIn => app.zoom(zoom(0.5), Step::Gradual),
+            Self::ZoomOut => app.zoom(zoom(2.0), Step::Gradual),
+            Self::PanLeft => app.zoom(pan(-0.25), Step::Gradual),
+            Self::PanRight => app.zoom(pan(0.25), Step::Gradual),
+            Self::StepBack => app.keep_zooms(app.view.with_untracked(|it| it.trail.len())),
+            Self::WholeRun => app.keep_zooms(0),
+            Self::PreviousEvent => app.step_event(false),
+            Self::NextEvent => app.step_event(true),
             Self::FitEvent => {
-                if let Some(span) = selected_span(bench) {
-                    bench.zoom(range::around(span, shown.union(span)), Step::New);
-                    super::reveal(super::TIMELINE);
+                let kind = app.selected.get().and_then(|it| Some(it.event()?.kind));
+                if let Some((span, kind)) = selected_span(app).zip(kind) {
+                    app.zoom(range::around(span, shown.union(span)), Step::New);
+                    scroll::reveal_with(TIMELINE, &track_of(kind));
                 }
             }
-            Self::Close => bench.select(None),
-            Self::Help => bench.help_open.set(true),
+            Self::Close => app.select(None),
+            Self::Help => help().iter().for_each(|dialog| drop(dialog.show_modal())),
         }
     }
 
-    fn is_useless(self, bench: Bench) -> bool {
+    fn is_useless(self, app: App) -> bool {
         match self {
-            Self::ZoomOut | Self::StepBack | Self::WholeRun => bench.range() == bench.whole(),
-            Self::PanLeft => bench.range().from <= bench.whole().from,
-            Self::PanRight => bench.range().to >= bench.whole().to,
-            Self::Close => bench.selected.read().is_none(),
+            Self::ZoomOut | Self::StepBack | Self::WholeRun => app.range() == app.whole(),
+            Self::PanLeft => app.range().from <= app.whole().from,
+            Self::PanRight => app.range().to >= app.whole().to,
+            Self::Close => app.selected.read().is_none(),
             _ => false,
         }
     }
 
     /// The visible control. It stays focusable when it has nothing to do, so focus is never lost.
     pub fn button(self, face: &'static str) -> impl IntoView {
-        let bench = Bench::get();
+        let app = App::get();
         let (_, name, keys) =
             COMMANDS.into_iter().find(|entry| entry.0 == self).unwrap_or(COMMANDS[0]);
         view! {
             <button
                 type="button"
                 aria-label=name
-                aria-disabled=move || self.is_useless(bench).then_some("true")
+                aria-disabled=move || self.is_useless(app).then_some("true")
                 title=format!("{name} ({})", keys[0])
-                on:click=move |_| self.run(bench)
+                on:click=move |_| self.run(app)
             >
                 {face}
             </button>
@@ -105,17 +112,17 @@ impl Command {
 }
 
 /// The time that the selected event took up.
-pub(super) fn selected_span(bench: Bench) -> Option<Span> {
-    let selected = bench.selected.read();
+pub(super) fn selected_span(app: App) -> Option<Span> {
+    let selected = app.selected.read();
     let event = selected.as_ref()?.event()?;
     Some(Span::starting(event.at, event.duration.unwrap_or_default()))
 }
 
-pub(super) fn listen(bench: Bench) {
+pub(super) fn listen(app: App) {
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&document(), "keydown", options, move |event| {
         // Autofill sends a keydown that is no keyboard event.
-        if event.dyn_ref().and_then(|event| untrack(|| act_on(event, bench))).is_some() {
+        if event.dyn_ref().and_then(|event| untrack(|| act_on(event, app))).is_some() {
             event.prevent_default();
         }
     })
@@ -123,14 +130,24 @@ pub(super) fn listen(bench: Bench) {
 }
 
 /// `None` leaves the key to the browser.
-fn act_on(event: &KeyboardEvent, bench: Bench) -> Option<()> {
+fn act_on(event: &KeyboardEvent, app: App) -> Option<()> {
     const TAKES_KEYS: &str = "dialog, textarea, select, input:not([type=checkbox], [type=file])";
     let (key, is_chord) = (event.key(), event.ctrl_key() || event.meta_key());
     if is_chord && key == "o" {
         return click("#open-files");
     }
     let is_taken = event.target()?.dyn_into::<Element>().ok()?.closest(TAKES_KEYS).ok()?.is_some();
-    if is_chord || is_taken || event.alt_key() || bench.app.report().is_none() {
+    // The page sets the paste box's text itself, which empties the browser's own undo.
+    let is_ours = !is_taken || event_target::<Element>(event).matches(".paste-box") == Ok(true);
+    if is_chord && is_ours && key.eq_ignore_ascii_case("z") {
+        if event.shift_key() {
+            app.redo()
+        } else {
+            app.undo()
+        }
+        return Some(());
+    }
+    if is_chord || is_taken || event.alt_key() || app.report().is_none() {
         return None;
     }
     if let Ok(digit @ 1..=9) = key.parse::<u8>() {
@@ -138,7 +155,7 @@ fn act_on(event: &KeyboardEvent, bench: Bench) -> Option<()> {
     }
     let has_key = |keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(&key));
     let (command, ..) = COMMANDS.into_iter().find(|(_, _, keys)| has_key(keys))?;
-    (!command.is_useless(bench)).then(|| command.run(bench))
+    (!command.is_useless(app)).then(|| command.run(app))
 }
 
 fn click(selector: &str) -> Option<()> {
@@ -146,30 +163,28 @@ fn click(selector: &str) -> Option<()> {
     control.dyn_ref::<HtmlElement>().map(HtmlElement::click)
 }
 
+fn help() -> Option<HtmlDialogElement> {
+    document().get_element_by_id(HELP)?.dyn_into().ok()
+}
+
 #[component]
 pub(super) fn Help() -> impl IntoView {
-    let (open, dialog) = (Bench::get().help_open, NodeRef::<Dialog>::new());
-    Effect::new(move || match dialog.get() {
-        Some(dialog) if open.get() => drop(dialog.show_modal()),
-        Some(dialog) => dialog.close(),
-        None => {}
-    });
     let keys = COMMANDS.map(|(_, name, keys)| {
         let keys = keys.iter().map(|&key| view! { <kbd>{key}</kbd> }).collect_view();
         view! { <dt>{name}</dt><dd>{keys}</dd> }
     });
     let gestures = GESTURES.map(|(name, how)| view! { <dt>{name}</dt><dd>{how}</dd> });
     view! {
-        <dialog node_ref=dialog class="help" aria-label="Keys and gestures" on:close=move |_: web_sys::Event| open.set(false)>
+        <dialog id=HELP class="help" aria-label="Keys and gestures">
             <header>
                 <h2>"Keys and gestures"</h2>
-                <button type="button" on:click=move |_| open.set(false)>"Close"</button>
+                <button type="button" on:click=|_| help().iter().for_each(HtmlDialogElement::close)>"Close"</button>
             </header>
             <div class="side-by-side">
                 <dl class="facts">{keys.collect_view()}</dl>
                 <dl class="facts">{gestures.collect_view()}</dl>
             </div>
-            <p class="muted small">"The browser’s Back and Forward restore the range, the JVM and the event."</p>
+            <p class="muted small">"The browser’s Back and Forward undo and redo every step: a zoom, a filter, a paste or a file."</p>
         </dialog>
     }
 }

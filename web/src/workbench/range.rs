@@ -6,9 +6,14 @@ use pausetrail_model::{Moment, Nanos, Span};
 const SHORTEST: Nanos = Nanos::from_millis(1);
 
 /// Slides a window, and shrinks it if it must, to lie inside the whole.
-pub(crate) fn fitted(window: Span, whole: Span) -> Span {
+fn fitted(window: Span, whole: Span) -> Span {
     let length = window.length().max(SHORTEST).min(whole.length());
     Span::starting(window.from.min(whole.to - length).max(whole.from), length)
+}
+
+/// The window to zoom to, which is none if it is the whole.
+pub(crate) fn window(wanted: Span, whole: Span) -> Option<Span> {
+    Some(fitted(wanted, whole)).filter(|&window| window != whole)
 }
 
 /// Multiplies the length by `factor`, and keeps `anchor` where it is on the screen.

@@ -1,39 +1,23 @@
 //! The calls behind the report and its raw lines.
 
-use std::ops::Range;
+use pausetrail_report::ShownAs;
 
-use pausetrail_report::{Question, Report};
-use serde::{Deserialize, Serialize};
+use super::{Answer, Session, blob};
+use crate::protocol::{Ask, FetchLines, Json};
 
-use super::{Handler, Session, blob};
-use crate::engine::{Call, Json};
-
-pub(super) const CALLS: &[Handler] = &[Handler::of::<Ask>(), Handler::of::<FetchLines>()];
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Ask(pub Question);
-
-impl Call for Ask {
-    const NAME: &str = "ask";
-    type Reply = Json<Report>;
-
+impl Answer for Ask {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
-        Ok(Json(session.report(&self.0)))
+        let mut report = session.report(&self.question);
+        let shown = self.clock.into();
+        if shown != ShownAs::Utc {
+            report.show_times_as(shown);
+            pausetrail_analyze::narrate(&mut report);
+        }
+        Ok(Json(report))
     }
 }
 
-/// Reads some lines of a source again, each with its number.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct FetchLines {
-    /// As a `Location` names it.
-    pub file: String,
-    pub lines: Range<u32>,
-}
-
-impl Call for FetchLines {
-    const NAME: &str = "lines";
-    type Reply = Vec<(u32, String)>;
-
+impl Answer for FetchLines {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
         session.evidence()?;
         // A member of an archive is named after the archive.

@@ -2,8 +2,11 @@
 
 mod blob;
 mod calls;
+mod events;
+mod fingerprints;
 mod open;
 mod rehearsal;
+mod sharing;
 
 use std::cell::RefCell;
 
@@ -13,17 +16,31 @@ use pausetrail_report::{Question, Report};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::engine::{
-    Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
+use crate::protocol::{
+    self, Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
 };
-use crate::{sharing, workbench};
-pub(crate) use calls::*;
+
+const HANDLERS: &[Handler] = &[
+    Handler::of::<protocol::Ask>(),
+    Handler::of::<protocol::FetchLines>(),
+    Handler::of::<protocol::ListEvents>(),
+    Handler::of::<protocol::Neighbour>(),
+    Handler::of::<protocol::FindRow>(),
+    Handler::of::<protocol::MakeLink>(),
+    Handler::of::<protocol::Export>(),
+];
+
+/// How the worker answers a call.
+trait Answer: Call {
+    /// The error is a whole sentence for the user.
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, String>;
+}
 
 /// All that a worker holds.
-pub(crate) struct Session {
+struct Session {
     held: Held,
     inputs: Vec<Input>,
-    cache: workbench::calls::Cache,
+    cache: events::Cache,
 }
 
 enum Held {
@@ -32,7 +49,7 @@ enum Held {
 }
 
 impl Session {
-    pub fn evidence(&mut self) -> Result<(&Evidence, &mut workbench::calls::Cache), String> {
+    pub fn evidence(&mut self) -> Result<(&Evidence, &mut events::Cache), String> {
         match &self.held {
             Held::Evidence(evidence) => Ok((evidence, &mut self.cache)),
             Held::Report(_) => {
@@ -54,13 +71,13 @@ impl Session {
 }
 
 /// A kind of call that the worker answers.
-pub(crate) struct Handler {
+struct Handler {
     name: &'static str,
     answer: fn(JsValue, &mut Session) -> Result<JsValue, Failure>,
 }
 
 impl Handler {
-    pub const fn of<C: Call>() -> Self {
+    const fn of<C: Answer>() -> Self {
         Self {
             name: C::NAME,
             answer: |call, session| {
@@ -92,10 +109,13 @@ pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
 }
 
 async fn start_session(open: Open) -> Result<JsValue, Failure> {
-    let held = open::read(&open).await.map_err(Failure::Refused)?;
-    let opened = match held {
-        Held::Evidence(_) => Opened::Evidence,
-        Held::Report(_) => Opened::Report,
+    let held = open::read(&open).await?;
+    let opened = match &held {
+        Held::Evidence(evidence) => Opened {
+            has_evidence: true,
+            fingerprints: evidence.runs.iter().map(fingerprints::of).collect(),
+        },
+        Held::Report(_) => Opened::default(),
     };
     let session = Session { held, inputs: open.inputs, cache: Default::default() };
     let report = session.report(&Question::default());
@@ -104,8 +124,7 @@ async fn start_session(open: Open) -> Result<JsValue, Failure> {
 }
 
 fn dispatch(name: &str, call: JsValue) -> Result<JsValue, Failure> {
-    let tables = [CALLS, sharing::CALLS, workbench::calls::CALLS];
-    let handler = tables.into_iter().flatten().find(|handler| handler.name == name);
+    let handler = HANDLERS.iter().find(|handler| handler.name == name);
     SESSION.with_borrow_mut(|session| match (handler, session) {
         (Some(handler), Some(session)) => (handler.answer)(call, session),
         _ => Err(Failure::Died(format!("nothing answers the call {name}"))),

@@ -7,7 +7,7 @@ use pausetrail_read::{Reader, is_plain_text};
 use pausetrail_report::Report;
 
 use super::{Held, blob, post};
-use crate::engine::{FromWorker, Input, Open, Progress};
+use crate::protocol::{Failure, FromWorker, Input, Open, Progress};
 
 /// Enough of a file to tell what it is.
 const HEAD: usize = 64 << 10;
@@ -15,17 +15,17 @@ const HEAD: usize = 64 << 10;
 const LARGEST_REPORT: usize = 128 << 20;
 const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
 
-pub(super) async fn read(open: &Open) -> Result<Held, String> {
+pub(super) async fn read(open: &Open) -> Result<Held, Failure> {
     let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
     let advance = |length: usize| meter.advance(length);
     let mut reader = Reader::new();
     for input in &open.inputs {
         // The reader meets the same error, and lists it with the input's other problems.
         let head = blob::head(&input.blob, HEAD).unwrap_or_default();
-        if open.inputs.last() == Some(input)
+        if open.inputs.len() == 1
             && let Some(report) = saved_report(input, &head)
         {
-            return report.map(|report| Held::Report(Box::new(report)));
+            return report.map(|report| Held::Report(Box::new(report))).map_err(Failure::Refused);
         }
         let is_long_text = head.len() == HEAD && is_plain_text(&head);
         if let Some(stream) = is_long_text.then(|| blob::Stream::of(&input.blob)).flatten() {
@@ -35,7 +35,9 @@ pub(super) async fn read(open: &Open) -> Result<Held, String> {
                 advance(chunk.len());
                 !feed.is_refused()
             });
-            streamed.await.map_err(|error| format!("{} cannot be read: {error}.", input.name))?;
+            streamed.await.map_err(|error| {
+                Failure::Unusable(format!("{} cannot be read: {error}.", input.name))
+            })?;
             feed.finish();
         } else {
             reader.read(&input.name, blob::seekable(&input.blob, &advance));
@@ -44,10 +46,13 @@ pub(super) async fn read(open: &Open) -> Result<Held, String> {
     for (source, jvm) in &open.attachments {
         reader.attach(source, jvm);
     }
-    reader.finish().map(Held::Evidence).map_err(|refusal| refusal.to_string())
+    reader.finish().map(Held::Evidence).map_err(|refusal| match refusal.is_past_limit {
+        true => Failure::Unusable(refusal.to_string()),
+        false => Failure::Refused(refusal.to_string()),
+    })
 }
 
-/// A link or a saved report cannot join other input, so the newest input opens alone if it is one.
+/// A link or a saved report cannot join other input, so the page sends it alone.
 fn saved_report(input: &Input, head: &[u8]) -> Option<Result<Report, String>> {
     if !pausetrail_share::may_be_report(head) {
         return None;

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use pausetrail_read::{Reader, is_plain_text};
 use pausetrail_report::{Question, Report};
 
-use crate::engine::{Json, decode, encode};
+use crate::protocol::{Json, decode, encode};
 
 const LOG: &str = include_str!("../../examples/humongous-oom/gc.log");
 

@@ -31,30 +31,27 @@ fn memory_is_not_offered_for_a_slow_safepoint() {
 }
 
 #[test]
-fn conditions_redraft_all_but_the_edits() {
-    let report = incident();
-    let mut record = DecisionRecord::new(&report, Conditions::default());
-    record.edit("roll-back", "Back to 4.2");
-    record.set_conditions(&report, Conditions { single_replica: true, ooms_begun: false });
+fn conditions_change_the_draft_and_edits_take_its_place() {
+    let record =
+        DecisionRecord::new(&incident(), Conditions { single_replica: true, ooms_begun: false });
     assert!(field(&record, "order").starts_with("There is one replica"));
     assert!(field(&record, "budget").contains("until a second replica"));
-    assert!(record.to_markdown().contains("## Option: roll back\n\nBack to 4.2\n"));
-    assert_eq!(DecisionRecord::restore(&report, &record.save()), Some(record));
+    let edits = || [("roll-back".to_owned(), "Back to 4.2".to_owned())].into();
+    let section = "\n## Option: roll back\n\nBack to 4.2\n";
+    assert!(record.with_edits(edits()).to_markdown().contains(section));
+    assert_eq!(
+        DecisionRecord::of_edits(edits()).to_markdown(),
+        format!("# Decision record\n{section}")
+    );
 }
 
 #[test]
-fn a_record_saved_by_version_1_opens_and_a_later_one_does_not() {
-    let saved = r#"{"version":1,"conditions":{"ooms_begun":true,"single_replica":false},
-                    "edits":{"owners":"Ops"}}"#;
-    assert_eq!(field(&DecisionRecord::restore(&incident(), saved).unwrap(), "owners"), "Ops");
-    assert_eq!(DecisionRecord::restore(&incident(), &saved.replace(":1,", ":2,")), None);
-}
-
-#[test]
-fn the_storage_key_tells_incidents_apart_and_survives_a_link() {
+fn checksums_tell_incidents_apart_and_survive_a_link() {
+    let first = |report| DecisionRecord::source_checksums(&report).next().unwrap();
     let url = link::encode(&incident(), "", link::Options::default()).unwrap().url;
-    let key = DecisionRecord::storage_key(&incident());
-    assert_eq!(DecisionRecord::storage_key(&link::decode(&url).unwrap()), key);
-    let other = report([("gc.log", sample("21-g1-healthy.log").as_str())]);
-    assert_ne!(DecisionRecord::storage_key(&other), key);
+    assert_eq!(first(link::decode(&url).unwrap()), first(incident()));
+    assert_ne!(
+        first(report([("gc.log", sample("21-g1-healthy.log").as_str())])),
+        first(incident())
+    );
 }

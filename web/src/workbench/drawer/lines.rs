@@ -7,11 +7,11 @@ use pausetrail_report::{Explanation, Location};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
+use crate::app::App;
+use crate::engine::follow;
+use crate::protocol::FetchLines;
 use crate::ui::{button, paragraph};
-use crate::workbench::Bench;
-use crate::workbench::calls::follow;
 use crate::workbench::events::NO_EVIDENCE;
-use crate::worker::FetchLines;
 
 /// Lines on either side of the place, and how many more each click adds.
 const CONTEXT: u32 = 40;
@@ -21,21 +21,21 @@ type Line = (u32, String);
 /// The children go beside the lines, with the explanation.
 #[component]
 pub(super) fn RawLines(location: Memo<Location>, children: Children) -> impl IntoView {
-    let slot = Bench::get().app.slot;
+    let analysis = App::get().analysis;
     let (context, chosen) = (RwSignal::new(CONTEXT), RwSignal::new(0));
     let cited = Memo::new(move |_| location.read().line);
     Effect::new(move || {
         chosen.set(location.read().line.unwrap_or_default());
         context.set(CONTEXT);
     });
-    let (reply, _) = follow(slot, move || {
+    let (reply, _) = follow(analysis, move || {
         let (line, context) = (cited.get()?, context.get());
         let lines = line.saturating_sub(context).max(1)..line.saturating_add(context + 1);
         Some(FetchLines { file: location.read().file.clone(), lines })
     });
     let lines = Memo::new(move |_| reply.get().and_then(Result::ok).unwrap_or_default());
     let obstacle = Memo::new(move |_| match &*reply.read() {
-        _ if !slot.has_evidence() => Some(NO_EVIDENCE.to_owned()),
+        _ if !analysis.has_evidence() => Some(NO_EVIDENCE.to_owned()),
         _ if cited.read().is_none() => {
             Some("This source is binary, so it has no lines.".to_owned())
         }

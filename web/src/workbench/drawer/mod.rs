@@ -6,17 +6,16 @@ mod lines;
 use leptos::html::Section;
 use leptos::prelude::*;
 use pausetrail_report::Location;
-use wasm_bindgen::JsCast;
-use web_sys::{FocusOptions, HtmlElement};
 
 use self::lines::RawLines;
-use super::Bench;
 use super::keys::{Command, Help};
+use crate::app::App;
+use crate::focus;
 
 #[component]
 pub(crate) fn Drawer() -> impl IntoView {
-    let bench = Bench::get();
-    let is_open = Memo::new(move |_| bench.selected.read().is_some());
+    let app = App::get();
+    let is_open = Memo::new(move |_| app.selected.read().is_some() && app.report().is_some());
     view! {
         {move || is_open.get().then(|| view! { <Details/> })}
         <Help/>
@@ -25,11 +24,11 @@ pub(crate) fn Drawer() -> impl IntoView {
 
 #[component]
 fn Details() -> impl IntoView {
-    let (bench, drawer) = (Bench::get(), NodeRef::<Section>::new());
+    let (app, drawer) = (App::get(), NodeRef::<Section>::new());
     borrow_focus(drawer);
-    let event = Memo::new(move |_| bench.selected.read().as_ref()?.event().cloned());
+    let event = Memo::new(move |_| app.selected.read().as_ref()?.event().cloned());
     let location = Memo::new(move |_| {
-        bench.selected.read().as_ref().map(|it| it.location().clone()).unwrap_or_default()
+        app.selected.read().as_ref().map(|it| it.location().clone()).unwrap_or_default()
     });
     let title = move || event.read().as_ref().map_or_else(|| "Raw lines".into_any(), event::title);
     view! {
@@ -44,7 +43,7 @@ fn Details() -> impl IntoView {
                 </div>
                 {Command::Close.button("Close")}
             </header>
-            {move || event.read().as_ref().map(|event| event::figures(event, bench.format()))}
+            {move || event.read().as_ref().map(|event| event::figures(event, app.format()))}
             <RawLines location>{move || event.read().as_ref().map(event::phases)}</RawLines>
         </section>
     }
@@ -56,14 +55,7 @@ fn place(Location { file, line }: &Location) -> String {
 
 /// Takes the keyboard to the drawer, and gives it back when the drawer closes.
 fn borrow_focus(drawer: NodeRef<Section>) {
-    let focus = |element: &HtmlElement| {
-        let options = FocusOptions::new();
-        options.set_prevent_scroll(true);
-        // An element that has gone cannot take focus, and needs none.
-        let _ = element.focus_with_options(&options);
-    };
-    let opener = document().active_element().and_then(|it| it.dyn_into::<HtmlElement>().ok());
-    let opener = StoredValue::new_local(opener);
-    Effect::new(move || drawer.get().iter().for_each(focus));
-    on_cleanup(move || opener.try_get_value().flatten().iter().for_each(focus));
+    let opener = StoredValue::new_local(focus::Place::last_focused());
+    Effect::new(move || drawer.get().iter().for_each(|it| focus::give_to(it)));
+    on_cleanup(move || opener.try_get_value().iter().for_each(focus::Place::focus));
 }

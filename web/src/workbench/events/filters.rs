@@ -6,20 +6,42 @@ use pausetrail_model::Nanos;
 use pausetrail_report::{EventKind, EventQuery, JvmReport};
 
 use super::series_of;
-use crate::ui::paragraph;
+use crate::app::App;
+use crate::input::chip;
+use crate::investigation::Step;
 use crate::workbench::chart::Swatch;
-use crate::workbench::{Bench, Step};
+use crate::workbench::timeline::pause_kinds;
 
 #[component]
 pub(super) fn Filters() -> impl IntoView {
-    let bench = Bench::get();
-    let query = Memo::new(move |_| bench.app.view.read().events.clone());
-    let offered = Memo::new(move |_| bench.jvm(kinds_in));
+    let app = App::get();
+    let query = Memo::new(move |_| app.view.read().events.clone());
+    // A kind that is chosen keeps its button, even where the range has none of it.
+    let offered = Memo::new(move |_| {
+        let mut kinds: Vec<EventKind> = app.jvm(kinds_in);
+        let is_all_pauses = has_all_pauses(&query.read());
+        let chosen =
+            query.get().kinds.into_iter().filter(|kind| !(is_all_pauses && is_pause(kind)));
+        let missing: Vec<EventKind> = chosen.filter(|kind| !kinds.contains(kind)).collect();
+        kinds.extend(missing);
+        kinds
+    });
+    let flip_pauses = move |_| {
+        app.look(Step::Gradual, |view| {
+            let added = if has_all_pauses(&view.events) { Vec::new() } else { pause_kinds() };
+            view.events.kinds.retain(|kind| !is_pause(kind));
+            view.events.kinds.extend(added);
+        });
+    };
+    let filter = move |label: &str, value: String, clear: fn(&mut EventQuery)| {
+        let remove = move || app.look(Step::New, |view| clear(&mut view.events));
+        chip(&format!("the filter “{label}”"), label.to_owned(), value, remove)
+    };
     let toggle = move |kind: EventKind| {
         let is_on = move || query.read().kinds.contains(&kind);
         let flip = move |_| {
             let was_on = is_on();
-            bench.go(Step::Gradual, |view| match was_on {
+            app.look(Step::Gradual, |view| match was_on {
                 true => view.events.kinds.retain(|&other| other != kind),
                 false => view.events.kinds.push(kind),
             });
@@ -37,6 +59,9 @@ pub(super) fn Filters() -> impl IntoView {
     view! {
         <div class="controls">
             <div class="controls" role="group" aria-label="Kinds of event">
+                <button type="button" aria-pressed=move || has_all_pauses(&query.read()).to_string() on:click=flip_pauses>
+                    "All pauses"
+                </button>
                 {move || offered.get().into_iter().map(toggle).collect_view()}
             </div>
             <input
@@ -45,17 +70,24 @@ pub(super) fn Filters() -> impl IntoView {
                 placeholder="Cause contains"
                 prop:value=move || query.read().text.clone()
                 on:input:target=move |event| {
-                    bench.go(Step::Gradual, |view| view.events.text = event.target().value());
+                    app.look(Step::Gradual, |view| view.events.text = event.target().value());
                 }
             />
             <AtLeast at_least=Memo::new(move |_| query.read().at_least)/>
-            {move || query.read().shorter_than.map(|limit| chip(format!("Shorter than {limit}")))}
-            {move || query.read().window.map(|window| chip(bench.format().span(window)))}
+            {move || query.get().cause.map(|cause| {
+                let name = if cause.is_empty() { "not named".to_owned() } else { cause };
+                filter("Cause", name, |events| events.cause = None)
+            })}
+            {move || query.read().shorter_than.map(|it| filter("Shorter than", it.to_string(), |events| events.shorter_than = None))}
+            {move || query.read().window.map(|it| filter("Within", app.format().span(it), |events| events.window = None))}
             <button
                 type="button"
                 class="quiet"
                 hidden=move || *query.read() == cleared()
-                on:click=move |_| bench.go(Step::New, |view| view.events = cleared())
+                on:click=move |_| {
+                    crate::focus::give_to_id("event-table");
+                    app.look(Step::New, |view| view.events = cleared());
+                }
             >
                 "Clear filters"
             </button>
@@ -63,17 +95,21 @@ pub(super) fn Filters() -> impl IntoView {
     }
 }
 
-fn chip(text: String) -> AnyView {
-    paragraph("badge note", text)
+fn is_pause(kind: &EventKind) -> bool {
+    matches!(kind, EventKind::Pause(_))
+}
+
+fn has_all_pauses(query: &EventQuery) -> bool {
+    pause_kinds().iter().all(|kind| query.kinds.contains(kind))
 }
 
 #[component]
 fn AtLeast(at_least: Memo<Option<Nanos>>) -> impl IntoView {
-    let (bench, error) = (Bench::get(), RwSignal::new(None));
+    let (app, error) = (App::get(), RwSignal::new(None));
     let apply = move |text: String| {
         let length = (!text.trim().is_empty()).then(|| parse_duration(&text)).transpose();
         let applied =
-            length.map(|length| bench.go(Step::New, |view| view.events.at_least = length));
+            length.map(|length| app.look(Step::New, |view| view.events.at_least = length));
         error.set(applied.err());
     };
     view! {

@@ -11,10 +11,13 @@ use web_sys::KeyboardEvent;
 
 use self::filters::Filters;
 pub(super) use self::rows::series_of;
-use self::scroll::{Scroll, VISIBLE_ROWS};
-use super::calls::{EventPage, ListEvents, follow};
+use self::scroll::Scroll;
+pub(crate) use self::scroll::VISIBLE_ROWS;
+use super::EVENTS;
 use super::chart::pixels;
-use super::{Bench, EVENTS};
+use crate::app::App;
+use crate::engine::follow;
+use crate::protocol::{EventPage, ListEvents};
 use crate::ui::Region;
 
 /// Rows are fetched in blocks of this many: the block on show, and one on either side.
@@ -22,8 +25,8 @@ const BLOCK: usize = 2 * VISIBLE_ROWS;
 
 #[component]
 pub(crate) fn Events() -> impl IntoView {
-    let slot = Bench::get().app.slot;
-    let has_evidence = Memo::new(move |_| slot.has_evidence());
+    let app = App::get();
+    let has_evidence = Memo::new(move |_| app.has_evidence());
     let content = move || match has_evidence.get() {
         true => view! { <Filters/><EventTable/> }.into_any(),
         false => view! { <p class="muted">{NO_EVIDENCE}</p> }.into_any(),
@@ -36,34 +39,45 @@ pub(super) const NO_EVIDENCE: &str = "A link or a saved report holds conclusions
 
 #[component]
 fn EventTable() -> impl IntoView {
-    let (bench, frame, first) = (Bench::get(), NodeRef::<Div>::new(), RwSignal::new(0));
-    let query = Memo::new(move |_| bench.event_query());
-    let (reply, busy) = follow(bench.app.slot, move || {
+    let (app, frame) = (App::get(), NodeRef::<Div>::new());
+    let first = Memo::new(move |_| app.view.read().first_row);
+    let query = Memo::new(move |_| app.event_query());
+    let (reply, busy) = follow(app.analysis, move || {
         let start = (first.get() / BLOCK).saturating_sub(1) * BLOCK;
         Some(ListEvents { query: query.get(), rows: start..start + 3 * BLOCK })
     });
     let page = Memo::new(move |_| reply.get().and_then(Result::ok).unwrap_or_default());
-    let scroll = Memo::new(move |_| Scroll { rows: page.read().total });
-    let move_to = move |row: usize| {
-        first.set(row.min(scroll.get_untracked().last()));
-        if let Some(frame) = frame.get_untracked() {
-            frame.set_scroll_top(scroll.get_untracked().offset(first.get_untracked()));
+    // The query that `page` is of, from the frame after it is drawn.
+    let listed = RwSignal::new(None);
+    Effect::new(move || {
+        if !busy.get() {
+            let query = query.get_untracked();
+            request_animation_frame(move || _ = listed.try_set(Some(query)));
         }
-    };
-    Effect::watch(
-        move || query.track(),
-        move |(), _, _| {
-            if first.get_untracked() > 0 {
-                move_to(0)
-            }
-        },
-        false,
-    );
+    });
+    let scroll = Memo::new(move |_| Scroll { rows: page.read().total });
+    let move_to = move |row: usize| app.scroll_events(row.min(scroll.get_untracked().last()));
+    // The row at which the frame's own scrolling last left it.
+    let scrolled_to = StoredValue::new(None);
+    Effect::new(move || {
+        let (row, scroll) = (first.get(), scroll.get());
+        if scrolled_to.get_value() != Some((row, scroll)) {
+            scrolled_to.set_value(None);
+            // The frame has its new length only after this effect has run.
+            request_animation_frame(move || {
+                if let Some(frame) = frame.try_get_untracked().flatten() {
+                    frame.set_scroll_top(scroll.offset(row));
+                }
+            });
+        }
+    });
     let on_scroll = move |_| {
         let (offset, scroll) = (frame.get().map_or(0, |frame| frame.scroll_top()), scroll.get());
-        // Where a pixel stands for several rows, the keyboard's place is the more exact.
-        if scroll.offset(first.get()) != offset {
-            first.set(scroll.row(offset));
+        let is_at_place = (scroll.offset(first.get().min(scroll.last())) - offset).abs() <= 1;
+        // A list that is being replaced scrolls as it shrinks, which is no wish of the user's.
+        if !is_at_place && listed.get() == Some(query.get()) {
+            scrolled_to.set_value(Some((scroll.row(offset), scroll)));
+            move_to(scroll.row(offset));
         }
     };
     let on_key = move |event: KeyboardEvent| {
@@ -79,6 +93,7 @@ fn EventTable() -> impl IntoView {
     };
     view! {
         <div
+            id="event-table"
             class="event-frame"
             node_ref=frame
             tabindex="0"
@@ -89,8 +104,8 @@ fn EventTable() -> impl IntoView {
             on:keydown=on_key
         >
             <table aria-rowcount=move || shown.read().total + 1>
-                <thead>{rows::head(bench)}</thead>
-                <tbody>{move || rows::body(bench, shown.get())}</tbody>
+                <thead>{rows::head(app)}</thead>
+                <tbody>{move || rows::body(app, shown.get())}</tbody>
             </table>
             <div style:height=move || pixels(scroll.get().length())></div>
         </div>

@@ -5,9 +5,10 @@ use pausetrail_chart::Series;
 use pausetrail_model::CycleOutcome;
 use pausetrail_report::{EventKind, EventRow, EventSort};
 
-use crate::workbench::calls::EventPage;
+use crate::app::App;
+use crate::investigation::Step;
+use crate::protocol::EventPage;
 use crate::workbench::chart::Swatch;
-use crate::workbench::{Bench, Step};
 
 /// Each column's name, class and order.
 const COLUMNS: [(&str, &str, Option<EventSort>); 8] = [
@@ -21,16 +22,17 @@ const COLUMNS: [(&str, &str, Option<EventSort>); 8] = [
     ("GC id", "number id", None),
 ];
 
-pub(super) fn head(bench: Bench) -> impl IntoView {
+pub(super) fn head(app: App) -> impl IntoView {
     let column = move |(name, class, sort): (&'static str, &'static str, Option<EventSort>)| {
         let order = move || {
-            let events = &bench.app.view.read().events;
+            let events = &app.view.read().events;
             let order = if events.descending { "descending" } else { "ascending" };
             (Some(events.sort) == sort).then_some(order)
         };
         let label = match sort {
             Some(sort) => {
-                view! { <button type="button" on:click=move |_| sort_by(bench, sort)>{name}</button> }.into_any()
+                view! { <button type="button" on:click=move |_| sort_by(app, sort)>{name}</button> }
+                    .into_any()
             }
             None => name.into_any(),
         };
@@ -40,17 +42,17 @@ pub(super) fn head(bench: Bench) -> impl IntoView {
 }
 
 /// Amounts sort with the largest first, since that is the one being looked for.
-fn sort_by(bench: Bench, sort: EventSort) {
+fn sort_by(app: App, sort: EventSort) {
     let is_amount = matches!(sort, EventSort::Duration | EventSort::HeapAfter | EventSort::Freed);
-    bench.go(Step::New, |view| {
+    app.look(Step::New, |view| {
         let events = &mut view.events;
         events.descending = if events.sort == sort { !events.descending } else { is_amount };
         events.sort = sort;
     });
 }
 
-pub(super) fn body(bench: Bench, shown: EventPage) -> impl IntoView {
-    let (format, selected) = (bench.format(), bench.selected.get());
+pub(super) fn body(app: App, shown: EventPage) -> impl IntoView {
+    let (format, selected) = (app.format(), app.selected.get());
     let row = |(event, index): (EventRow, usize)| {
         let is_selected = selected.as_ref().and_then(|it| it.event()) == Some(&event);
         let (time, kind, notes) = (format.moment(event.at), event.kind, event.notes.join(", "));
@@ -63,7 +65,7 @@ pub(super) fn body(bench: Bench, shown: EventPage) -> impl IntoView {
             <tr
                 aria-rowindex=index
                 aria-current=is_selected.then_some("true")
-                on:click=move |_| bench.select_event(event.clone())
+                on:click=move |_| app.select_event(event.clone())
             >
                 <td><button type="button" class="lead"><span class="date">{date.to_owned()}</span>{time.to_owned()}</button></td>
                 <td><Swatch series=series_of(kind)/>{kind.label()}</td>

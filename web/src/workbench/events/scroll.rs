@@ -1,6 +1,6 @@
 //! Maps a scroll bar to the rows of a list of any length.
 
-pub(super) const VISIBLE_ROWS: usize = 12;
+pub(crate) const VISIBLE_ROWS: usize = 12;
 
 /// The height that the stylesheet gives a row.
 const ROW_HEIGHT: f64 = 28.0;

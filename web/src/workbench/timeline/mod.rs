@@ -12,21 +12,22 @@ use pausetrail_report::document::Table;
 use pausetrail_report::{EventKind, EventQuery, JvmReport};
 
 use self::toolbar::{Toolbar, Trail};
+pub(super) use self::tracks::track_of;
 use self::tracks::{Overview, Tracks};
+use super::TIMELINE;
 use super::chart::Chart;
-use super::{Bench, TIMELINE};
 use crate::app::App;
 use crate::regions;
 use crate::ui::Region;
 
 #[component]
 pub(crate) fn Timeline() -> impl IntoView {
-    let bench = Bench::get();
-    let tracks = tracks_so_far(bench);
+    let app = App::get();
+    let tracks = tracks_so_far(app);
     let has_tracks = Memo::new(move |_| !tracks.read().is_empty());
     let charts = move || {
         view! {
-            <div class="stack" aria-busy=move || bench.app.slot.is_busy().to_string()>
+            <div class="stack" aria-busy=move || app.is_busy().to_string()>
                 <Toolbar/>
                 <Trail/>
                 <Overview/>
@@ -36,7 +37,7 @@ pub(crate) fn Timeline() -> impl IntoView {
             </div>
         }
     };
-    let reason = move || described(bench.app);
+    let reason = move || described(app);
     view! {
         <Region id=TIMELINE title="Timeline" about="What happened when?">
             {move || if has_tracks.get() { charts().into_any() } else { reason.into_any() }}
@@ -45,11 +46,11 @@ pub(crate) fn Timeline() -> impl IntoView {
 }
 
 /// A track that a zoom leaves empty keeps its place, or the others would jump under the pointer.
-fn tracks_so_far(bench: Bench) -> Memo<Vec<Track>> {
+fn tracks_so_far(app: App) -> Memo<Vec<Track>> {
     Memo::new(move |earlier: Option<&Vec<Track>>| {
-        let zoomed = bench.jvm(|jvm| jvm.window.is_some());
+        let zoomed = app.jvm(|jvm| jvm.window.is_some());
         let kept = earlier.filter(|_| zoomed).cloned().unwrap_or_default();
-        let present = bench.jvm(|jvm| Track::present(&jvm.timeline));
+        let present = app.jvm(|jvm| Track::present(&jvm.timeline));
         Track::ALL.into_iter().filter(|it| present.contains(it) || kept.contains(it)).collect()
     })
 }
@@ -60,15 +61,15 @@ pub(super) fn pause_kinds() -> Vec<EventKind> {
 
 #[component]
 fn PauseLengths() -> impl IntoView {
-    let bench = Bench::get();
-    let bins = Memo::new(move |_| bench.jvm(|jvm| jvm.timeline.pause_histogram.clone()));
+    let app = App::get();
+    let bins = Memo::new(move |_| app.jvm(|jvm| jvm.timeline.pause_histogram.clone()));
     let layout = Callback::new(move |width| histogram(&bins.read(), width));
     let label = Signal::derive(move || histogram_summary(&bins.read()));
     let on_pick = Callback::new(move |index: usize| {
         let Some(bin) = bins.read_untracked().get(index).copied() else { return };
         let (at_least, shorter_than) = (Some(bin.from), Some(bin.to));
         let all = EventQuery::default();
-        bench.list_events(EventQuery { kinds: pause_kinds(), at_least, shorter_than, ..all });
+        app.list_events(EventQuery { kinds: pause_kinds(), at_least, shorter_than, ..all });
     });
     view! {
         <div class="side-by-side pause-lengths" hidden=move || bins.read().is_empty()>
@@ -76,7 +77,7 @@ fn PauseLengths() -> impl IntoView {
                 <figcaption>"Pause lengths " <span class="summary">{label}</span></figcaption>
                 <Chart layout label on_pick/>
             </figure>
-            {described(bench.app)}
+            {described(app)}
         </div>
     }
 }
@@ -90,11 +91,10 @@ fn described(app: App) -> AnyView {
 /// A table for each chart. They are built only while they are on show.
 #[component]
 fn Data() -> impl IntoView {
-    let (bench, open) = (Bench::get(), RwSignal::new(false));
+    let (app, open) = (App::get(), RwSignal::new(false));
     let tables = move |JvmReport { timeline, .. }: &JvmReport| {
         let tracks = Track::present(timeline).into_iter();
-        let mut tables: Vec<_> =
-            tracks.map(|track| track.table(timeline, bench.format())).collect();
+        let mut tables: Vec<_> = tracks.map(|track| track.table(timeline, app.format())).collect();
         tables.push(histogram_table(&timeline.pause_histogram));
         tables.retain(|table| !table.rows.is_empty());
         tables
@@ -103,7 +103,7 @@ fn Data() -> impl IntoView {
         <details on:toggle=move |_| open.update(|open| *open = !*open)>
             <summary class="muted small">"The charts as tables"</summary>
             <div class="side-by-side">
-                {move || open.get().then(|| bench.jvm(tables).into_iter().map(data_table).collect_view())}
+                {move || open.get().then(|| app.jvm(tables).into_iter().map(data_table).collect_view())}
             </div>
         </details>
     }

@@ -7,9 +7,12 @@ use pausetrail_model::{Count, Moment, Span};
 use web_sys::{MouseEvent, PointerEvent, WheelEvent};
 
 use super::pause_kinds;
-use crate::workbench::calls::{EventPage, ListEvents, follow};
+use crate::app::App;
+use crate::engine::follow;
+use crate::investigation::Step;
+use crate::protocol::{EventPage, ListEvents};
 use crate::workbench::chart::{Ruler, pixels};
-use crate::workbench::{Bench, Step, range};
+use crate::workbench::range;
 
 /// A press that moves fewer pixels than this is a click.
 const SLOP: f64 = 4.0;
@@ -24,7 +27,7 @@ struct Press {
 /// The pointer over charts that share a time scale.
 #[derive(Clone, Copy)]
 pub(super) struct Pointer {
-    bench: Bench,
+    app: App,
     element: NodeRef<Div>,
     width: RwSignal<f64>,
     pub scale: Memo<TimeScale>,
@@ -33,11 +36,11 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn new(span: fn(Bench) -> Span) -> Self {
-        let (bench, width) = (Bench::get(), RwSignal::new(0.0));
-        let scale = Memo::new(move |_| TimeScale::new(span(bench), width.get()));
+    pub fn new(span: fn(App) -> Span) -> Self {
+        let (app, width) = (App::get(), RwSignal::new(0.0));
+        let scale = Memo::new(move |_| TimeScale::new(span(app), width.get()));
         let (x, press) = (RwSignal::new(None), RwSignal::new(None));
-        Self { bench, element: NodeRef::new(), width, scale, x, press }
+        Self { app, element: NodeRef::new(), width, scale, x, press }
     }
 
     pub fn moment(self) -> Option<Moment> {
@@ -60,9 +63,8 @@ impl Pointer {
         let on_chart = event_target::<web_sys::Element>(event).tag_name() == "CANVAS";
         let x = self.locate(event);
         self.x.set(Some(x));
-        if on_chart && event.button() == 0 && self.bench.app.slot.has_evidence() {
-            self.press
-                .set(Some(Press { x, panning: event.shift_key().then(|| self.bench.range()) }));
+        if on_chart && event.button() == 0 && self.app.has_evidence() {
+            self.press.set(Some(Press { x, panning: event.shift_key().then(|| self.app.range()) }));
             // Without capture the drag merely ends at the edge.
             let _ = event_target::<web_sys::Element>(event).set_pointer_capture(event.pointer_id());
         }
@@ -71,7 +73,7 @@ impl Pointer {
     fn moved(self, event: &PointerEvent) {
         self.x.set(Some(self.locate(event)));
         // A question that is overtaken is never answered, so a pan waits for each answer.
-        if !self.bench.app.slot.is_busy() {
+        if !self.app.is_busy() {
             self.pan();
         }
     }
@@ -81,7 +83,7 @@ impl Pointer {
             (self.press.get(), self.x.get())
         {
             let by = TimeScale::new(window, self.width.get()).length(from - to);
-            self.bench.zoom(range::shifted(window, by), Step::Gradual);
+            self.app.zoom(range::shifted(window, by), Step::Gradual);
         }
     }
 
@@ -91,20 +93,20 @@ impl Pointer {
         self.pan();
         self.press.set(None);
         if let Some(selection) = selection {
-            self.bench.zoom(selection, Step::New);
+            self.app.zoom(selection, Step::New);
         }
         selection.is_none() && press.is_some_and(|press| press.panning.is_none())
     }
 
     fn wheel(self, event: &WheelEvent) {
-        if !event.ctrl_key() || !self.bench.app.slot.has_evidence() {
+        if !event.ctrl_key() || !self.app.has_evidence() {
             return;
         }
         event.prevent_default();
-        let shown = self.bench.range();
+        let shown = self.app.range();
         let anchor = TimeScale::new(shown, self.width.get()).moment(self.locate(event));
         let factor = (event.delta_y().clamp(-50.0, 50.0) / 150.0).exp();
-        self.bench.zoom(range::scaled(shown, anchor, factor), Step::Gradual);
+        self.app.zoom(range::scaled(shown, anchor, factor), Step::Gradual);
     }
 }
 
@@ -115,7 +117,7 @@ pub(super) fn Surface(
     on_click: Callback<()>,
     children: Children,
 ) -> impl IntoView {
-    let bench = pointer.bench;
+    let app = pointer.app;
     let leave = move || {
         pointer.press.set(None);
         pointer.x.set(None);
@@ -132,7 +134,7 @@ pub(super) fn Surface(
             on:wheel=move |event| pointer.wheel(&event)
             on:dblclick=move |event| {
                 if event_target::<web_sys::Element>(&event).tag_name() == "CANVAS" {
-                    bench.keep_zooms(0);
+                    app.keep_zooms(0);
                 }
             }
         >
@@ -165,14 +167,14 @@ pub(super) fn band(
 /// The line under the pointer, with its time or, during a drag, the numbers of the range.
 #[component]
 fn Crosshair(pointer: Pointer) -> impl IntoView {
-    let bench = pointer.bench;
-    let (pauses, _) = follow(bench.app.slot, move || {
-        Some(ListEvents::longest(bench.focus.get(), pointer.selection()?, pause_kinds()))
+    let app = pointer.app;
+    let (pauses, _) = follow(app.analysis, move || {
+        Some(ListEvents::longest(app.focus.get(), pointer.selection()?, pause_kinds()))
     });
     let label = move || match (pointer.selection(), &*pauses.read()) {
-        (Some(span), Some(Ok(page))) => Some(bench.format().length(span) + &tally(page)),
-        (Some(span), _) => Some(bench.format().length(span)),
-        (None, _) => pointer.moment().map(|moment| bench.format().moment(moment)),
+        (Some(span), Some(Ok(page))) => Some(app.format().length(span) + &tally(page)),
+        (Some(span), _) => Some(app.format().length(span)),
+        (None, _) => pointer.moment().map(|moment| app.format().moment(moment)),
     };
     let x = Memo::new(move |_| pointer.moment().map(|moment| pointer.scale.get().x(moment)));
     // The label slides along its own length, so that it never leaves the surface.

@@ -1,30 +1,13 @@
 //! Links and exports are made in the worker, since a large report takes a while to pack.
 
-use leptos::prelude::*;
-use pausetrail_report::{Comparison, Question, Report};
+use pausetrail_report::Report;
 use pausetrail_share::link::{self, Names, Options};
-use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
-use crate::app::App;
-use crate::browser;
-use crate::engine::{Call, Json};
-use crate::worker::{Handler, Session};
-
-pub(crate) const CALLS: &[Handler] = &[Handler::of::<MakeLink>(), Handler::of::<Export>()];
-
-/// Names the report on show.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Shown {
-    question: Question,
-    comparison: Json<Option<Comparison>>,
-}
+use super::{Answer, Session};
+use crate::protocol::{Export, Exported, Format, MadeLink, MakeLink, Shown};
 
 impl Shown {
-    pub fn in_app(app: App) -> Self {
-        Self { question: untrack(|| app.question()), comparison: Json(app.comparison.get()) }
-    }
-
     fn report(self, session: &Session) -> Report {
         let mut report = session.report(&self.question);
         report.comparison = self.comparison.0.or(report.comparison);
@@ -32,31 +15,7 @@ impl Shown {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct MakeLink {
-    pub shown: Shown,
-    pub address: String,
-    pub cited_names: bool,
-    pub fuller: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct MadeLink {
-    pub url: String,
-    /// The verdict in a few lines, and then the link.
-    pub message: String,
-    pub fuller_length: usize,
-    pub holds: Vec<String>,
-    pub left_out: Vec<String>,
-    pub aliases: Vec<(String, String)>,
-    /// The names that the verdict cites, whether or not they are in the link.
-    pub cited: Vec<String>,
-}
-
-impl Call for MakeLink {
-    const NAME: &str = "link";
-    type Reply = MadeLink;
-
+impl Answer for MakeLink {
     fn answer(self, session: &mut Session) -> Result<MadeLink, String> {
         let report = self.shown.report(session);
         let names = if self.cited_names { Names::Cited } else { Names::Aliases };
@@ -75,24 +34,7 @@ impl Call for MakeLink {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Format {
-    Markdown,
-    Html,
-    Json,
-    Csv,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Export(pub Shown, pub Format);
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Exported(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
-
-impl Call for Export {
-    const NAME: &str = "export";
-    type Reply = Exported;
-
+impl Answer for Export {
     fn answer(self, session: &mut Session) -> Result<Exported, String> {
         let Self(shown, format) = self;
         let report = shown.report(session);
@@ -102,7 +44,9 @@ impl Call for Export {
             Format::Json => pausetrail_share::to_json(&report).into_bytes(),
             Format::Csv => events(session, &report)?,
         };
-        Ok(Exported(browser::blob_of(&js_sys::Uint8Array::from(bytes.as_slice()))))
+        let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes.as_slice()));
+        let blob = Blob::new_with_u8_array_sequence(&parts);
+        blob.map(Exported).map_err(|_| "The browser has no room for this file.".to_owned())
     }
 }
 

@@ -1,4 +1,4 @@
-//! A place for one input and its report.
+//! One input's report, and the worker behind it.
 //!
 //! Each input is read by a fresh worker, which takes over only once it has a report. So a refusal,
 //! a crash or a Cancel leaves the last report, and the worker behind it, as they were.
@@ -9,11 +9,10 @@ use std::sync::Arc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use pausetrail_report::{Question, Report};
+use pausetrail_report::Report;
 
 use super::client::{Client, warm_up};
-use super::{Call, Failure, Json, Open, Opened, Progress};
-use crate::worker::Ask;
+use crate::protocol::{Ask, Call, Failure, Json, Open, Opened, Progress};
 
 /// Starting the next worker would take a core from the drawing of a report, so it waits.
 const DRAWING_MS: u32 = 300;
@@ -21,7 +20,7 @@ const DRAWING_MS: u32 = 300;
 type Held = StoredValue<Option<Rc<Client>>, LocalStorage>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Slot {
+pub(crate) struct Analysis {
     pub report: RwSignal<Option<Arc<Report>>>,
     /// Set anew for each input, just before its first report.
     pub opened: RwSignal<Option<Opened>>,
@@ -30,14 +29,14 @@ pub(crate) struct Slot {
     /// Why the latest input or question came to nothing.
     pub failure: RwSignal<Option<Failure>>,
     /// The question that `report` answers.
-    answered: StoredValue<Question>,
+    answered: StoredValue<Ask>,
     /// The latest question, while the worker is busy with it or with an earlier one.
-    wanted: RwSignal<Option<Question>>,
+    wanted: RwSignal<Option<Ask>>,
     current: Held,
     reading: Held,
 }
 
-impl Slot {
+impl Analysis {
     pub fn new() -> Self {
         Self {
             report: RwSignal::new(None),
@@ -51,26 +50,39 @@ impl Slot {
         }
     }
 
-    /// Reads an input and reports on all of it. Any reading still under way is abandoned.
-    pub fn open(self, open: Open) {
+    /// Reads an input. `first_ask` sees the report on all of it, and says what to show instead.
+    /// `done` hears the outcome, unless a later reading has taken this one's place.
+    pub fn open(
+        self,
+        open: Open,
+        first_ask: impl FnOnce(&Report) -> Ask + 'static,
+        done: impl FnOnce(Option<Failure>) + 'static,
+    ) {
+        self.abandon_reading();
+        let fail = move |failure: Failure| {
+            self.failure.set(Some(failure.clone()));
+            Some(failure)
+        };
         let client = match Client::start(move |progress| self.progress.set(Some(progress))) {
             Ok(client) => Rc::new(client),
-            Err(failure) => return self.failure.set(Some(failure)),
+            Err(failure) => return done(fail(failure)),
         };
         replace(self.reading, Some(client.clone()));
-        self.failure.set(None);
         self.progress.set(Some(Progress::default()));
         spawn_local(async move {
-            let outcome = client.open(open).await;
+            let outcome = read(&client, open, first_ask).await;
             if !holds(self.reading, &client) {
                 return;
             }
             self.reading.set_value(None);
             self.progress.set(None);
-            match outcome {
-                Ok((opened, Json(report))) => self.adopt(Some(client), Some(opened), Some(report)),
-                Err(failure) => self.failure.set(Some(failure)),
-            }
+            done(outcome.map_or_else(fail, |(opened, ask, report)| {
+                replace(self.current, Some(client));
+                self.wanted.set(None);
+                self.opened.set(Some(opened));
+                self.show(ask, report);
+                None
+            }));
             Timeout::new(DRAWING_MS, warm_up).forget();
         });
     }
@@ -81,23 +93,32 @@ impl Slot {
         }
     }
 
-    pub fn close(self) {
+    /// Goes back to the input that the report is of.
+    pub fn abandon_reading(self) {
         replace(self.reading, None);
         self.progress.set(None);
         self.failure.set(None);
-        self.adopt(None, None, None);
     }
 
-    /// Replaces the report with the answer to `question`. Questions that pile up are skipped but
+    /// Takes the report away, and frees its worker.
+    pub fn forget(self) {
+        replace(self.current, None);
+        self.wanted.set(None);
+        self.opened.set(None);
+        self.report.set(None);
+    }
+
+    /// Replaces the report with the answer to a question. Questions that pile up are skipped but
     /// for the last, and an answer that is no longer wanted is never shown.
-    pub fn ask(self, question: Question) {
-        let idle = self.wanted.read_untracked().is_none();
-        if idle && *self.answered.read_value() == question {
+    pub fn ask(self, ask: Ask) {
+        let is_idle = self.wanted.read_untracked().is_none();
+        let Some(client) = self.current.get_value() else { return };
+        if is_idle && *self.answered.read_value() == ask {
             return;
         }
-        self.wanted.set(Some(question));
-        if idle {
-            spawn_local(self.answer_questions());
+        self.wanted.set(Some(ask));
+        if is_idle {
+            spawn_local(self.answer_questions(client));
         }
     }
 
@@ -108,7 +129,7 @@ impl Slot {
 
     /// Whether there are events and raw lines behind the report, as there are not behind a link.
     pub fn has_evidence(self) -> bool {
-        self.opened.get() == Some(Opened::Evidence)
+        self.opened.read().as_ref().is_some_and(|opened| opened.has_evidence)
     }
 
     /// Calls the worker behind the report. A call that a newer input overtakes is `Stopped`.
@@ -124,25 +145,37 @@ impl Slot {
         reply
     }
 
-    async fn answer_questions(self) {
-        while let Some(question) = self.wanted.get_untracked() {
-            let answer = self.call(Ask(question.clone())).await;
-            if self.wanted.read_untracked().as_ref() == Some(&question) {
+    async fn answer_questions(self, client: Rc<Client>) {
+        while let Some(ask) = self.wanted.get_untracked() {
+            let answer = self.call(ask.clone()).await;
+            if !holds(self.current, &client) {
+                return;
+            }
+            if self.wanted.read_untracked().as_ref() == Some(&ask) {
                 self.wanted.set(None);
                 if let Ok(Json(report)) = answer {
-                    self.answered.set_value(question);
-                    self.report.set(Some(Arc::new(report)));
+                    self.show(ask, report);
                 }
             }
         }
     }
 
-    fn adopt(self, client: Option<Rc<Client>>, opened: Option<Opened>, report: Option<Report>) {
-        replace(self.current, client);
-        self.answered.set_value(Question::default());
-        self.opened.set(opened);
-        self.report.set(report.map(Arc::new));
+    fn show(self, ask: Ask, mut report: Report) {
+        report.show_times_as(ask.clock.into());
+        self.answered.set_value(ask);
+        self.report.set(Some(Arc::new(report)));
     }
+}
+
+async fn read(
+    client: &Client,
+    open: Open,
+    first_ask: impl FnOnce(&Report) -> Ask,
+) -> Result<(Opened, Ask, Report), Failure> {
+    let (opened, Json(whole)) = client.open(open).await?;
+    let ask = first_ask(&whole);
+    let report = if ask == Ask::default() { whole } else { client.call(ask.clone()).await?.0 };
+    Ok((opened, ask, report))
 }
 
 fn holds(held: Held, client: &Rc<Client>) -> bool {

@@ -1,6 +1,8 @@
-//! What passes between the page and a worker.
+//! What passes between the page and a worker, and the only code that the two share.
 //!
 //! A worker is first sent an [`Open`], and then any number of [`Call`]s. It answers each in turn.
+
+mod calls;
 
 use std::fmt;
 
@@ -10,16 +12,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
-use crate::worker::Session;
+pub(crate) use self::calls::*;
 
-/// A question for the worker that holds an input, together with how the worker answers it.
+/// A question for the worker that holds an input. The worker implements `Answer` for it.
 pub(crate) trait Call: Serialize + DeserializeOwned {
     /// Unique among calls.
     const NAME: &str;
     type Reply: Serialize + DeserializeOwned;
-
-    /// Runs in the worker. The error is a whole sentence for the user.
-    fn answer(self, session: &mut Session) -> Result<Self::Reply, String>;
 }
 
 /// A file, or pasted text.
@@ -58,13 +57,27 @@ pub(crate) enum FromWorker {
     Failed(Failure),
 }
 
-/// What a worker found its input to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Opened {
-    /// Logs and the like, so there are events and lines to ask for.
-    Evidence,
-    /// A link or a saved report, which holds conclusions only.
-    Report,
+/// What a worker found in its input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Opened {
+    /// There are events and lines to ask for, as there are not behind a link or a saved report.
+    pub has_evidence: bool,
+    /// For each JVM.
+    pub fingerprints: Vec<Vec<Fingerprint>>,
+}
+
+/// The first event of one JVM in one source, which stays the same as the source grows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint {
+    pub hash: u32,
+    pub epoch_secs: Option<i64>,
+}
+
+impl Fingerprint {
+    pub fn matches(self, other: Self) -> bool {
+        let dates = self.epoch_secs.zip(other.epoch_secs);
+        self.hash == other.hash && dates.is_none_or(|(a, b)| a.abs_diff(b) <= 2)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,23 +96,18 @@ impl Progress {
 pub(crate) enum Failure {
     /// The worker cannot use the input or answer the call, and says why.
     Refused(String),
+    /// As `Refused`, but no further input could help: it is too large, or cannot be read.
+    Unusable(String),
     /// The worker crashed or ran out of memory, with the browser's words for it.
     Died(String),
     /// The user cancelled, or a newer input took this one's place.
     Stopped,
 }
 
-impl Failure {
-    /// Whether the same input might fare better a second time.
-    pub fn may_pass(&self) -> bool {
-        !matches!(self, Self::Refused(_))
-    }
-}
-
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Refused(why) => f.write_str(why),
+            Self::Refused(why) | Self::Unusable(why) => f.write_str(why),
             Self::Died(cause) => write!(
                 f,
                 "The analysis stopped, perhaps for lack of memory ({cause}). Your input is kept. \
@@ -123,7 +131,9 @@ impl<T: Serialize> Serialize for Json<T> {
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        serde_json::from_str(&text).map(Self).map_err(de::Error::custom)
+        serde_json::from_str(&pausetrail_model::in_reading_order(&text))
+            .map(Self)
+            .map_err(de::Error::custom)
     }
 }
 
