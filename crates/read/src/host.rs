@@ -5,6 +5,11 @@ use crate::cursor::Cursor;
 /// The first processes of every container have the same few ids.
 const LOWEST_TELLING_PID: u32 = 100;
 
+/// Whether a process id is one that every container has.
+pub(crate) fn is_in_container(pid: u32) -> bool {
+    pid < LOWEST_TELLING_PID
+}
+
 /// Words that head one of several looks at the same JVM.
 const OF_CAPTURES: [&str; 26] = [
     "after",

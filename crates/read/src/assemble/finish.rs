@@ -3,38 +3,67 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, CycleOutcome, Loss, Moment, Nanos, Oom, OomKind, Run, Safepoint, Snapshot, Span,
-    StableSort, StallKind,
+    Axis, BeanSample, CycleOutcome, Loss, Moment, Nanos, Oom, OomKind, Run, Safepoint, Snapshot,
+    Span, StableSort, StallKind,
 };
 
+use super::identity::Role;
 use super::losses;
 use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, is_rounded, may_coincide};
 use crate::record::Stamp;
 
-pub(super) fn into_run(mut piece: Piece) -> Run {
+/// For a log that no more of its kind will join, and for any other piece before it joins a run.
+pub(super) fn settle(piece: &mut Piece) {
     // A few times among many pauses without one would show them as one long stop.
     if piece.untimed_pauses > 1 && piece.untimed_pauses * 2 > piece.run.pauses.len() {
         piece.run.clock = Default::default();
     }
-    place_notes(&mut piece);
-    let run = &mut piece.run;
+    place_notes(piece);
+    sort(&mut piece.run);
+    if piece.identity.role < Role::Recording {
+        drop_repeats(&mut piece.run);
+        fold_statistics(&mut piece.run.safepoints);
+        losses::find(piece);
+    }
+    settle_axis(piece);
+}
+
+pub(super) fn into_run(piece: Piece) -> Run {
+    let mut run = piece.run;
+    sort(&mut run);
+    order_snapshots(&mut run.snapshots);
+    run.clock.anchors.retain(|(_, wall)| !wall.is_undated());
+    run
+}
+
+pub(super) fn sort(run: &mut Run) {
     run.sources.stable_sort();
     run.sources.dedup();
     run.layers.stable_sort();
     run.pauses.stable_sort_by_key(|it| it.start);
+    run.cycles.stable_sort_by_key(|it| it.start);
     run.safepoints.stable_sort_by_key(|it| it.start);
     run.stalls.stable_sort_by_key(|it| it.start);
     run.tlabs.stable_sort_by_key(|it| it.at);
     run.samples.stable_sort_by_key(|it| it.at);
-    let is_log = piece.is_log();
-    if is_log {
-        drop_repeats(&mut piece.run);
-        fold_statistics(&mut piece.run.safepoints);
+    run.sightings.stable_sort_by_key(|it| it.at);
+    run.gaps.stable_sort_by_key(|it| it.from);
+    run.losses.stable_sort_by_key(|it| it.place);
+}
+
+/// Puts the snapshots of each kind oldest first, by the best clock that all of them have.
+pub(super) fn order_snapshots(snapshots: &mut [Snapshot]) {
+    let kind = |it: &Snapshot| it.content.evidence_kind();
+    snapshots.stable_sort_by_key(kind);
+    for same in snapshots.chunk_by_mut(|a, b| kind(a) == kind(b)) {
+        let are_placed = same.iter().all(|it| it.at.is_some());
+        let are_dated = same.iter().all(|it| it.taken.is_some());
+        same.stable_sort_by_key(|it| {
+            let beans = it.of_kind::<BeanSample>().into_iter().flat_map(|it| &it.content.beans);
+            let collections = beans.map(|it| it.tally.count).fold(0, u64::saturating_add);
+            (collections, it.at.filter(|_| are_placed), it.taken.filter(|_| are_dated))
+        });
     }
-    losses::settle(&mut piece.run, is_log);
-    piece.run.cycles.stable_sort_by_key(|it| it.start);
-    settle_axis(&mut piece);
-    piece.run
 }
 
 fn place_notes(piece: &mut Piece) {
@@ -60,6 +89,12 @@ fn place_notes(piece: &mut Piece) {
     let is_kill = |oom: &Oom| oom.kind == OomKind::Killed;
     if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
         ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
+    }
+    // The GC log reports a failure in metaspace just before the error is thrown.
+    let is_logged = |oom: &Oom| oom.message.as_ref().is_some_and(|it| it.starts_with("Metaspace ("));
+    let is_of_classes = |oom: &Oom| matches!(oom.kind, OomKind::Metaspace | OomKind::ClassSpace);
+    if ooms.iter().any(|oom| is_of_classes(oom) && !is_logged(oom)) {
+        ooms.retain(|oom| !is_logged(oom));
     }
     signals.stable_sort_by_key(|signal| (signal.at.is_none(), signal.at));
     signals.dedup_by(|it, earlier| {

@@ -2,23 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use pausetrail_model::{
-    Loss, LossKind, Marks, Moment, PauseKind, Place, Run, Source, Span, StableSort,
-};
+use pausetrail_model::{Loss, LossKind, Marks, Moment, PauseKind, Place, Run, Span, StableSort};
 
-use super::chain;
-use super::piece::{Piece, ROUNDING};
+use super::piece::{Part, Piece, ROUNDING};
 
 /// How many losses that name no JVM one run is given. More would say nothing new.
 const MOST_SHARED: usize = 64;
 
 /// Gives the losses that name no JVM, such as journald's, to the runs of their source. If it has
 /// none, they go to the runs of its rotated set, and failing that to all.
-pub(super) fn share(unowned: Vec<Piece>, runs: &mut [Piece], sources: &[Source]) {
+pub(super) fn share(unowned: Vec<Piece>, runs: &mut [Piece]) {
     for piece in unowned {
         let closeness = |run: &Piece| {
-            let same_set = chain::family(run, sources) == chain::family(&piece, sources);
-            (run.run.sources.contains(&piece.place.source), same_set && piece.origin.is_empty())
+            let theirs = &piece.identity;
+            let same_set = run.identity.name == theirs.name && theirs.stream.is_empty();
+            (run.run.sources.contains(&theirs.place.source), same_set)
         };
         let closest = runs.iter().map(closeness).max();
         for run in runs.iter_mut().filter(|run| Some(closeness(run)) == closest) {
@@ -28,13 +26,40 @@ pub(super) fn share(unowned: Vec<Piece>, runs: &mut [Piece], sources: &[Source])
     }
 }
 
-pub(super) fn settle(run: &mut Run, is_log: bool) {
-    settle_unended(run);
-    if is_log {
-        find_skipped_ids(run);
+pub(super) fn find(log: &mut Piece) {
+    settle_unended(&mut log.run);
+    match log.identity.highest_id {
+        Some(_) => find_skipped_ids(&mut log.run),
+        None if log.run.clock.is_timed() => find_missing_files(&mut log.run, &log.parts),
+        None => {}
     }
-    run.gaps.stable_sort_by_key(|gap| gap.from);
-    run.losses.stable_sort_by_key(|loss| loss.place);
+}
+
+/// Without ids, a missing file shows in the numbers of the others, or else as a long silence.
+fn find_missing_files(run: &mut Run, parts: &[Part]) {
+    let mut parts = parts.iter();
+    let Some(mut last) = parts.next() else { return };
+    for next in parts {
+        let is_missing = match last.number.zip(next.number) {
+            _ if next.span.from <= last.span.to => false,
+            // The JVM counts its files up and logrotate counts them down.
+            Some((last, next)) if last.abs_diff(next) == 1 => false,
+            // The JVM's numbers go round, so any file may come before the first.
+            Some((before, after @ 1..)) if before != after => true,
+            _ => last.is_long_before(next),
+        };
+        if is_missing {
+            let gap = Span::new(last.span.to, next.span.from);
+            run.gaps.push(gap);
+            if last.place.source != next.place.source || last.number != next.number {
+                let kind = LossKind::MissingFile { collections: None };
+                run.losses.push(Loss { kind, span: Some(gap), place: next.place });
+            }
+        }
+        if next.span.to >= last.span.to {
+            last = next;
+        }
+    }
 }
 
 fn unended(loss: &Loss) -> Option<(PauseKind, Option<u32>)> {

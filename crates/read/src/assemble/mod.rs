@@ -1,25 +1,32 @@
 //! Sorts records out by JVM.
 //!
-//! A [`Track`] cuts each stream into pieces. Pieces of one log are chained, sources that name no
-//! JVM join the run that they fit, and counters and recordings join last.
+//! A [`Track`] cuts each stream into pieces. Each piece then joins the run with which it has the
+//! best [score](score::Score), or starts a run of its own.
 
-mod chain;
+mod alignment;
+mod continuation;
+mod disorder;
 mod finish;
-mod guests;
-mod layers;
+mod identity;
+mod join;
 mod losses;
+mod merge;
+mod pairing;
 mod piece;
+mod placement;
+mod recording;
+mod score;
 mod track;
+mod undated;
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Evidence, Name, Run, Source, StableSort};
+use pausetrail_model::{Evidence, Name, Run, StableSort};
 
+use self::identity::Role;
+use self::join::Runs;
 pub(crate) use self::piece::{Piece, differ};
 pub(crate) use self::track::Track;
-
-/// How many runs on either side of a source in the input it is tried against.
-const NEARBY: usize = 64;
 
 /// The user's answer to an ambiguity.
 #[derive(Clone)]
@@ -36,49 +43,59 @@ impl Attachment {
     }
 }
 
-pub(crate) fn into_runs(pieces: Vec<Piece>, attachments: &[Attachment], evidence: &mut Evidence) {
+pub(crate) fn into_runs(
+    mut pieces: Vec<Piece>,
+    attachments: &[Attachment],
+    evidence: &mut Evidence,
+) {
     let sources = &evidence.sources;
-    let (unowned, pieces): (Vec<_>, Vec<_>) =
-        pieces.into_iter().partition(|it| it.run.layers.is_empty());
-    let (logs, mut others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Piece::is_log);
-    let (logs, notes): (Vec<_>, Vec<_>) =
-        logs.into_iter().partition(|it| it.has_events() && !it.is_second_hand());
-    let (collections, stops): (Vec<_>, Vec<_>) =
-        logs.into_iter().partition(|it| it.has_collections() || it.reversed);
+    pieces.iter_mut().for_each(|piece| piece.identify(sources));
+    let unowned = pieces.extract_if(.., |piece| piece.run.layers.is_empty()).collect();
+    let mut take = |role| pieces.extract_if(.., |it| it.identity.role == role).collect::<Vec<_>>();
 
-    let mut runs = chain::join(collections, sources);
-    runs.stable_sort_by_key(|run| run.place);
-    chain::join_cut_lines(&mut runs);
-    name(&mut runs, sources);
-    let mut guests = chain::join(stops, sources);
-    guests.extend(notes);
-    evidence.ambiguities = guests::join(&mut runs, guests, sources, attachments);
-    losses::share(unowned, &mut runs, sources);
-    name(&mut runs, sources);
+    let mut logs = join::end_to_end(take(Role::Collections));
+    logs.stable_sort_by_key(|log| log.identity.place);
+    join::cut_first_lines(&mut logs);
+    label(&mut logs);
+    let mut runs = Runs::new(logs);
+    let mut companions = join::end_to_end(take(Role::Stops));
+    companions.extend(take(Role::Notes));
+    runs.attach(companions, sources, attachments);
+    losses::share(unowned, &mut runs.all);
+    label(&mut runs.all);
 
-    name(&mut others, sources);
-    evidence.runs = runs.into_iter().chain(others).map(finish::into_run).collect();
-    layers::join(evidence, attachments);
+    // Recordings and readings are compared with whole logs, which have no repeats left.
+    runs.all.iter_mut().chain(&mut pieces).for_each(finish::settle);
+    label(&mut pieces);
+    runs.sort_by_weight(&mut pieces, sources);
+    runs.attach(pieces, sources, attachments);
+
+    evidence.ambiguities = runs.ambiguities;
+    evidence.runs = runs.all.into_iter().map(finish::into_run).collect();
     separate_namesakes(&mut evidence.runs);
 }
 
 /// Labels each run, and numbers those that share a label in the order in which they ran.
-fn name(runs: &mut [Piece], sources: &[Source]) {
+fn label(runs: &mut [Piece]) {
     let mut order: Vec<usize> = (0..runs.len()).collect();
     order.stable_sort_by_key(|&at| {
         let run = &runs[at];
         (run.run.clock.anchors.is_empty(), run.run.clock.wall_time(run.first_moment()))
     });
-    let mut counts: BTreeMap<Name, u32> = BTreeMap::new();
+    let mut counts: BTreeMap<(Name, bool), u32> = BTreeMap::new();
     for at in order {
-        let label: Name = chain::family(&runs[at], sources).into();
-        let count = counts.entry(label.clone()).or_default();
-        (runs[at].run.label, runs[at].run.restart) = (label, *count);
+        let Piece { run, identity, .. } = &mut runs[at];
+        let count = counts.entry((identity.name.clone(), identity.shares_stream)).or_default();
+        // JVMs that wrote to one stream at once are no restarts of each other.
+        (run.label, run.restart) = match identity.shares_stream {
+            true => (format!("{} (JVM {})", identity.name, *count + 1).into(), 0),
+            false => (identity.name.clone(), *count),
+        };
         *count += 1;
     }
 }
 
-/// Counters or a recording that joined no run may share a label with one.
+/// Readings or a recording that joined no run may share a label with one.
 fn separate_namesakes(runs: &mut [Run]) {
     let mut order: Vec<usize> = (0..runs.len()).collect();
     order.stable_sort_by_key(|&at| runs[at].restart);

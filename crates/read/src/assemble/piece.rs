@@ -1,12 +1,12 @@
 //! A stretch of one JVM's life in which time only moves forward.
 
-use std::collections::BTreeSet;
-
 use pausetrail_model::{
-    Axis, Bytes, EvidenceKind, Loss, Marks, Moment, Name, Nanos, Oom, Pause, Place, Run, Safepoint,
-    Signal, Snapshot, Span, StableSort, WallTime,
+    Axis, Bytes, EvidenceKind, Loss, Marks, Moment, Nanos, Oom, Pause, Place, Run, Safepoint,
+    Signal, Snapshot, Span, StableSort,
 };
 
+use super::alignment;
+use super::identity::Identity;
 use crate::record::Stamp;
 
 /// How far the start of a pause may be moved to keep it in the order of its log.
@@ -25,20 +25,33 @@ pub(crate) struct Piece {
     pub snapshots: Vec<(Stamp, Snapshot)>,
     /// Until they are placed, their spans start at zero.
     pub losses: Vec<(Stamp, Loss)>,
-    /// The stable part of the prefix, or empty.
-    pub origin: Name,
-    /// Where its first record stands, or that of the piece that was last joined to it.
-    pub place: Place,
-    /// It begins with the start of a JVM.
-    pub started: bool,
-    /// Its stream has the newest line first, or was sorted by something other than time.
-    pub reversed: bool,
+    pub identity: Identity,
+    /// The files or pastes that it is made of, in order of time.
+    pub parts: Vec<Part>,
     /// The pauses that came with no time, and were put right after the record before.
     pub untimed_pauses: usize,
-    /// The lowest and highest GC id of a pause that opens a collection.
-    pub ids: Option<(u32, u32)>,
-    /// The highest GC id of any pause or cycle.
-    pub highest_id: Option<u32>,
+    /// The indexes of the safepoints that came with no time, until they are placed.
+    pub undated_stops: Vec<usize>,
+}
+
+/// An unbroken stretch of a log.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub span: Span,
+    pub place: Place,
+    /// Its number in a rotated set.
+    pub number: Option<u32>,
+    /// The mean time from one pause to the next, if it has enough of them.
+    pub pace: Option<Nanos>,
+}
+
+impl Part {
+    /// Whether far more time than usual passed between this part and the next.
+    pub fn is_long_before(&self, next: &Self) -> bool {
+        const FAR_LONGER: f64 = 20.0;
+        let pace = self.pace.max(next.pace).map(|pace| pace.max(Nanos::from_millis(100)));
+        pace.is_some_and(|pace| next.span.from - self.span.to > pace.scaled(FAR_LONGER))
+    }
 }
 
 impl Piece {
@@ -59,17 +72,24 @@ impl Piece {
         self.run.layers == [EvidenceKind::SecondHand]
     }
 
-    /// Whether it holds what logs, errors and settings say, rather than counters or a recording.
-    pub fn is_log(&self) -> bool {
-        !self
-            .run
-            .layers
-            .iter()
-            .any(|&layer| has_own_lane(layer) && layer != EvidenceKind::SecondHand)
+    /// Whether it holds what a tool read off a JVM: jstat rows or snapshots.
+    pub fn is_readings(&self) -> bool {
+        matches!(self.run.layers[..], [kind] if is_reading(kind))
     }
 
-    pub fn is_readings(&self) -> bool {
-        !(self.is_log() || self.run.has(EvidenceKind::Jfr))
+    pub fn is_counters(&self) -> bool {
+        alignment::is_counters(&self.run)
+    }
+
+    /// All of it as one part.
+    pub fn part(&self, number: Option<u32>) -> Option<Part> {
+        let pace = match &self.run.pauses[..] {
+            all @ [first, _, .., last] => {
+                Some((last.start - first.start).scaled(1.0 / (all.len() - 1) as f64))
+            }
+            _ => None,
+        };
+        Some(Part { span: self.run.span?, place: self.identity.place, number, pace })
     }
 
     pub fn cover(&mut self, span: Span) {
@@ -80,87 +100,103 @@ impl Piece {
         self.run.span.map(|span| span.from).unwrap_or_default()
     }
 
-    /// When the JVM started, as the clocks stood at `moment`.
-    pub fn birth(&self, moment: Moment) -> Option<WallTime> {
-        let wall = self.run.clock.wall_time(moment).filter(|_| self.axis() == Axis::Uptime)?;
-        Some(wall - Nanos(moment.0))
-    }
-
-    /// Whether the clocks show that both are, or are not, one JVM.
-    pub fn shares_birth(&self, other: &Self) -> Option<bool> {
-        const CLOCK_STEP: Nanos = Nanos::from_secs(2);
-        const DRIFT: f64 = 0.000_5;
-        let at = other.first_moment();
-        let unseen = self.run.span.map_or(Nanos::ZERO, |span| (at - span.to).max(Nanos::ZERO));
-        Some((self.birth(at)? - other.birth(at)?).abs() <= CLOCK_STEP + unseen.scaled(DRIFT))
-    }
-
-    /// Whether the two say things that cannot both be true of one JVM.
-    pub fn contradicts(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.run.jvm, &other.run.jvm);
-        differ(ours.collector, theirs.collector)
-            || differ(ours.pid, theirs.pid)
-            || (ours.version.is_some() && theirs.version.is_some() && ours.jdk != theirs.jdk)
-    }
-
     /// Takes over the records of `other`, which is on the same axis.
     pub fn absorb(&mut self, other: Self) {
-        let (run, mut more) = (&mut self.run, other.run);
-        if run.clock.axis == Axis::Order {
-            drop_known(run, &mut more);
-        }
-        merge(&mut run.pauses, more.pauses, |pause| pause.start);
-        merge(&mut run.safepoints, more.safepoints, |safepoint| safepoint.start);
-        merge(&mut run.clock.anchors, more.clock.anchors, |&(at, _)| at);
-        run.cycles.extend(more.cycles);
-        run.stalls.extend(more.stalls);
-        run.tlabs.extend(more.tlabs);
-        run.gaps.extend(more.gaps);
-        run.losses.extend(more.losses);
-        run.sources.extend(more.sources);
-        let layers: Vec<_> = more.layers.into_iter().filter(|&it| !run.has(it)).collect();
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self {
+            run: more,
+            ooms,
+            signals,
+            snapshots,
+            losses,
+            identity,
+            parts,
+            untimed_pauses,
+            undated_stops: _,
+        } = other;
+        self.ooms.extend(ooms);
+        self.signals.extend(signals);
+        self.snapshots.extend(snapshots);
+        self.losses.extend(losses);
+        self.identity.merge(identity);
+        merge(&mut self.parts, parts, |part| part.span.from);
+        self.untimed_pauses += untimed_pauses;
+
+        let Run {
+            label: _,
+            restart: _,
+            sources,
+            layers,
+            jvm,
+            clock,
+            span,
+            gaps,
+            losses,
+            pauses,
+            cycles,
+            stalls,
+            safepoints,
+            tlabs,
+            ooms,
+            signals,
+            jstat,
+            samples,
+            snapshots,
+            sightings,
+        } = more;
+        span.into_iter().for_each(|span| self.cover(span));
+        let run = &mut self.run;
+        run.sources.extend(sources);
+        let layers: Vec<_> = layers.into_iter().filter(|&kind| !run.has(kind)).collect();
         run.layers.extend(layers);
-        run.jvm.merge(more.jvm);
-        run.clock.utc_offset_secs = run.clock.utc_offset_secs.or(more.clock.utc_offset_secs);
-        if let Some(span) = more.span {
-            self.cover(span);
-        }
-        self.untimed_pauses += other.untimed_pauses;
-        self.ooms.extend(other.ooms);
-        self.signals.extend(other.signals);
-        self.snapshots.extend(other.snapshots);
-        self.losses.extend(other.losses);
-        self.ids =
-            self.ids.into_iter().chain(other.ids).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        self.highest_id = self.highest_id.max(other.highest_id);
-        if self.origin.is_empty() && other.ids.is_some() {
-            self.origin = other.origin;
-        }
+        run.jvm.merge(jvm);
+        run.clock.utc_offset_secs = run.clock.utc_offset_secs.or(clock.utc_offset_secs);
+        merge(&mut run.clock.anchors, clock.anchors, |&(at, _)| at);
+        merge(&mut run.pauses, pauses, |pause| pause.start);
+        merge(&mut run.safepoints, safepoints, |safepoint| safepoint.start);
+        run.gaps.extend(gaps);
+        run.losses.extend(losses);
+        run.cycles.extend(cycles);
+        run.stalls.extend(stalls);
+        run.tlabs.extend(tlabs);
+        run.ooms.extend(ooms);
+        run.signals.extend(signals);
+        run.jstat.extend(jstat);
+        run.samples.extend(samples);
+        run.snapshots.extend(snapshots);
+        run.sightings.extend(sightings);
     }
 
     /// Moves every event onto another axis, keeping their order.
     pub fn map_moments(&mut self, map: &dyn Fn(Moment) -> Moment) {
+        self.optional_moments().flatten().for_each(|moment| *moment = map(*moment));
         let run = &mut self.run;
-        let spans = run
-            .gaps
-            .iter_mut()
-            .chain(&mut run.span)
+        let spans = (run.gaps.iter_mut().chain(&mut run.span))
             .chain(run.losses.iter_mut().flat_map(|it| &mut it.span))
-            .flat_map(|it| [&mut it.from, &mut it.to]);
+            .chain(self.parts.iter_mut().map(|it| &mut it.span));
         (run.pauses.iter_mut().map(|it| &mut it.start))
             .chain(run.cycles.iter_mut().map(|it| &mut it.start))
             .chain(run.stalls.iter_mut().map(|it| &mut it.start))
             .chain(run.safepoints.iter_mut().map(|it| &mut it.start))
             .chain(run.tlabs.iter_mut().map(|it| &mut it.at))
-            .chain(run.jstat.iter_mut().flat_map(|it| &mut it.at))
-            .chain(run.snapshots.iter_mut().flat_map(|it| &mut it.at))
-            .chain(run.ooms.iter_mut().flat_map(|it| &mut it.at))
-            .chain(run.signals.iter_mut().flat_map(|it| &mut it.at))
             .chain(run.samples.iter_mut().map(|it| &mut it.at))
             .chain(run.clock.anchors.iter_mut().map(|(at, _)| at))
-            .chain(spans)
+            .chain(spans.flat_map(|it| [&mut it.from, &mut it.to]))
             .for_each(|moment| *moment = map(*moment));
     }
+
+    /// The times of the records that can do without one.
+    pub fn optional_moments(&mut self) -> impl Iterator<Item = &mut Option<Moment>> {
+        let run = &mut self.run;
+        (run.ooms.iter_mut().map(|it| &mut it.at))
+            .chain(run.signals.iter_mut().map(|it| &mut it.at))
+            .chain(run.jstat.iter_mut().map(|it| &mut it.at))
+            .chain(run.snapshots.iter_mut().map(|it| &mut it.at))
+    }
+}
+
+fn is_reading(kind: EvidenceKind) -> bool {
+    has_own_lane(kind) && !matches!(kind, EvidenceKind::Jfr | EvidenceKind::SecondHand)
 }
 
 /// These have clocks and counts of their own, so they start as runs apart from the log.
@@ -201,21 +237,6 @@ pub(super) fn fingerprint(pair: &[Pause]) -> Option<[(Nanos, Bytes); 2]> {
 /// A row of the statistics table up to JDK 11, which has whole milliseconds and may be printed late.
 pub(super) fn is_rounded(safepoint: &Safepoint) -> bool {
     safepoint.running_threads.is_some() && safepoint.total.0 % Nanos::from_millis(1).0 == 0
-}
-
-/// Without times, copies can be told only here, while it is known that they are from two pieces.
-fn drop_known(known: &Run, more: &mut Run) {
-    let key = |pause: &Pause| Some((pause.gc_id?, pause.kind, pause.duration));
-    let lowest = more.pauses.iter().filter_map(|pause| pause.gc_id).min();
-    let is_recent =
-        |pause: &&Pause| lowest.is_some() && opening_id(pause).is_none_or(|id| Some(id) >= lowest);
-    let recent: BTreeSet<_> =
-        known.pauses.iter().rev().take_while(is_recent).filter_map(key).collect();
-    more.pauses.retain(|pause| key(pause).is_none_or(|key| !recent.contains(&key)));
-    if !recent.is_empty() {
-        let stops: BTreeSet<_> = known.safepoints.iter().map(|it| (it.total, it.waiting)).collect();
-        more.safepoints.retain(|it| !stops.contains(&(it.total, it.waiting)));
-    }
 }
 
 /// Whether both are known, and are not the same.
