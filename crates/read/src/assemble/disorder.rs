@@ -4,7 +4,7 @@
 
 use pausetrail_model::{Axis, Loss, LossKind, Moment, Nanos, StableSort};
 
-use super::piece::{Piece, ROUNDING, opening_id};
+use super::piece::{Piece, ROUNDING, has_own_lane, opening_id};
 
 const FEWEST_STEPS_BACK: usize = 3;
 /// With more events than this between steps back, they are pastes or files in the wrong order.
@@ -68,8 +68,8 @@ pub(super) fn gather(pieces: &mut Vec<Piece>) {
     pieces.insert(0, all);
 }
 
-fn is_log(piece: &Piece) -> bool {
-    piece.has_events() && !piece.run.layers.iter().any(|&kind| super::piece::has_own_lane(kind))
+pub(super) fn is_log(piece: &Piece) -> bool {
+    piece.has_events() && !piece.run.layers.iter().any(|&kind| has_own_lane(kind))
 }
 
 /// `earliest` is the first moment of any piece in the stream.

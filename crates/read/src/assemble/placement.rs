@@ -35,7 +35,7 @@ impl Piece {
             now.zip(last)
                 .is_some_and(|(now, last)| last - now > since_birth.unwrap_or(JITTER).min(JITTER))
         };
-        let is_on_another_axis = now.is_none() && !stamp.is_empty() && self.has_collections();
+        let is_on_another_axis = now.is_none() && !stamp.is_empty() && !self.run.pauses.is_empty();
         match record {
             Record::Pause(pause) => {
                 let repeats_id =

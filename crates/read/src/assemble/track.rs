@@ -14,7 +14,7 @@ pub(crate) struct Track {
     /// How many lines had this prefix. One that is seen once is prose, and names nothing.
     pub lines: u64,
     /// How often time or ids fell back so far that a new piece began.
-    pub breaks: usize,
+    breaks: usize,
     /// What the repair stage did to its lines.
     pub reordered: bool,
     pub shares_stream: bool,
@@ -61,18 +61,14 @@ impl Track {
         self.events
     }
 
-    /// The breaks, and the pauses that began a little before the one above them.
+    /// How often its log begins anew, or has a pause that began before the one above it.
     pub fn steps_back(&self) -> usize {
-        let pairs = self.pieces().flat_map(|piece| piece.run.pauses.windows(2));
-        self.breaks + pairs.filter(|pair| pair[1].start < pair[0].start).count()
+        let logs = self.pieces().filter(|piece| disorder::is_log(piece));
+        let small: usize = logs.clone().map(disorder::small_steps_back).sum();
+        self.breaks.max(logs.count().saturating_sub(1)) + small
     }
 
-    /// How much is known of the pauses, beyond their lengths.
-    pub fn details(&self) -> usize {
-        self.pieces().flat_map(|piece| &piece.run.pauses).map(Pause::details).sum()
-    }
-
-    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> + Clone {
         self.closed.iter().chain(self.lanes.iter().map(|(_, piece)| piece))
     }
 

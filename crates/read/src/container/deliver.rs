@@ -1,10 +1,11 @@
 //! Hands each unpacked file to whatever reads its kind, within the limits.
 
+use std::cell::Cell;
 use std::io::{BufRead, Read};
 
 use pausetrail_model::{Bytes, SourceId};
 
-use super::export::Export;
+use super::export::{self, Export};
 use super::stream::ReadWith;
 use super::{Content, Contents};
 use crate::document::Document;
@@ -40,6 +41,14 @@ impl TextFeed<'_> {
     pub fn finish(self) {
         self.identities.note(self.source, &self.sample);
         self.scanner.finish();
+    }
+
+    fn scan_all(&mut self, text: &mut dyn BufRead) {
+        while let (false, Ok(chunk @ [_, ..])) = (self.is_refused(), text.fill_buf()) {
+            let length = chunk.len();
+            self.scan(chunk);
+            text.consume(length);
+        }
     }
 
     fn scan(&mut self, chunk: &[u8]) {
@@ -80,11 +89,7 @@ impl<'a> Delivery<'a> {
 
     fn plain(&mut self, name: &str, text: &mut dyn BufRead) {
         let mut feed = self.feed(name);
-        while let (false, Ok(chunk @ [_, ..])) = (feed.is_refused(), text.fill_buf()) {
-            let length = chunk.len();
-            feed.scan(chunk);
-            text.consume(length);
-        }
+        feed.scan_all(text);
         feed.finish();
     }
 
@@ -103,18 +108,34 @@ impl<'a> Delivery<'a> {
 
     fn export(&mut self, name: &str, export: &Export, head: &[u8], text: &mut dyn BufRead) {
         let spent_before = self.budget.text_spent().saturating_sub(head.len() as u64);
+        let ambiguous_line = Cell::new(None);
+        let note_date = |row: &export::Row| {
+            ambiguous_line.set(ambiguous_line.get().or(row.has_ambiguous_date.then_some(row.line)));
+        };
+        let decode = |line: scan::Row<'_>, read: &mut dyn FnMut(scan::Row<'_>)| {
+            export::read_line(line.text, line.number, &mut |row| {
+                note_date(&row);
+                read(row.borrowed());
+                true
+            });
+        };
         let mut feed = self.feed(name);
         let source = feed.source;
-        feed.sample.add(head);
-        let mut ambiguous_line = None;
-        let outcome = export.read(text, &mut |row| {
-            ambiguous_line = ambiguous_line.or(row.has_ambiguous_date.then_some(row.line));
-            feed.scanner.message(&row.text, row.line, row.shipped, &row.origin);
-            feed.took(&row.text)
-        });
+        let outcome = if *export == Export::JsonLines {
+            feed.scanner.decode_with(&decode);
+            feed.scan_all(text);
+            Ok(())
+        } else {
+            feed.sample.add(head);
+            export.read(text, &mut |row| {
+                note_date(&row);
+                feed.scanner.message(row.borrowed());
+                feed.took(&row.text)
+            })
+        };
         feed.finish();
         self.intake.source_mut(source).size = Bytes(self.budget.text_spent() - spent_before);
-        let ambiguity = ambiguous_line.map(|line| {
+        let ambiguity = ambiguous_line.get().map(|line| {
             format!(
                 "The export's dates, as on line {line}, may have the day or the month first, so \
                  only the log's own times are used. Export them as 2026-03-11T09:14:04Z."

@@ -86,7 +86,7 @@ fn messages(
 ) -> Vec<(u32, String)> {
     let mut found = Vec::new();
     // Damage was reported when the source was first read.
-    let _ = export.read_unordered(text, &mut |row| {
+    let _ = export.read(text, &mut |row| {
         if range.contains(&row.line) {
             let lines = row.text.trim_ascii_end().split(|&byte| byte == b'\n');
             found.extend(lines.map(|line| (row.line, shown(line))));

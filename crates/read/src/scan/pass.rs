@@ -1,10 +1,13 @@
 //! One reading of a source's lines, in which each is accounted for.
 
-use pausetrail_model::{LineCounts, SourceId, UnknownLine};
+use std::num::NonZeroU32;
+
+use pausetrail_model::{LineCounts, Place, SourceId, UnknownLine};
 
 use super::LONGEST_LINE;
+use super::blocks::without_controls;
 use super::route::Router;
-use crate::assemble::Track;
+use super::rows::{self, Decode, Row};
 use crate::dialect::{Claim, Line};
 use crate::intake::Intake;
 
@@ -13,8 +16,12 @@ const UNKNOWN_LINE_LENGTH: usize = 500;
 
 pub(super) struct Pass {
     pub router: Router,
+    pub counts: LineCounts,
+    /// Its lines were not read in the order of the source.
+    pub reordered: bool,
+    /// It has the lines of one of several JVMs that wrote to the source at once.
+    pub shares_stream: bool,
     source: SourceId,
-    counts: LineCounts,
     unknown_lines: Vec<UnknownLine>,
     overlong_lines: u64,
 }
@@ -23,39 +30,54 @@ impl Pass {
     pub fn new(source: SourceId) -> Self {
         Self {
             router: Router::new(source),
-            source,
             counts: LineCounts::default(),
+            reordered: false,
+            shares_stream: false,
+            source,
             unknown_lines: Vec::new(),
             overlong_lines: 0,
         }
     }
 
-    /// `rows` is how many lines of the source make up this one.
-    #[inline]
-    pub fn read(&mut self, line: Line<'_>, rows: u64) {
-        if line.text.len() > LONGEST_LINE {
-            self.overlong_lines += 1;
-            self.counts.foreign += rows;
-            return;
+    /// Reads whole lines, which follow the one with the number `last`. Answers with their last.
+    pub fn read_text(&mut self, text: &[u8], mut last: u32, decode: Option<Decode<'_>>) -> u32 {
+        for line in rows::lines(text) {
+            last = last.saturating_add(1);
+            match decode {
+                Some(decode) => decode(Row::plain(line, last), &mut |row| self.read_row(row)),
+                None => self.read_line(line, &Row::plain(line, last)),
+            }
         }
-        let Some((claim, parts)) = self.router.read(&line) else { return };
-        let rows = rows + parts;
-        match claim {
-            Claim::Understood => self.counts.understood += rows,
-            Claim::NotMine => self.counts.foreign += rows,
-            Claim::Unknown => self.note_unknown(&line, rows),
+        last
+    }
+
+    pub fn read_row(&mut self, row: Row<'_>) {
+        let Some(origin) = row.origin else { return self.read_line(row.text, &row) };
+        self.router.set_origin(origin);
+        for text in without_controls(row.text.trim_ascii_end()).split(|&byte| byte == b'\n') {
+            self.read_line(text, &row);
         }
     }
 
-    /// Ends both readings, and answers whether this one is in order, and loses nothing by it.
-    pub fn is_better_than(&mut self, other: &mut Self) -> bool {
-        self.router.end();
-        other.router.end();
-        let (ours, theirs) = (&self.router, &other.router);
-        ours.sum(|track| track.breaks) == 0
-            && ours.sum(Track::steps_back) * 2 < theirs.sum(Track::steps_back)
-            && ours.sum(Track::details) >= theirs.sum(Track::details)
-            && self.counts.understood >= other.counts.understood
+    #[inline]
+    fn read_line(&mut self, text: &[u8], row: &Row<'_>) {
+        let lines = u64::from(row.lines);
+        if text.len() > LONGEST_LINE {
+            self.overlong_lines += 1;
+            self.counts.foreign += lines;
+            return;
+        }
+        let line = Line { text, place: self.place(row.number), shipped: row.shipped };
+        let Some((claim, parts)) = self.router.read(&line) else { return };
+        match claim {
+            Claim::Understood => self.counts.understood += lines + parts,
+            Claim::NotMine => self.counts.foreign += lines + parts,
+            Claim::Unknown => self.note_unknown(&line, lines + parts),
+        }
+    }
+
+    pub fn place(&self, line: u32) -> Place {
+        Place { source: self.source, line: NonZeroU32::new(line) }
     }
 
     pub fn deliver(mut self, intake: &mut Intake) {
@@ -65,15 +87,18 @@ impl Pass {
         }
         intake.source_mut(self.source).lines += self.counts;
         intake.evidence.unknown_lines.append(&mut self.unknown_lines);
-        self.router.finish().for_each(|track| intake.close(track));
+        for mut track in self.router.finish() {
+            (track.reordered, track.shares_stream) = (self.reordered, self.shares_stream);
+            intake.close(track);
+        }
     }
 
-    fn note_unknown(&mut self, line: &Line<'_>, rows: u64) {
+    fn note_unknown(&mut self, line: &Line<'_>, lines: u64) {
         if self.unknown_lines.len() < UNKNOWN_LINES_KEPT {
             let start = line.text[..line.text.len().min(UNKNOWN_LINE_LENGTH)].trim_ascii_end();
             let text = String::from_utf8_lossy(start).into_owned();
             self.unknown_lines.push(UnknownLine { place: line.place, text });
         }
-        self.counts.unknown += rows;
+        self.counts.unknown += lines;
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::{SourceId, StableSort};
+use pausetrail_model::{LossKind, Nanos, Place, SourceId, StableSort};
 
 use super::LONGEST_LINE;
 use super::prefix::{self, Shape};
@@ -12,7 +12,7 @@ use crate::assemble::Track;
 use crate::cursor;
 use crate::dialect::{Claim, Dialect, Line};
 use crate::format::DIALECTS;
-use crate::record::Sink;
+use crate::record::{Sink, Stamp};
 
 /// Past this many, prefixes are taken to name nothing.
 const MOST_STREAMS: usize = 10_000;
@@ -144,12 +144,13 @@ impl Router {
         self.other_events + self.streams[self.current].track.events()
     }
 
-    pub fn sum(&self, figure: fn(&Track) -> usize) -> usize {
-        self.streams.iter().map(|stream| figure(&stream.track)).sum()
+    /// Notes a loss of the whole source.
+    pub fn loss(&mut self, place: Place, kind: LossKind) {
+        self.select(0).track.loss(Stamp::default(), Nanos::ZERO, place, kind);
     }
 
     /// Has the dialects hand over what is still open. No line may follow.
-    pub fn end(&mut self) {
+    fn end(&mut self) {
         for Stream { track, dialects, .. } in &mut self.streams {
             track.shipped = Default::default();
             dialects.drain(..).for_each(|mut dialect| dialect.finish(track));

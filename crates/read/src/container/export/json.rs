@@ -61,27 +61,29 @@ fn skip_blanks(text: &mut dyn BufRead, line: &Cell<u32>) -> bool {
     false
 }
 
-/// A line that is not an export's object is plain text, as when a JVM and its JSON logger share
-/// standard output.
 pub(super) fn read_lines(text: &mut dyn BufRead, rows: Rows<'_>) -> Result<(), String> {
-    let line = Cell::new(0u32);
-    let mut walk = Walk::new(&line, rows);
-    walk.numbers_every_row = false;
-    let mut raw = Vec::new();
-    while !walk.is_stopped && text.read_until(b'\n', &mut raw).is_ok_and(|length| length > 0) {
-        line.set(line.get().saturating_add(1));
-        if raw.trim_ascii_start().starts_with(b"{") {
-            let root = Element { walk: &mut walk, around: &mut Fields::default() };
-            // Whatever is wrong with the line, it is then read as plain text.
-            let _ = root.deserialize(&mut serde_json::Deserializer::from_slice(&raw));
-            (walk.depth, walk.path) = (0, String::new());
-        }
-        let text = std::mem::take(&mut raw);
-        if walk.last_line < line.get() {
-            walk.give(Row { text, line: line.get(), ..Row::default() });
+    for (raw, number) in text.split(b'\n').map_while(Result::ok).zip(1..=u32::MAX) {
+        if !read_line(&raw, number, rows) {
+            break;
         }
     }
     Ok(())
+}
+
+/// Answers whether more rows are wanted. A line that is not an export's object is plain text, as
+/// when a JVM and its JSON logger share standard output.
+pub(crate) fn read_line(raw: &[u8], number: u32, rows: Rows<'_>) -> bool {
+    let line = Cell::new(number);
+    let mut walk = Walk { numbers_every_row: false, ..Walk::new(&line, rows) };
+    if raw.trim_ascii_start().starts_with(b"{") {
+        let root = Element { walk: &mut walk, around: &mut Fields::default() };
+        // Whatever is wrong with the line, it is then read as plain text.
+        let _ = root.deserialize(&mut serde_json::Deserializer::from_slice(raw));
+    }
+    if walk.last_line < number {
+        walk.give(Row { text: raw.to_owned(), line: number, ..Row::default() });
+    }
+    !walk.is_stopped
 }
 
 /// Shippers often wrap a row that another shipper, or a JSON logger, has wrapped already.

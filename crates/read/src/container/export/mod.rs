@@ -5,7 +5,7 @@
 
 mod fields;
 mod json;
-mod order;
+
 mod table;
 
 #[cfg(test)]
@@ -16,11 +16,13 @@ use std::io::{self, BufRead};
 
 use pausetrail_model::Bytes;
 
-use self::order::Chronological;
+
+pub(crate) use self::json::read_line;
 use self::table::Table;
 use super::stream::ReadWith;
 use crate::cursor;
 use crate::record::Stamp;
+use crate::scan;
 
 /// The parsers hold a whole row or string, so a quote that never closes must not run on.
 const LONGEST_ROW: Bytes = Bytes::from_mib(64);
@@ -39,6 +41,13 @@ pub(crate) struct Row {
     pub has_ambiguous_date: bool,
     /// The pod, container or host, or empty.
     pub origin: String,
+}
+
+impl Row {
+    pub fn borrowed(&self) -> scan::Row<'_> {
+        let origin = Some(&*self.origin);
+        scan::Row { shipped: self.shipped, origin, ..scan::Row::plain(&self.text, self.line) }
+    }
 }
 
 /// Takes rows, and answers whether it wants more.
@@ -66,16 +75,9 @@ impl Export {
         Table::recognise(head).map(Self::Table)
     }
 
-    /// Gives the rows oldest first. An error is a sentence on why the rest could not be read.
+    /// Gives the rows in the order of the file. An error is a sentence on why the rest could not
+    /// be read.
     pub fn read(&self, text: &mut dyn BufRead, rows: Rows<'_>) -> Result<(), String> {
-        let mut rows = Chronological::new(rows);
-        let outcome = self.read_unordered(text, &mut |row| rows.push(row));
-        rows.finish();
-        outcome
-    }
-
-    /// Gives the rows in the order of the file.
-    pub fn read_unordered(&self, text: &mut dyn BufRead, rows: Rows<'_>) -> Result<(), String> {
         let in_row = Cell::new(0);
         let mut text = io::BufReader::new(ReadWith(|buffer: &mut [u8]| {
             let read = if in_row.get() > LONGEST_ROW.0 { 0 } else { text.read(buffer)? };

@@ -1,20 +1,22 @@
 //! Tells whether a terminal, a mail program or a person broke the lines of a text.
 //!
 //! The lengths of the rows suggest how. Each way of joining them is then tried, and is kept only
-//! if more can be read with it than without.
+//! if the text reads better with it than without.
 
 use std::cmp::Reverse;
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
-use pausetrail_model::{CycleOutcome, OomKind, StableSort};
+use pausetrail_model::{SourceId, StableSort};
 
-use super::{SAMPLE, TextFeed};
-use crate::assemble::Piece;
+use super::legibility::Legibility;
 use crate::cursor::{Cursor, contains};
 use crate::format::DIALECTS;
-use crate::intake::Intake;
+use crate::scan::pass::Pass;
+use crate::scan::rows::Row;
 
+/// Enough text to judge its shape by, and more than any record.
+const SAMPLE: usize = 16 << 10;
 const WIDTHS: RangeInclusive<usize> = 60..=250;
 const MOST_SAMPLES: usize = 5;
 const LONG_WORD: usize = 12;
@@ -37,11 +39,6 @@ impl Wrap {
         let samples = starts.map(|from| &text[from..text.len().min(from + SAMPLE)]);
         let samples: Vec<&[u8]> = samples.take(MOST_SAMPLES).collect();
         let mut ways: Vec<_> = samples.iter().map(|sample| Self::of_sample(sample)).collect();
-        // Spaces at the joints can mend one sample by chance, and would break figures elsewhere.
-        let votes = |at_words| ways.iter().flatten().filter(|it| it.at_words == at_words).count();
-        if votes(true) == 1 && votes(false) > 2 {
-            ways.retain(|way| way.is_none_or(|wrap| !wrap.at_words));
-        }
         ways.dedup();
         match ways[..] {
             [only] => only,
@@ -87,13 +84,13 @@ impl Wrap {
     }
 
     /// The row without the marks that a mail program puts before each.
-    pub fn row(self, text: &[u8]) -> &[u8] {
+    fn row(self, text: &[u8]) -> &[u8] {
         let text = text.strip_suffix(b"\r").unwrap_or(text);
         if self.at_words { unquoted(text) } else { text }
     }
 
     /// What stood before `next`, if it goes on where the rows so far were broken off.
-    pub fn joint(self, rows: &[u8], next: &[u8]) -> Option<&'static [u8]> {
+    fn joint(self, rows: &[u8], next: &[u8]) -> Option<&'static [u8]> {
         let row = rows.rsplit(|&byte| byte == b'\n').next()?;
         if next.is_empty() || next.get(..4) == rows.get(..4) {
             return None;
@@ -123,53 +120,63 @@ impl Wrap {
     }
 }
 
+/// Joins lines as they come.
+pub(super) struct Unwrapper {
+    wrap: Wrap,
+    /// The rows so far of one line, with a line feed after each joint.
+    joined: Vec<u8>,
+    first_number: u32,
+    rows: u32,
+}
+
+impl Unwrapper {
+    pub fn new(wrap: Wrap) -> Self {
+        Self { wrap, joined: Vec::new(), first_number: 0, rows: 0 }
+    }
+
+    pub fn take(&mut self, row: Row<'_>, read: &mut dyn FnMut(Row<'_>)) {
+        let text = self.wrap.row(row.text);
+        let may_go_on = self.rows > 0 && self.joined.len() < SAMPLE;
+        match may_go_on.then(|| self.wrap.joint(&self.joined, text)).flatten() {
+            Some(joint) => self.joined.extend([joint, b"\n"].concat()),
+            None => {
+                self.flush(read);
+                self.first_number = row.number;
+            }
+        }
+        self.joined.extend_from_slice(text);
+        self.rows += 1;
+    }
+
+    pub fn flush(&mut self, read: &mut dyn FnMut(Row<'_>)) {
+        if self.rows > 0 {
+            self.joined.retain(|&byte| byte != b'\n');
+            read(Row { lines: self.rows, ..Row::plain(&self.joined, self.first_number) });
+            self.joined.clear();
+            self.rows = 0;
+        }
+    }
+}
+
 /// The last of the ways in which the samples read best.
 fn best(ways: &[Option<Wrap>], samples: &[&[u8]]) -> Option<Wrap> {
-    let unjoined = harvest(samples, None);
-    let merit = |way: &Option<Wrap>| {
-        let Harvest { records, unknown_lines, pieces } =
-            way.map_or(unjoined, |_| harvest(samples, *way));
-        // A wrong joint can make a record's first half look like the prefix of another JVM.
-        (
-            records.saturating_sub(pieces.saturating_sub(unjoined.pieces.max(samples.len()))),
-            Reverse(unknown_lines),
-        )
-    };
-    ways.iter().copied().max_by_key(merit)?
+    let legibility = |way| Legibility::of(samples.iter().map(|sample| read(sample, way)));
+    let as_given = legibility(None);
+    let rank = |way: &Option<Wrap>| way.map_or(as_given, |_| legibility(*way)).rank(as_given);
+    ways.iter().copied().max_by_key(rank)?
 }
 
-#[derive(Clone, Copy)]
-struct Harvest {
-    /// Records, and the parts of them that a cut would lose.
-    records: usize,
-    unknown_lines: u64,
-    pieces: usize,
-}
-
-fn harvest(samples: &[&[u8]], wrap: Option<Wrap>) -> Harvest {
-    let mut intake = Intake::default();
-    for sample in samples {
-        let source = intake.add_source("");
-        let mut feed = TextFeed { head: None, wrap, ..intake.text(source) };
-        feed.scan(sample);
-        feed.finish();
+fn read(sample: &[u8], wrap: Option<Wrap>) -> Pass {
+    let (mut pass, mut unwrapper) = (Pass::new(SourceId(0)), wrap.map(Unwrapper::new));
+    let read = &mut |row: Row<'_>| pass.read_row(row);
+    for (text, number) in sample.split(|&byte| byte == b'\n').zip(1..) {
+        match &mut unwrapper {
+            Some(unwrapper) => unwrapper.take(Row::plain(text, number), read),
+            None => read(Row::plain(text, number)),
+        }
     }
-    let whole = |Piece { run, ooms, untimed_pauses, .. }: &Piece| {
-        run.pauses.iter().map(|it| 1 + usize::from(it.is_full()) + it.details()).sum::<usize>()
-            + run.pauses.len().saturating_sub(*untimed_pauses)
-            + run.stalls.len()
-            + run.jstat.len()
-            + run.safepoints.iter().filter(|it| it.waiting != Some(it.total)).count()
-            + run.safepoints.iter().filter(|it| it.waiting.is_some_and(|w| w < it.total)).count()
-            + run.cycles.iter().filter(|it| it.live.is_some()).count()
-            + run.cycles.iter().filter(|it| it.outcome == CycleOutcome::Completed).count()
-            + ooms.iter().filter(|(_, oom)| oom.kind != OomKind::Unknown).count()
-    };
-    Harvest {
-        records: intake.pieces.iter().map(whole).sum(),
-        unknown_lines: intake.evidence.sources.iter().map(|it| it.lines.unknown).sum(),
-        pieces: intake.pieces.len(),
-    }
+    unwrapper.iter_mut().for_each(|unwrapper| unwrapper.flush(read));
+    pass
 }
 
 /// Where the first whole row after `from` starts that begins a JVM's record and looks cut.
