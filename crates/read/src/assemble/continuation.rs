@@ -73,7 +73,8 @@ pub(super) fn fits_between(run: &Piece, piece: &Piece, same_birth: bool) -> bool
     let first_id = piece.identity.ids.map_or(0, |ids| ids.0);
     let above = ours[..ours.partition_point(|it| it.start < piece.first_moment())].last();
     let fills_hole = above.and_then(|it| it.gc_id).is_some_and(|id| first_id.wrapping_sub(id) <= 2);
-    let is_vouched = same_birth || (run.identity.name == piece.identity.name && (fills_hole || piece.identity.reordered));
+    let is_vouched = same_birth
+        || (run.identity.name == piece.identity.name && (fills_hole || piece.identity.reordered));
     is_vouched && theirs.iter().step_by(theirs.len() / TRIED + 1).all(has_id_in_order)
 }
 

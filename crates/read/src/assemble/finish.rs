@@ -91,7 +91,8 @@ fn place_notes(piece: &mut Piece) {
         ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
     }
     // The GC log reports a failure in metaspace just before the error is thrown.
-    let is_logged = |oom: &Oom| oom.message.as_ref().is_some_and(|it| it.starts_with("Metaspace ("));
+    let is_logged =
+        |oom: &Oom| oom.message.as_ref().is_some_and(|it| it.starts_with("Metaspace ("));
     let is_of_classes = |oom: &Oom| matches!(oom.kind, OomKind::Metaspace | OomKind::ClassSpace);
     if ooms.iter().any(|oom| is_of_classes(oom) && !is_logged(oom)) {
         ooms.retain(|oom| !is_logged(oom));

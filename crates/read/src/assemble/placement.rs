@@ -92,7 +92,7 @@ impl Piece {
             }
             Record::Safepoint(safepoint) if timed.is_none() && self.axis() != Axis::Order => {
                 self.note(safepoint.place);
-self.undated_stops.push(self.run.safepoints.len());
+                self.undated_stops.push(self.run.safepoints.len());
                 let start = self.run.span.unwrap_or_default().to;
                 self.run.safepoints.push(Safepoint { start, ..safepoint });
             }

@@ -21,6 +21,8 @@ pub(super) struct Pass {
     pub reordered: bool,
     /// It has the lines of one of several JVMs that wrote to the source at once.
     pub shares_stream: bool,
+    /// Lines that came twice were read once.
+    pub had_copies: bool,
     source: SourceId,
     unknown_lines: Vec<UnknownLine>,
     overlong_lines: u64,
@@ -33,6 +35,7 @@ impl Pass {
             counts: LineCounts::default(),
             reordered: false,
             shares_stream: false,
+            had_copies: false,
             source,
             unknown_lines: Vec::new(),
             overlong_lines: 0,
@@ -89,6 +92,7 @@ impl Pass {
         intake.evidence.unknown_lines.append(&mut self.unknown_lines);
         for mut track in self.router.finish() {
             (track.reordered, track.shares_stream) = (self.reordered, self.shares_stream);
+            track.lines += u64::from(self.had_copies);
             intake.close(track);
         }
     }

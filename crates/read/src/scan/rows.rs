@@ -45,7 +45,8 @@ impl Rows {
     pub fn push(&mut self, row: Row<'_>) {
         let last = self.len().checked_sub(1).map(|at| self.get(at));
         let is_blank = |row: &Row<'_>| row.text.trim_ascii_start().is_empty();
-        let (is_another_blank, last_origin) = (is_blank(&row) && last.as_ref().is_some_and(is_blank), last.and_then(|it| it.origin));
+        let (is_another_blank, last_origin) =
+            (is_blank(&row) && last.as_ref().is_some_and(is_blank), last.and_then(|it| it.origin));
         let is_same_origin = row.origin == last_origin;
         if let Some(last) = self.entries.last_mut().filter(|_| is_another_blank) {
             last.lines = last.lines.saturating_add(row.lines);
@@ -68,7 +69,13 @@ impl Rows {
         let Entry { text, number, lines, shipped, origin } = &self.entries[at];
         let wide = |range: &Range<u32>| range.start as usize..range.end as usize;
         let origin = origin.as_ref().map(|origin| &self.origins[wide(origin)]);
-        Row { text: &self.text[wide(text)], number: *number, lines: *lines, shipped: *shipped, origin }
+        Row {
+            text: &self.text[wide(text)],
+            number: *number,
+            lines: *lines,
+            shipped: *shipped,
+            origin,
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Row<'_>> + Clone {
@@ -94,7 +101,8 @@ impl Rows {
 /// The lines of a text, without their line feeds. What follows the last of those is left out.
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
-    memchr::memchr_iter(b'\n', text).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+    memchr::memchr_iter(b'\n', text)
+        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// Where the line starts in which `at` stands.

@@ -16,7 +16,6 @@ use std::io::{self, BufRead};
 
 use pausetrail_model::Bytes;
 
-
 pub(crate) use self::json::read_line;
 use self::table::Table;
 use super::stream::ReadWith;

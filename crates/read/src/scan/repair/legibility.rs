@@ -49,14 +49,25 @@ impl Legibility {
         };
         for piece in track.pieces() {
             let is_timed = piece.axis() != Axis::Order;
+            let mut above: Option<&Pause> = None;
             for pause in &piece.run.pauses {
+                // A pause inside another was parted from it, or is another JVM's.
+                let is_inside = above.replace(pause).is_some_and(|it| {
+                    is_timed
+                        && it.span().contains(pause.span().middle())
+                        && it.duration > Nanos::from_millis(1)
+                });
                 let before = pause.heap.map_or(0, |heap| heap.before().0 as i64);
                 let mark = if is_timed { pause.start.0 } else { before };
-                count((true, mark, pause.duration, pause.gc_id), facts_of(pause));
+                count(
+                    (true, mark, pause.duration, pause.gc_id),
+                    if is_inside { 1 } else { facts_of(pause) },
+                );
             }
             for stop in &piece.run.safepoints {
                 let has_parts = stop.waiting.is_some_and(|waiting| waiting < stop.total);
-                let facts = if stop.waiting == Some(stop.total) { 1 } else { 2 + usize::from(has_parts) };
+                let facts =
+                    if stop.waiting == Some(stop.total) { 1 } else { 2 + usize::from(has_parts) };
                 count((false, stop.start.0, stop.total, None), facts);
             }
         }
@@ -73,8 +84,10 @@ impl Legibility {
 fn facts_of(pause: &Pause) -> usize {
     const CPU_ROUNDING: Nanos = Nanos::from_millis(15);
     let most = pause.duration.scaled(1.02);
-    let phases_fit = pause.phases().iter().map(|it| it.duration).sum::<Nanos>() <= most + Nanos::from_micros(500);
-    let cpu_fits = pause.cpu().is_none_or(|cpu| pause.duration <= cpu.real.scaled(1.02) + CPU_ROUNDING);
+    let phases_fit = pause.phases().iter().map(|it| it.duration).sum::<Nanos>()
+        <= most + Nanos::from_micros(500);
+    let cpu_fits =
+        pause.cpu().is_none_or(|cpu| pause.duration <= cpu.real.scaled(1.02) + CPU_ROUNDING);
     2 + usize::from(pause.is_full()) + if phases_fit && cpu_fits { pause.details() } else { 0 }
 }
 

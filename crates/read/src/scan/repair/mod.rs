@@ -85,14 +85,19 @@ impl Repair<'_> {
         self.has_seen_log |= is_new_log;
         if self.decode.is_none() && (is_first || is_new_log) {
             self.is_escaped |= escapes::are_in(block);
-            self.unwrapper = self.unwrapper.take().or_else(|| Wrap::detect(block).map(Unwrapper::new));
+            self.unwrapper =
+                self.unwrapper.take().or_else(|| Wrap::detect(block).map(Unwrapper::new));
         }
-        let must_hold = self.held.len() > 0 || self.was_damaged || self.unwrapper.is_some() || (is_first && self.decode.is_some());
+        let must_hold = self.held.len() > 0
+            || self.was_damaged
+            || self.unwrapper.is_some()
+            || (is_first && self.decode.is_some());
         if must_hold || self.has_symptoms(block, is_first || is_new_log) {
             self.hold_lines(block);
             self.settle(false);
         } else {
-            let block = if self.is_escaped { Cow::Owned(escapes::undo(block)) } else { block.into() };
+            let block =
+                if self.is_escaped { Cow::Owned(escapes::undo(block)) } else { block.into() };
             self.last_line = self.passes[0].read_text(&block, self.last_line, self.decode);
         }
     }
@@ -149,7 +154,10 @@ impl Repair<'_> {
             unfinished.iter().for_each(|step| self.held.push(step.of(&rows)));
         }
         plan::read(&rows, &steps, self.source, &mut self.passes);
-        self.passes.iter_mut().for_each(|pass| pass.reordered |= plan.reorders());
+        for pass in &mut self.passes {
+            pass.reordered |= plan.reorders();
+            pass.had_copies |= plan.drops_copies;
+        }
         if plan.tears_records {
             let place = self.passes[0].place(rows.get(0).number);
             self.passes[0].router.loss(place, LossKind::OutOfOrder);

@@ -75,17 +75,21 @@ impl Plan {
             return best;
         }
         let positions = positions(&sample);
-        let openings = positions.iter().filter(|it| opens_pause(it.record) || it.heading.gc_id.is_some());
-        let falls = best.order == Order::Reversed || mostly_falls(openings.filter_map(Position::time)) == Some(true);
+        let openings =
+            positions.iter().filter(|it| opens_pause(it.record) || it.heading.gc_id.is_some());
+        let falls = best.order == Order::Reversed
+            || mostly_falls(openings.filter_map(Position::time)) == Some(true);
         let orders = orders(&positions, falls);
         let separated = |plan| Self { separates_writers: true, ..plan };
 
-        let mut rank = as_given.rank(as_given);
+        let mut reading = as_given;
         let mut attempt = |change: &dyn Fn(Self) -> Self| {
             let plan = change(best);
-            let tried = if plan == best { rank } else { read(plan).rank(as_given) };
-            if tried > rank {
-                (best, rank) = (plan, tried);
+            if plan != best && (reading.flaws > 0 || best.reorders()) {
+                let tried = read(plan);
+                if tried.rank(as_given) > reading.rank(as_given) {
+                    (best, reading) = (plan, tried);
+                }
             }
         };
         attempt(&|plan| Self { drops_copies: true, ..plan });
@@ -97,7 +101,8 @@ impl Plan {
         let pauses = positions.iter().filter(|it| opens_pause(it.record)).count();
         // A few steps back are whole pastes in the wrong order.
         let is_shuffled = !falls && as_given.flaws * 20 >= pauses;
-        best.tears_records = is_sorted && is_shuffled && positions.iter().any(Position::is_loose_figures);
+        best.tears_records =
+            is_sorted && is_shuffled && positions.iter().any(Position::is_loose_figures);
         best.is_newest_first = best.order == Order::Reversed || (falls && best.reorders());
         best
     }
@@ -109,7 +114,9 @@ impl Plan {
     pub fn apply(self, rows: &Rows, writers: &mut Writers) -> Vec<Step> {
         let step = |(at, row): (u32, Row<'_>)| Step { row: at, lines: row.lines, pass: 0 };
         let mut steps: Vec<Step> = (0..).zip(rows.iter()).map(step).collect();
-        let is_simple = matches!(self.order, Order::AsGiven | Order::Reversed) && !self.drops_copies && !self.separates_writers;
+        let is_simple = matches!(self.order, Order::AsGiven | Order::Reversed)
+            && !self.drops_copies
+            && !self.separates_writers;
         let positions = if is_simple { Vec::new() } else { positions(rows) };
         if self.drops_copies {
             drop_copies(&mut steps, &positions);
@@ -133,7 +140,8 @@ impl Plan {
     /// How many of the first steps are the end of a record that begins in the next window.
     pub fn unfinished(self, rows: &Rows, steps: &[Step]) -> usize {
         const LONGEST_RECORD: usize = 2_000;
-        let mut oldest = steps.iter().take(LONGEST_RECORD.min(steps.len() / 2)).filter(|_| self.is_newest_first);
+        let mut oldest =
+            steps.iter().take(LONGEST_RECORD.min(steps.len() / 2)).filter(|_| self.is_newest_first);
         oldest.position(|step| opens_pause(step.of(rows).text)).unwrap_or(0)
     }
 }
@@ -173,10 +181,13 @@ fn orders(positions: &[Position<'_>], falls: bool) -> Vec<Order> {
     let has_ids = placed().any(|it| it.heading.gc_id.is_some());
     let records: Vec<_> = placed().map(|it| it.record).collect();
     // `sort` passes over punctuation in most locales.
-    let letters = |record: &'_ [u8]| -> Vec<u8> { record.iter().take(12).copied().filter(u8::is_ascii_alphanumeric).collect() };
+    let letters = |record: &'_ [u8]| -> Vec<u8> {
+        record.iter().take(12).copied().filter(u8::is_ascii_alphanumeric).collect()
+    };
     let is_sorted_as_text = records.is_sorted() || records.is_sorted_by_key(|it| letters(it));
     // Bare uptimes could as well be of a JVM that keeps restarting, which sorting would blend.
-    let is_one_life = falls || has_ids || is_sorted_as_text || placed().any(|it| it.heading.stamp.wall.is_some());
+    let is_one_life =
+        falls || has_ids || is_sorted_as_text || placed().any(|it| it.heading.stamp.wall.is_some());
     let orders = [
         (Order::Reversed, true),
         (Order::Shipped, positions.iter().any(|it| it.shipped.is_some())),
@@ -210,7 +221,8 @@ fn sort(steps: &mut Vec<Step>, positions: &[Position<'_>], order: Order) {
 /// a text that is doubled throughout.
 fn drop_copies(steps: &mut Vec<Step>, positions: &[Position<'_>]) {
     let key = |at: usize| (positions[at].stream, positions[at].record);
-    let doubled: FxHashSet<_> = (1..positions.len()).filter(|&at| key(at - 1) == key(at)).map(key).collect();
+    let doubled: FxHashSet<_> =
+        (1..positions.len()).filter(|&at| key(at - 1) == key(at)).map(key).collect();
     let distinct: FxHashSet<_> = (0..positions.len()).map(key).collect();
     let is_doubled = doubled.len() >= 3 && doubled.len() * 3 >= distinct.len();
 
@@ -227,7 +239,9 @@ fn drop_copies(steps: &mut Vec<Step>, positions: &[Position<'_>]) {
             },
         };
         match original {
-            Some(original) => kept[original].lines = kept[original].lines.saturating_add(step.lines),
+            Some(original) => {
+                kept[original].lines = kept[original].lines.saturating_add(step.lines)
+            }
             None => kept.push(*step),
         }
     }

@@ -15,6 +15,8 @@ const PROBES: usize = 12;
 const THOROUGH_PROBES: usize = 1_024;
 /// A restart is one symptom, and needs no repair.
 const FEWEST: usize = 2;
+/// More of a line than this says nothing about where it belongs.
+const LONGEST_LOOK: usize = 1 << 10;
 
 /// Where a text first shows a JVM's log.
 pub(super) fn first_log_line(text: &[u8]) -> Option<usize> {
@@ -43,17 +45,15 @@ pub(super) fn are_in_text(block: &[u8], is_thorough: bool, decode: Option<Decode
     first_among(probed.iter().enumerate()).is_some()
 }
 
-/// More of a line than this says nothing about where it belongs.
-const LONGEST_LOOK: usize = 1 << 10;
-
 /// The index of the row with the first symptom, if they need a trial.
 pub(super) fn first_in_rows(rows: &Rows) -> Option<usize> {
     if is_newest_first(rows.iter()) {
         return Some(0);
     }
-    let of_logs = rows.iter().enumerate().filter(|(_, row)| {
-        SIGNS.iter().any(|sign| crate::cursor::contains(row.text, sign))
-    });
+    let of_logs = rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| SIGNS.iter().any(|sign| crate::cursor::contains(row.text, sign)));
     first_among(of_logs)
 }
 
@@ -80,27 +80,35 @@ pub(super) fn mostly_falls(mut times: impl Iterator<Item = Nanos>) -> Option<boo
 fn first_among<'a>(rows: impl Iterator<Item = (usize, Row<'a>)>) -> Option<usize> {
     /// How many pods' lines may stand between two of one pod.
     const STREAMS: usize = 16;
-    let (mut label, mut latest) = (Vec::new(), Vec::<Position<'a>>::new());
+    /// Threads that print at once can put their stamps a little out of order.
+    const JITTER: Nanos = Nanos::from_millis(3);
+    let (mut label, mut latest) = (Vec::new(), Vec::<(Position<'a>, Option<Nanos>)>::new());
     let mut last_text: &[u8] = &[];
     let mut symptoms = rows.filter_map(|(at, row)| {
-        let is_copy = !row.text.is_empty() && row.text == std::mem::replace(&mut last_text, row.text);
+        let is_copy =
+            !row.text.is_empty() && row.text == std::mem::replace(&mut last_text, row.text);
         let now = Position::of(row, &mut label);
         if !now.is_placed() {
             return is_copy.then_some(at);
         }
-        let last = latest.iter().position(|it| it.stream == now.stream).map(|it| latest.remove(it));
+        let last =
+            latest.iter().position(|it| it.0.stream == now.stream).map(|it| latest.remove(it));
+        // Small steps back add up, so time is compared with the highest since the last symptom.
+        let highest = last.and_then(|(_, highest)| highest).max(now.time());
+        let steps_back =
+            highest.zip(now.time()).is_some_and(|(highest, now)| now + JITTER < highest);
+        let is_symptom =
+            steps_back || last.is_some_and(|(last, _)| is_copy_or_other_jvm(&last, &now));
         latest.truncate(STREAMS);
-        latest.insert(0, now);
-        last.is_some_and(|last| is_symptom(&last, &now)).then_some(at)
+        latest.insert(0, (now, if is_symptom { now.time() } else { highest }));
+        is_symptom.then_some(at)
     });
     let first = symptoms.next()?;
     symptoms.nth(FEWEST - 2).map(|_| first)
 }
 
-fn is_symptom(last: &Position<'_>, now: &Position<'_>) -> bool {
-    /// Threads that print at once can put their stamps a little out of order.
-    const JITTER: Nanos = Nanos::from_millis(5);
-    let steps_back = last.time().zip(now.time()).is_some_and(|(last, now)| now + JITTER < last);
-    let births_differ = last.birth().zip(now.birth()).is_some_and(|(a, b)| (a - b).abs() > SAME_BIRTH);
-    steps_back || births_differ || differ(last.heading.pid, now.heading.pid) || last.record == now.record
+fn is_copy_or_other_jvm(last: &Position<'_>, now: &Position<'_>) -> bool {
+    let births_differ =
+        last.birth().zip(now.birth()).is_some_and(|(a, b)| (a - b).abs() > SAME_BIRTH);
+    births_differ || differ(last.heading.pid, now.heading.pid) || last.record == now.record
 }

@@ -58,10 +58,17 @@ fn losses(evidence: &Evidence) -> Vec<Vec<LossKind>> {
 fn legacy(born: u32, first: u32, is_dated: bool) -> Vec<String> {
     let line = |step: u32| {
         let (uptime, wall) = (first + step * 10_000, born + first + step * 10_000);
-        let date = format!("2026-03-11T09:{:02}:{:02}.{:03}+0000: ", wall / 60_000, wall / 1_000 % 60, wall % 1_000);
+        let date = format!(
+            "2026-03-11T09:{:02}:{:02}.{:03}+0000: ",
+            wall / 60_000,
+            wall / 1_000 % 60,
+            wall % 1_000
+        );
         format!(
             "{}{}.{:03}: [GC (Allocation Failure) 9{step}K->1{step}K(2000K), 0.00{step}{born}1 secs]",
-            if is_dated { &date } else { "" }, uptime / 1_000, uptime % 1_000
+            if is_dated { &date } else { "" },
+            uptime / 1_000,
+            uptime % 1_000
         )
     };
     (0..30).map(line).collect()
@@ -143,7 +150,10 @@ fn lines_that_cannot_be_put_in_order_are_one_run_that_says_so() {
     let log = legacy(0, 500, false);
     let shuffled: Vec<_> = (0..log.len()).map(|at| &log[at * 13 % log.len()]).collect();
     let evidence = read(&shuffled);
-    assert_eq!((evidence.runs[0].pauses.len(), losses(&evidence)), (30, vec![vec![LossKind::OutOfOrder]]));
+    assert_eq!(
+        (evidence.runs[0].pauses.len(), losses(&evidence)),
+        (30, vec![vec![LossKind::OutOfOrder]])
+    );
 }
 
 #[test]
