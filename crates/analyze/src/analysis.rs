@@ -10,6 +10,7 @@ use pausetrail_report::{
 
 use crate::scope::{Scope, location};
 use crate::sections::{self, Outcome};
+use crate::verdict::completeness::shows_loss;
 use crate::{evidence, findings, metrics, narrate, verdict};
 
 /// With more JVMs than this, only the one in focus gets a timeline at full width.
@@ -120,11 +121,11 @@ fn clock(scope: &Scope) -> ReportClock {
 }
 
 /// The worst verdict first and, within one, the JVM that loses most time. Where none can be called
-/// healthy, even a note is a lead.
+/// healthy, even a note is a lead, and missing evidence always is.
 fn fleet_order(Report { jvms, findings, .. }: &Report) -> Vec<usize> {
     let notes_lead = jvms.iter().all(|jvm| jvm.status != Status::Healthy);
     let mut has_lead = vec![false; jvms.len()];
-    findings.iter().for_each(|finding| has_lead[finding.jvm] = notes_lead);
+    findings.iter().for_each(|it| has_lead[it.jvm] |= notes_lead || shows_loss(it));
     let mut order: Vec<usize> = (0..jvms.len()).collect();
     order.stable_sort_by_key(|&index| {
         let JvmReport { status, totals, metrics, .. } = &jvms[index];

@@ -43,10 +43,6 @@ pub(crate) const INCIDENT_GAP: Nanos = minutes(10);
 pub(crate) const HEALTHY_EVENTS: usize = 5;
 /// A log that begins with its JVM has left nothing out, so it needs fewer.
 pub(crate) const HEALTHY_EVENTS_FROM_START: usize = 3;
-/// A copy of a live log may be torn at both ends.
-pub(crate) const TORN_LINES: u64 = 2;
-/// With this many stops unread for those read, the trouble may well be among them.
-pub(crate) const UNREAD_SHARE: Share = Share(0.05);
 /// Class loading and heap sizing have settled by this uptime.
 pub(crate) const STARTUP: Nanos = minutes(5);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pausetrail_model::LineCounts;
-use pausetrail_report::{Distribution, Fact, FindingId, Location, Totals};
+use pausetrail_report::{Distribution, Fact, FindingId, Location, Stopped, Totals};
 
 use crate::*;
 
@@ -22,6 +22,7 @@ records! { Plain;
     }
     LineCounts { understood: Int, foreign: Int, unknown: Int, }
     Location { file: FileName, line: Maybe<Int>, }
+    Stopped { longest: Maybe<Time>, share: Maybe<Ratio>, knows_longest: Bit, knows_share: Bit, }
     Distribution { count: Int, total: Time, median: Time, p90: Time, p99: Time, max: Time, }
 }
 

@@ -23,16 +23,6 @@ impl Evidence {
     pub fn source_name(&self, id: SourceId) -> &str {
         self.sources.get(id.0 as usize).map_or("", |source| &source.name)
     }
-
-    /// About how many unknown lines of a source are pauses or stops, going by those that were kept.
-    pub fn unread_stops(&self, id: SourceId) -> u64 {
-        let later =
-            &self.unknown_lines[self.unknown_lines.partition_point(|it| it.place.source < id)..];
-        let kept = &later[..later.partition_point(|it| it.place.source == id)];
-        let stops = kept.iter().filter(|line| UnknownLine::may_be_stop(&line.text)).count();
-        let unknown = self.sources.get(id.0 as usize).map_or(0, |source| source.lines.unknown);
-        unknown.saturating_mul(stops as u64) / kept.len().max(1) as u64
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,6 +61,12 @@ pub struct LineCounts {
     pub unknown: u64,
 }
 
+impl LineCounts {
+    pub fn total(self) -> u64 {
+        self.understood + self.foreign + self.unknown
+    }
+}
+
 impl AddAssign for LineCounts {
     fn add_assign(&mut self, other: Self) {
         self.understood += other.understood;
@@ -86,13 +82,9 @@ pub struct UnknownLine {
 }
 
 impl UnknownLine {
-    pub fn may_be_pause(text: &str) -> bool {
-        ["Pause", "secs]"].iter().any(|word| text.contains(word))
-    }
-
-    fn may_be_stop(text: &str) -> bool {
-        Self::may_be_pause(text)
-            || ["Safepoint \"", "Total time for"].iter().any(|words| text.contains(words))
+    pub fn may_be_stop(&self) -> bool {
+        let words = ["Pause", "secs]", "Safepoint \"", "Total time for", "Allocation Stall ("];
+        words.iter().any(|words| self.text.contains(words))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, Moment, Nanos, Share, Span};
 
-use crate::{FindingId, Location};
+use crate::{FindingId, GateFigures, Location};
 
 report_types! {
     #[derive(Default)]
@@ -18,6 +18,9 @@ report_types! {
         /// How many JVMs the input has, and how many of them have more than a note.
         pub jvms: u32,
         pub jvms_in_trouble: u32,
+        /// Absent from the reports and links of the first release.
+        #[serde(default)]
+        pub gate: Option<GateFigures>,
     }
 
     #[derive(Copy, Default, Eq, PartialOrd, Ord)]

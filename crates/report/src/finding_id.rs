@@ -92,6 +92,9 @@ finding_ids! {
     46 DroppedLines "dropped-lines"
     47 CounterproductiveFlags "counterproductive-flags"
     48 ThreadStartFailure "thread-start-failure"
+    50 MissingEvidence "missing-evidence"
+    51 UnfinishedStop "unfinished-stop"
+    52 PauseOverrun "pause-overrun"
 }
 
 impl FindingId {

@@ -12,6 +12,9 @@ report_types! {
         pub pauses_by_kind: Vec<KindDistribution>,
         /// The share of observed time spent in GC pauses.
         pub paused_share: Option<Share>,
+        /// Absent from the reports and links of the first release.
+        #[serde(default)]
+        pub stopped: Option<Stopped>,
         pub worst_window: Option<WorstWindow>,
         #[serde(rename = "allocation_bytes_per_s")]
         pub allocation_rate: Option<Bytes>,
@@ -28,6 +31,26 @@ report_types! {
         pub cycles: Option<CycleCounts>,
         /// Waits of single threads for memory. They overlap, and are no pause time.
         pub stalls: Option<Distribution>,
+    }
+
+    /// What the application felt: GC pauses, waits for a safepoint, other VM operations and
+    /// allocation stalls, each stop once. Gates judge these figures.
+    #[derive(Copy, Default)]
+    pub struct Stopped {
+        #[serde(rename = "longest_ms")]
+        pub longest: Option<Nanos>,
+        pub share: Option<Share>,
+        /// Otherwise the figure is only a lower bound, which can fail a limit but not pass it.
+        pub knows_longest: bool,
+        pub knows_share: bool,
+    }
+
+    /// The worst of all JVMs, which is all that a gate needs.
+    #[derive(Copy, Default)]
+    pub struct GateFigures {
+        pub stopped: Stopped,
+        /// No evidence is known to be missing, and every file was read.
+        pub is_whole: bool,
     }
 
     /// Percentiles are by nearest rank, over every event.

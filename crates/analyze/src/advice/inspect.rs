@@ -104,6 +104,16 @@ advice! {
         NO_STOP,
         &[host("vmstat 1 30")]
     }
+    LOG_DISK: Confirm {
+        "Check whether writes wait (w_await) on the disk that holds the GC log.",
+        NO_STOP,
+        &[host("iostat -dx 1 30")]
+    }
+    FASTER_LOG_DISK: Fix {
+        "Write the GC log to a quiet disk or to tmpfs, and not to a pipe that can fill.",
+        "A restart.",
+        BY_HAND
+    }
     PAGE_FAULTS: Confirm {
         "Check for major page faults (majflt/s), as from mapped files on a slow disk.",
         NO_STOP,

@@ -31,6 +31,22 @@ advice! {
                    && jinfo -flag +PrintGC PID").until(8),
         ]
     }
+    ORIGINAL_LOGS: Confirm {
+        "Add the JVM's own log files, all of the rotated set, as it wrote them.",
+        "None. The JVM is not touched.",
+        super::BY_HAND
+    }
+    LATER_COPY: Confirm {
+        "Copy the log again. If it still ends there, find out what ended the process: a liveness \
+         probe, a watchdog or the kernel.",
+        "None. The JVM is not touched.",
+        super::BY_HAND
+    }
+    LOG_TO_FILE: Fix {
+        "Have each JVM write its log to a file of its own, which nothing filters or reorders.",
+        LOGGING,
+        GC_LOG.forms
+    }
     SAFEPOINT_LOG: Confirm {
         "Log every stop, with the time spent waiting for threads.",
         LOGGING,

@@ -5,6 +5,7 @@ mod distribution;
 mod flow;
 mod live_set;
 mod overhead;
+pub(crate) mod stops;
 
 use std::cmp::Reverse;
 
@@ -60,6 +61,7 @@ pub(crate) fn measure(scope: &Scope) -> Metrics {
         pauses: distribution(scope.pauses.iter().map(|pause| pause.duration).collect()),
         pauses_by_kind: PauseKind::ALL.into_iter().filter_map(of_kind).collect(),
         paused_share: paused_share(scope),
+        stopped: Some(stops::measure(scope)),
         worst_window: overhead::window_length(scope).and_then(|length| worst_window(scope, length)),
         allocation_rate: rate(scope.allocation()),
         promotion_rate: rate(scope.promotion()),

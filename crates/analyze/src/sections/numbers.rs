@@ -21,6 +21,7 @@ records! { Numbers;
         phases: List<Numbers>,
         cycles: Maybe<Numbers>,
         stalls: Maybe<Plain>,
+        stopped: Since2<Maybe<Plain>>,
     }
     KindDistribution { kind: Plain, pauses: Plain, }
     WorstWindow { span: Time, paused_share: Ratio, }
@@ -85,7 +86,13 @@ fn figures(jvm: &JvmReport) -> Block {
     let worst = metrics
         .worst_window
         .map(|worst| format!("{} paused, {}", worst.paused_share, period(jvm.clock, worst.span)));
+    let stopped = metrics.stopped.and_then(|it| Some((it.longest?, it.share)));
+    let stopped = stopped.map(|(longest, share)| match share {
+        Some(share) => format!("{share} of the time, the longest {longest}"),
+        None => format!("the longest {longest}"),
+    });
     Block::fields([
+        ("Stops of all kinds", stopped),
         ("Worst window", worst),
         ("Allocation", metrics.allocation_rate.map(|rate| format!("{rate} a second"))),
         ("Promotion", metrics.promotion_rate.map(|rate| format!("{rate} a second"))),

@@ -1,53 +1,23 @@
 //! The verdict: how bad it is, in which order to read the findings, and the story that they tell.
 
+pub(crate) mod completeness;
 mod incident;
 mod quiet;
 mod story;
 
-use pausetrail_model::{Collector, EvidenceKind, Marks, Share, plural};
+use pausetrail_model::plural;
 use pausetrail_report::{Finding, FindingId, JvmReport, Report, Severity, Status, Step, Verdict};
 
-use crate::findings;
-use crate::metrics::paused_share;
 use crate::scope::Scope;
 use crate::thresholds::*;
+use crate::{findings, gate};
 
 const MOST_SENTENCES: usize = 3;
 const MOST_STEPS: usize = 3;
 
 /// The status of one JVM.
 pub(crate) fn status(scope: &Scope, findings: &[Finding]) -> Status {
-    findings.iter().map(status_from).fold(baseline(scope), Status::max)
-}
-
-/// Whether the evidence would be enough to call this JVM healthy, if nothing is found.
-fn baseline(scope: &Scope) -> Status {
-    let first_hand = scope.pauses.iter().filter(|it| !it.marks.contains(Marks::SECOND_HAND));
-    // A filter for Full GCs or for one cause leaves no picture of the ordinary collections.
-    let ordinary = first_hand.filter(|pause| !pause.is_full());
-    // Where young collections do most of the work, one cycle and its pauses are no picture either.
-    let cycles_aside = matches!(scope.collector(), Some(Collector::G1 | Collector::Cms));
-    let ordinary = ordinary.filter(|pause| !(cycles_aside && pause.kind.is_part_of_cycle()));
-    let events = ordinary.take(HEALTHY_EVENTS).count() + scope.cycles.len();
-    let from_start = scope.run.jvm.collector_stated && scope.run.gaps.is_empty();
-    let needed = if from_start { HEALTHY_EVENTS_FROM_START } else { HEALTHY_EVENTS };
-    let logged = scope.run.has(EvidenceKind::GcLog) || scope.run.has(EvidenceKind::Jfr);
-    let glimpse =
-        scope.is_timed() && scope.span.is_some_and(|span| span.length() < SHORTEST_WINDOW);
-    // Too few pauses to report overhead are also too few to rule it out.
-    let busy = paused_share(scope) >= Some(OVERHEAD_SHARE);
-    if logged && events >= needed && !glimpse && !busy && !is_partly_unread(scope) {
-        Status::Healthy
-    } else {
-        Status::Inconclusive
-    }
-}
-
-/// Whether too many of the run's pauses and stops could not be read. A torn line or two are usual.
-fn is_partly_unread(Scope { evidence, run, .. }: &Scope) -> bool {
-    let unread = run.sources.iter().map(|&source| evidence.unread_stops(source)).sum::<u64>();
-    let read = run.pauses.len().max(run.safepoints.len());
-    unread > TORN_LINES && Share::of(unread as f64, read as f64) >= Some(UNREAD_SHARE)
+    findings.iter().map(status_from).fold(completeness::best_status(scope, findings), Status::max)
 }
 
 /// Adds what slow requests show, and sums up the JVMs.
@@ -60,9 +30,12 @@ pub(crate) fn conclude(report: &mut Report) {
     }
     let statuses = || report.jvms.iter().map(|jvm| jvm.status);
     let troubled = statuses().filter(|&status| status >= Status::Warning);
+    // A scrap of another JVM does not unsettle a healthy one, but a hole in its log does.
+    let has_holes = report.findings.iter().any(completeness::shows_loss);
+    let untroubled = if has_holes { statuses().max() } else { statuses().min() };
     report.verdict = Verdict {
-        // A scrap of another JVM, too short to judge, does not unsettle a healthy one.
-        status: troubled.clone().max().or(statuses().min()).unwrap_or_default(),
+        status: troubled.clone().max().or(untroubled).unwrap_or_default(),
+        gate: Some(gate::figures(report)),
         jvms: report.jvms.len() as u32,
         jvms_in_trouble: troubled.count() as u32,
         ..Verdict::default()
@@ -73,7 +46,6 @@ fn status_from(finding: &Finding) -> Status {
     match finding.severity {
         Severity::Critical => Status::Critical,
         Severity::Warning => Status::Warning,
-        Severity::Note if finding.id == FindingId::ContainerRestarted => Status::Inconclusive,
         Severity::Note => Status::Healthy,
     }
 }
@@ -138,14 +110,17 @@ fn account(jvm: &JvmReport, findings: &[Finding]) -> Account {
 
 /// What bears on the verdict from outside the findings of the JVM in focus.
 fn report_asides(report: &Report) -> impl Iterator<Item = String> {
-    let status = report.focused().map(|jvm| jvm.status);
-    let unread = (status == Some(Status::Inconclusive) && report.lines.unknown > TORN_LINES)
-        .then(|| quiet::unread(report.lines.unknown));
+    let troubled = report.focused().filter(|jvm| jvm.status >= Status::Warning);
+    // Only the first is told, and an unfinished stop is told as a problem.
+    let missing = report.findings_of(report.focus).find(|it| completeness::shows_loss(it));
+    let missing = missing.filter(|it| it.severity == Severity::Note);
+    let missing = missing.zip(troubled).and_then(|(it, jvm)| findings::words(it, jvm));
+    let missing = missing.map(|words| format!("The input is not whole: {}.", words.clause));
     let told = report
         .findings_of(report.focus)
         .any(|it| it.id == FindingId::SlowRequests && it.severity > Severity::Note);
     let requests = report.requests.as_ref().filter(|_| !told).map(|it| it.summary.clone());
-    [fleet(report), requests, unread].into_iter().flatten()
+    [fleet(report), requests, missing].into_iter().flatten()
 }
 
 /// Places the JVM in focus among the others.
@@ -186,7 +161,7 @@ pub fn severity_criteria() -> [String; 4] {
             "A JVM is healthy when it has nothing above a note, and a log or recording shows \
              {HEALTHY_EVENTS} ordinary pauses or cycles ({HEALTHY_EVENTS_FROM_START} if it begins \
              with the JVM) over {SHORTEST_WINDOW} or more. With less it is inconclusive, as it is \
-             when more than {TORN_LINES} of its stops, and {UNREAD_SHARE} of them, could not be read."
+             when evidence is known to be missing."
         ),
     ]
 }

@@ -4,6 +4,7 @@ use pausetrail_model::{EvidenceKind, Nanos, plural};
 use pausetrail_report::{Counted, Finding, FindingId, JvmReport, Status, Step};
 
 use super::Account;
+use super::completeness::shows_loss;
 use crate::advice::*;
 use crate::findings::{self, capitalised, shortened};
 
@@ -27,16 +28,11 @@ pub(super) fn no_jvm() -> Account {
     }
 }
 
-pub(super) fn unread(lines: u64) -> String {
-    let lines = plural(lines, "line");
-    format!("{lines} could not be read, and may hold the trouble.")
-}
-
 /// `notes` are the JVM's findings, none of which is a problem.
 pub(super) fn account(jvm: &JvmReport, notes: &[Finding]) -> Account {
     match jvm.status {
         Status::Healthy => healthy(jvm, notes),
-        Status::Inconclusive => inconclusive(jvm, notes),
+        Status::Inconclusive => incomplete(jvm, notes).unwrap_or_else(|| inconclusive(jvm, notes)),
         // A link may hold a JVM's status without its findings.
         status => Account {
             headline: capitalised(status.label()),
@@ -90,6 +86,14 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
         asides: Vec::new(),
         next_steps,
     }
+}
+
+fn incomplete(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
+    let words = findings::words(notes.iter().find(|note| shows_loss(note))?, jvm)?;
+    let headline = words.headline();
+    let is_told = headline.ends_with(&words.clause);
+    let sentences = words.seen.into_iter().skip(is_told.into()).collect();
+    Some(Account { headline, sentences, next_steps: words.steps, ..Account::default() })
 }
 
 fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {

@@ -43,6 +43,11 @@ fn error(message: &str) -> String {
     format!("Exception in thread \"main\" java.lang.OutOfMemoryError: {message}\n")
 }
 
+fn ends_in_full_gc(millis: u32) -> Log {
+    let log = Log::g1().routine(5, 1.0).detail("gc,start", "Pause Full (G1 Compaction Pause)");
+    log.detail("gc,phases", &format!("Phase 1: Mark live objects {millis}.000ms"))
+}
+
 fn two_fulls(after: u32) -> Log {
     let log = Log::g1().routine(5, 1.0).wait(1.0).pause(COMPACTION, (1020, after), 300.0);
     log.routine(1, 0.1).pause(COMPACTION, (1020, after), 300.0)
@@ -286,6 +291,12 @@ examples! {
     dropped_lines: Note, "1,538 lines",
         Log::g1().routine(5, 1.0).raw("[5.100s][warning][     ]   1538 messages dropped due to async logging"),
         Log::g1().routine(5, 1.0);
+    missing_evidence: Note, "dropped 7 lines",
+        Log::g1().routine(5, 1.0).raw("systemd-journald[4]: Suppressed 7 messages from a.service"),
+        Log::g1().routine(5, 1.0).detail("gc,start", &format!("Pause {YOUNG}"));
+    unfinished_stop: Critical, "at least 41 s when the log ended", ends_in_full_gc(41_000), ends_in_full_gc(41);
+    pause_overrun: Warning, "for 9 s around a pause of 5 ms",
+        one_pause(YOUNG, 5.0).cpu(0.0, 0.0, 9.0), one_pause(YOUNG, 5.0).cpu(0.0, 0.0, 0.02);
     counterproductive_flags: Note, "DisableExplicitGC removes",
         with_flags("-XX:+DisableExplicitGC"), with_flags("-XX:+ExplicitGCInvokesConcurrent");
     thread_start_failure: Warning, "refused a new thread once",

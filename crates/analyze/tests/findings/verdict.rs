@@ -198,9 +198,8 @@ fn a_log_whose_pauses_are_partly_unread_is_not_called_healthy() {
         let cut = |log: Log, _| log.wait(60.0).end("Pause Full (G1 Compaction Pause) 999M->99");
         report(Log::g1().routine(read, 60.0).times(unread, cut)).verdict
     };
-    assert_eq!(verdict(20, 2).status, Status::Healthy);
-    assert_eq!(verdict(200, 3).status, Status::Healthy);
+    assert_eq!(verdict(200, 0).status, Status::Healthy);
+    assert_eq!(verdict(200, 1).status, Status::Inconclusive);
     let partly = verdict(20, 3);
-    assert_eq!(partly.status, Status::Inconclusive);
-    assert!(partly.summary.contains("3 lines could not be read"), "{}", partly.summary);
+    assert!(partly.summary.contains("2 pauses began with no end"), "{}", partly.summary);
 }

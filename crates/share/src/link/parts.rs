@@ -34,8 +34,10 @@ records! { Core;
         status: Plain,
         jvms: Int,
         jvms_in_trouble: Int,
+        gate: Since2<Maybe<Core>>,
         .. others
     }
+    GateFigures { stopped: Plain, is_whole: Bit, }
     JvmReport {
         label: JvmName,
         restart: Int,

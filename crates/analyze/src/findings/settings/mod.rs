@@ -6,3 +6,4 @@ pub(super) mod container_restarted;
 pub(super) mod counterproductive_flags;
 pub(super) mod default_heap;
 pub(super) mod dropped_lines;
+pub(super) mod missing_evidence;

@@ -3,6 +3,8 @@
 pub(super) mod gc_overhead;
 pub(super) mod long_pauses;
 pub(super) mod long_vm_operation;
+pub(super) mod pause_overrun;
 pub(super) mod safepoint_storm;
 pub(super) mod slow_requests;
 pub(super) mod slow_safepoint;
+pub(super) mod unfinished_stop;

@@ -1,0 +1,114 @@
+//! Every time that the application stood still, each counted once, whatever shows it.
+
+use pausetrail_model::{
+    Loss, LossKind, Marks, Nanos, Pause, Safepoint, Share, Span, StableSort, Stall, StallKind,
+};
+use pausetrail_report::Stopped;
+
+use crate::scope::{Scope, touching};
+use crate::verdict::completeness::losses;
+
+/// Stamps are rounded to the millisecond, and a stop's line is written a little after its pause's.
+const STAMP_SLACK: Nanos = Nanos::from_millis(3);
+/// Real time is given in steps of 10 ms, and also covers the writing of the pause's lines.
+const REAL_TIME_SLACK: Nanos = Nanos::from_millis(50);
+/// An excerpt starts and ends with a stop, so with fewer a high share is an artefact of the cut.
+const FEWEST_STOPS: usize = 3;
+const SURELY_LOW_SHARE: Share = Share(0.1);
+
+pub(super) fn measure(scope: &Scope) -> Stopped {
+    let pauses = scope.pauses.iter().map(Pause::span);
+    let lengths = whole_jvm(scope).chain(pauses).chain(single_threads(scope)).map(Span::length);
+    let (longest, share) = (lengths.max(), share(scope));
+    // A pause monitor reports only some pauses, and ZGC's shortest log reports none.
+    let has_pauses = scope.run.pauses.iter().any(|it| !it.marks.contains(Marks::SECOND_HAND));
+    let sees_all = has_pauses || !scope.run.safepoints.is_empty();
+    let is_recorded = longest.is_some() || scope.window.is_some();
+    Stopped {
+        longest,
+        share,
+        knows_longest: sees_all && is_recorded,
+        knows_share: sees_all && share.is_some(),
+    }
+}
+
+/// The stops of all threads at once. No two of them overlap, but by the rounding of their stamps.
+pub(crate) fn whole_jvm(scope: &Scope) -> impl Iterator<Item = Span> {
+    let pauses = scope.pauses.iter().enumerate();
+    let pauses = pauses.map(|(index, it)| overrun(scope.pauses, index).unwrap_or(it.span()));
+    let shown = pauses.chain(cut_short(scope).map(|(_, span)| span));
+    let outside = shown.filter(|&span| !is_in_safepoint(scope, span));
+    outside.chain(scope.safepoints.iter().map(Safepoint::span))
+}
+
+/// Waits for memory, and what an application's own monitor felt. These do overlap.
+pub(crate) fn single_threads(scope: &Scope) -> impl Iterator<Item = Span> {
+    // Shenandoah's pacing is a sum of many short delays, at no one moment.
+    scope.stalls.iter().filter(|stall| stall.kind != StallKind::Pacing).map(Stall::span)
+}
+
+/// The pauses whose real time is longer than they are, each with the stop that it shows.
+pub(crate) fn overruns<'a>(scope: &Scope<'a>) -> impl Iterator<Item = (&'a Pause, Span)> {
+    let pauses = scope.pauses;
+    (0..pauses.len()).filter_map(move |index| Some((&pauses[index], overrun(pauses, index)?)))
+}
+
+/// The stops that have no end in the log, each with as much of it as is shown.
+pub(crate) fn cut_short<'a>(scope: &Scope<'a>) -> impl Iterator<Item = (&'a Loss, Span)> {
+    losses(scope).filter_map(|loss| {
+        let (LossKind::EndsInPause { lasted: shown, .. } | LossKind::TornLine { at_least: shown }) =
+            loss.kind
+        else {
+            return None;
+        };
+        let start = loss.span.map(|it| it.from).or(scope.span.map(|it| it.to));
+        Some((loss, Span::starting(start.unwrap_or_default(), shown?)))
+    })
+}
+
+#[inline]
+fn overrun(pauses: &[Pause], index: usize) -> Option<Span> {
+    let pause = &pauses[index];
+    let real =
+        pause.cpu().map(|cpu| cpu.real).filter(|&it| it > pause.duration + REAL_TIME_SLACK)?;
+    // Where it does not fit between its neighbours, the figure is that of a concurrent phase.
+    let latest_end = pauses.get(index + 1).map_or(pause.start + real, |next| next.start);
+    let start = pause.start.min(latest_end - real);
+    let earliest = pauses[..index].last().map_or(start, Pause::end);
+    (start + REAL_TIME_SLACK >= earliest).then(|| Span::starting(start, real))
+}
+
+fn is_in_safepoint(scope: &Scope, span: Span) -> bool {
+    let around = Span::new(span.from - STAMP_SLACK, span.to + STAMP_SLACK);
+    let near = touching(scope.safepoints, Some(around), Safepoint::span);
+    scope.is_timed() && near.iter().any(|it| it.total >= span.length().scaled(0.9))
+}
+
+/// To a millionth, which a link holds exactly.
+fn share(scope: &Scope) -> Option<Share> {
+    let (stretches, observed) = (scope.stretches(), scope.observed()?);
+    let waits = merged(single_threads(scope).collect());
+    let overlap = |spans: &[Span], span: Span| -> Nanos {
+        touching(spans, Some(span), |it| *it).iter().map(|it| it.overlap(span)).sum()
+    };
+    let stops = whole_jvm(scope).map(|it| overlap(&stretches, it) - overlap(&waits, it));
+    let stopped: Nanos = stops.map(|time| time.max(Nanos::ZERO)).sum();
+    let waited: Nanos = waits.iter().map(|&wait| overlap(&stretches, wait)).sum();
+    let share = (stopped + waited).min(observed).share_of(observed)?;
+    let run = scope.run;
+    let events = run.pauses.len().max(run.safepoints.len()) + run.stalls.len();
+    let is_sound = events >= FEWEST_STOPS || (events > 0 && share <= SURELY_LOW_SHARE);
+    is_sound.then(|| Share((share.0 * 1e6).round() / 1e6))
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.stable_sort_by_key(|span| span.from);
+    spans.dedup_by(|next, kept| {
+        let joins = next.from <= kept.to;
+        if joins {
+            *kept = kept.union(*next);
+        }
+        joins
+    });
+    spans
+}
