@@ -101,17 +101,6 @@ const WAITS: &[(&[&str], Activity)] = &[
     ),
 ];
 
-/// How the methods that lend from a pool begin, in the common pools and in most homemade ones.
-const LENDS: &[&str] = &[
-    "borrow",
-    "lease",
-    "checkout",
-    "checkOut",
-    "getConnection",
-    "getPoolEntry",
-    "acquire",
-    "obtain",
-];
 /// How far below the wait a pool's own method may be.
 const POOL_DEPTH: usize = 5;
 
@@ -132,7 +121,7 @@ impl Activity {
         let activity = known.unwrap_or_else(|| Self::of_other_wait(stack, callers, blocker));
         let may_borrow =
             matches!(activity, Self::Permit | Self::Signal | Self::Result | Self::Sleep);
-        if may_borrow && callers.iter().take(POOL_DEPTH).any(|it| lends(it)) {
+        if may_borrow && callers.iter().take(POOL_DEPTH).any(|it| frame::lends(it)) {
             return Self::Pool;
         }
         activity
@@ -146,8 +135,9 @@ impl Activity {
         } else if blocker.contains("Semaphore$") {
             Self::Permit
         } else if !stack.first().is_some_and(|top| is_parked_in(top)) {
-            let polls = is_any(caller, &["epollWait", "keventWait", "ioUringEnter", "Poll.poll"]);
-            if polls { Self::Selector } else { Self::Native }
+            let name = frame::class_and_name(caller).1.to_ascii_lowercase();
+            let polls = is_any(&name, &["poll", "select", "accept", "kevent", "iouringenter"]);
+            if polls && callers.len() == stack.len() { Self::Selector } else { Self::Native }
         } else if is_any(caller, &["Future.", "Promise."]) {
             Self::Result
         } else {
@@ -200,16 +190,6 @@ pub(crate) fn is_parked_in(top: &str) -> bool {
         "Continuation.yield",
     ];
     frame::origin(top) == Origin::Jdk && PARKS.iter().any(|it| frame::short(top).starts_with(it))
-}
-
-fn lends(caller: &str) -> bool {
-    const POOLS_OF_THREADS: &[&str] = &["Thread", "Worker", "Task", "Job", "Executor", "Fork"];
-    let (class, name) = frame::class_and_name(caller);
-    let class = class.rsplit(['.', '$']).next().unwrap_or(class);
-    let is_pool = class.ends_with("Pool") && !POOLS_OF_THREADS.iter().any(|it| class.contains(it));
-    let is_loop = name == "run" || name.starts_with("lambda$");
-    frame::origin(caller) != Origin::Jdk
-        && ((is_pool && !is_loop) || LENDS.iter().any(|verb| name.starts_with(verb)))
 }
 
 #[cfg(test)]

@@ -67,6 +67,18 @@ const LIBRARIES: &[&str] = &[
     "weblogic.",
 ];
 
+/// How the methods that lend from a pool begin, in the common pools and in most homemade ones.
+const LENDS: &[&str] = &[
+    "borrow",
+    "lease",
+    "checkout",
+    "checkOut",
+    "getConnection",
+    "getPoolEntry",
+    "acquire",
+    "obtain",
+];
+
 /// Whose code a frame is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -122,6 +134,18 @@ pub fn site(stack: &[Name]) -> Option<&Name> {
 /// anew in each run.
 pub fn is_glue(frame: &str) -> bool {
     frame.contains("$$Lambda") || frame.contains("LambdaForm$")
+}
+
+/// Whether a thread that waits under this frame is borrowing from a pool.
+pub fn lends(caller: &str) -> bool {
+    const POOLS_OF_WORK: &[&str] =
+        &["Thread", "Worker", "Task", "Job", "Executor", "Fork", "Event", "Message", "Consumer"];
+    let (class, name) = class_and_name(caller);
+    let class = class.rsplit(['.', '$']).next().unwrap_or(class);
+    let is_pool = class.ends_with("Pool") && !POOLS_OF_WORK.iter().any(|it| class.contains(it));
+    let is_loop = name == "run" || name.starts_with("lambda$");
+    origin(caller) != Origin::Jdk
+        && ((is_pool && !is_loop) || LENDS.iter().any(|verb| name.starts_with(verb)))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use crate::{Activity, Name, Nanos, Place, Stack};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ThreadDump {
-    /// Those that have Java frames.
+    /// Those that have Java frames, or that the JVM reports as deadlocked.
     pub threads: Vec<Thread>,
     /// It is no excerpt, and was not cut short.
     pub is_whole: bool,

@@ -28,6 +28,10 @@ pub enum Block {
     Tree(Vec<Node>),
     /// Lines from the input, shown as they are.
     Lines(Vec<String>),
+    /// Frames from the top, each with whether it is the application's own.
+    Stack(Vec<(String, bool)>),
+    /// Boxes in a row, with an arrow from each to the next.
+    Flow(Vec<FlowStop>),
     Chart(Chart),
     /// What the user may correct.
     Assumptions(Vec<AssumptionRow>),
@@ -57,6 +61,15 @@ pub struct Node {
     /// Such as a size or a count.
     pub figure: String,
     pub children: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FlowStop {
+    /// The words on the arrow that leads here. The first box has none.
+    pub arrow: &'static str,
+    pub title: String,
+    pub detail: String,
+    pub tone: Tone,
 }
 
 /// A picture of the JVM in focus.
@@ -108,6 +121,8 @@ impl Block {
             Self::Table(table) => table.rows.is_empty(),
             Self::Tree(nodes) => nodes.is_empty(),
             Self::Lines(lines) => lines.is_empty(),
+            Self::Stack(frames) => frames.is_empty(),
+            Self::Flow(stops) => stops.is_empty(),
             Self::Assumptions(rows) => rows.is_empty(),
             Self::Fold(Fold { blocks, .. }) | Self::Nested(blocks) | Self::Notice(_, blocks) => {
                 blocks.iter().all(Self::is_blank)

@@ -6,7 +6,7 @@ mod sketch;
 mod text;
 
 use pausetrail_model::plural;
-use pausetrail_report::document::{Block, Node, Table, Text};
+use pausetrail_report::document::{Block, FlowStop, Node, Table, Text};
 
 pub(crate) use self::html::html;
 pub(crate) use self::markdown::markdown;
@@ -82,6 +82,23 @@ fn fields_of(block: &Block) -> Vec<(String, String)> {
         _ => Vec::new(),
     };
     fields.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+}
+
+/// A stack as lines, with a mark before the application's own frames.
+fn marked(frames: &[(String, bool)]) -> Vec<String> {
+    frames
+        .iter()
+        .map(|(frame, is_own)| format!("{} {frame}", if *is_own { '>' } else { ' ' }))
+        .collect()
+}
+
+/// A flow as lines, one for each box.
+fn chained(stops: &[FlowStop]) -> Vec<String> {
+    let lines = stops.iter().enumerate().map(|(index, FlowStop { arrow, title, detail, .. })| {
+        let arrow = if index == 0 { String::new() } else { format!("  → {arrow} ") };
+        format!("{arrow}{title}{}{detail}", if detail.is_empty() { "" } else { ", " })
+    });
+    lines.collect()
 }
 
 /// A tree as indented lines.

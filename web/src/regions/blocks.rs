@@ -1,7 +1,7 @@
 //! Draws the blocks of a document.
 
 use leptos::prelude::*;
-use pausetrail_report::document::{Block, Chart, Fold, Node, Tone};
+use pausetrail_report::document::{Block, Chart, FlowStop, Fold, Node, Tone};
 use pausetrail_report::{EmptyReason, Step};
 
 use super::evidence_chart::evidence_chart;
@@ -39,6 +39,8 @@ fn block(app: App, block: &Block) -> AnyView {
         }
         Block::Table(it) => table(app, it),
         Block::Tree(nodes) => tree(app, nodes),
+        Block::Stack(frames) => stack_frames(frames),
+        Block::Flow(stops) => flow(stops),
         Block::Lines(lines) => ui::code(&lines.join("\n")),
         Block::Chart(Chart::Evidence(plot, marked)) => evidence_chart(*plot, *marked),
         Block::Chart(Chart::Causes) => view! { <workbench::CausesChart /> }.into_any(),
@@ -89,6 +91,20 @@ fn empty(EmptyReason { reason, flags }: &EmptyReason) -> AnyView {
         .into_any(),
         None => ui::paragraph("empty muted", reason),
     }
+}
+
+fn stack_frames(frames: &[(String, bool)]) -> AnyView {
+    let frame = |(frame, is_own): &(String, bool)| view! { <li class=is_own.then_some("own")>{frame.clone()}</li> };
+    view! { <ol class="frames">{frames.iter().map(frame).collect_view()}</ol> }.into_any()
+}
+
+fn flow(stops: &[FlowStop]) -> AnyView {
+    let stop = |(index, FlowStop { arrow, title, detail, tone }): (usize, &FlowStop)| {
+        let arrow = (index > 0).then(|| view! { <span class="arrow">{*arrow}" "</span> });
+        let words = view! { <strong>{title.clone()}</strong>" "<span>{detail.clone()}</span> };
+        view! { <li>{arrow}{ui::block(format!("stop {}", tone.name()), vec![words.into_any()])}</li> }
+    };
+    view! { <ol class="flow">{stops.iter().enumerate().map(stop).collect_view()}</ol> }.into_any()
 }
 
 fn tree(app: App, nodes: &[Node]) -> AnyView {

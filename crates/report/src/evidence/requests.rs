@@ -24,6 +24,9 @@ report_types! {
         pub explained_by_gc: u64,
         /// How many would be explained if the same requests had come at random times.
         pub explained_by_chance: f64,
+        /// Of the rest, those that a recording shows waiting for one lock or pool.
+        #[serde(default)]
+        pub waits: Option<RequestWaits>,
         /// The evidence shows safepoints too, not GC pauses alone.
         pub sees_safepoints: bool,
         pub reading: RequestReading,
@@ -78,6 +81,15 @@ report_types! {
         pub jvm_start: Option<WallTime>,
         /// Times have no fraction, so each request may lie up to a second later.
         pub whole_seconds: bool,
+    }
+
+    pub struct RequestWaits {
+        /// Private: the method in which they wait.
+        pub site: String,
+        /// Those that hold one wait of at least half their delay.
+        pub explained: u64,
+        /// How many would if the same requests had come at random times.
+        pub explained_by_chance: f64,
     }
 
     pub struct SlowRequest {

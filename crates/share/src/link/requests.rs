@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use pausetrail_link::*;
-use pausetrail_report::{Basis, RequestReading, RequestsView, SlowRequest};
+use pausetrail_report::{Basis, RequestReading, RequestWaits, RequestsView, SlowRequest};
 
 pub(super) struct Requests;
 
@@ -22,6 +22,7 @@ records! { Requests;
         reading: Requests,
         better_shift: Maybe<Time>,
         rows: List<Requests>,
+        waits: Since2<Maybe<Requests>>,
         .. others
     }
     RequestReading {
@@ -33,6 +34,7 @@ records! { Requests;
         jvm_start: Maybe<Time>,
         whole_seconds: Bit,
     }
+    RequestWaits { site: CodeName, explained: Int, explained_by_chance: Ratio, }
     SlowRequest {
         span: Time,
         stops: Int,

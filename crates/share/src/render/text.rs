@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
 use super::sketch::sketch;
-use super::{Grid, fields_of, outline, shown};
+use super::{Grid, chained, fields_of, marked, outline, shown};
 use crate::words::printable;
 
 const PLAIN: Style = Style::new();
@@ -73,6 +73,13 @@ impl Page<'_> {
             Block::Steps(steps) => self.space().steps(steps),
             Block::Table(table) => self.space().table(&Grid::of(table)),
             Block::Tree(nodes) => self.space().verbatim(MARGIN, &outline(nodes, 0), PLAIN),
+            Block::Stack(frames) => {
+                self.space();
+                for (line, (_, is_own)) in marked(frames).iter().zip(frames) {
+                    self.line(MARGIN, &printable(line), if *is_own { STRONG } else { FAINT });
+                }
+            }
+            Block::Flow(stops) => self.space().verbatim(MARGIN, &chained(stops), PLAIN),
             Block::Lines(lines) => self.space().verbatim(2 * MARGIN, lines, COMMAND),
             Block::Chart(chart) => {
                 let lines = sketch(*chart, self.jvm, self.width.saturating_sub(34));

@@ -65,12 +65,13 @@ impl Draft {
         }
     }
 
-    /// A thread in `Object.wait()` is said to hold the monitor that it has released.
+    /// A thread in `Object.wait()` is said to hold the monitor that it has released, and some
+    /// tools say that of whatever a thread waits for.
     fn drop_released(&mut self) {
         let is_waiting =
             self.frames.first().is_some_and(|it| it.starts_with("java.lang.Object.wait"));
         let named = self.thread.blocker.as_ref().map(|blocker| blocker.id);
-        let released = named.or(self.held.first().copied()).filter(|_| is_waiting);
+        let released = named.or(self.held.first().copied().filter(|_| is_waiting));
         self.held.retain(|&id| Some(id) != released);
     }
 }
@@ -82,8 +83,8 @@ pub(super) struct Builder {
     pub taken: Stamp,
     pub jvm: Jvm,
     pub current: Option<Draft>,
-    /// Locks and the names of their owners, from the JVM's own search for deadlocks.
-    pub reported_owners: Vec<(u64, Name)>,
+    /// The threads in the JVM's own report of deadlocks, each with the name of whom it waits for.
+    pub reported: Vec<(Thread, Option<Name>)>,
     /// Each thread's id, and its index unless it has no frames.
     by_id: FxHashMap<u64, Option<usize>>,
     holders: FxHashMap<u64, usize>,
@@ -100,6 +101,11 @@ impl Builder {
             || self.current.as_ref().is_some_and(|it| it.thread.id == Some(id))
     }
 
+    /// Whether a thread of this name is already known to wait for something.
+    pub fn has_waiter(&self, name: &str) -> bool {
+        self.dump.threads.iter().any(|it| &*it.name == name && it.blocker.is_some())
+    }
+
     pub fn begin_thread(&mut self, thread: Thread, shared: &mut Shared) -> &mut Draft {
         self.end_thread(shared);
         self.current.insert(Draft { thread, ..Draft::default() })
@@ -111,6 +117,11 @@ impl Builder {
         self.by_id.extend(draft.thread.id.map(|id| (id, index)));
         let Some(index) = index else { return };
         draft.drop_released();
+        // The JSON of JDK 21 does not say so.
+        draft.thread.is_virtual |= draft
+            .frames
+            .last()
+            .is_some_and(|it| frame::method(it) == "java.lang.VirtualThread.run");
         self.holders.extend(draft.held.iter().map(|&id| (id, index)));
         self.owner_ids.push(draft.owner_id);
         self.dump.threads.push(Thread { stack: shared.stack(&draft.frames), ..draft.thread });
@@ -131,6 +142,13 @@ impl Builder {
 
     pub fn deliver(mut self, shared: &mut Shared, sink: &mut dyn Sink) {
         self.end_thread(shared);
+        // People often quote the report of a deadlock without any stacks.
+        for (thread, _) in &self.reported {
+            if thread.blocker.is_some() && !self.has_waiter(&thread.name) {
+                self.dump.threads.push(thread.clone());
+                self.owner_ids.push(None);
+            }
+        }
         if self.dump.threads.is_empty() {
             return;
         }
@@ -159,13 +177,13 @@ impl Builder {
         }
         let named = self.owner_ids[index].and_then(|id| *self.by_id.get(&id)?);
         named.or_else(|| self.holders.get(id).copied()).or_else(|| {
-            let (_, name) = self.reported_owners.iter().find(|(lock, _)| lock == id)?;
+            let lock = |thread: &Thread| thread.blocker.as_ref().map(|it| it.id);
+            let reported = |id| self.reported.iter().find(|(waiter, _)| lock(waiter) == id);
+            let name = reported(Some(*id))?.1.as_ref()?;
             // Of several with that name, the owner is one that the JVM found deadlocked too.
-            let is_reported =
-                |it: &Blocker| self.reported_owners.iter().any(|(lock, _)| *lock == it.id);
-            threads
-                .iter()
-                .position(|it| it.name == *name && it.blocker.as_ref().is_some_and(is_reported))
+            threads.iter().position(|it| {
+                it.name == *name && it.blocker.is_some() && reported(lock(it)).is_some()
+            })
         })
     }
 

@@ -36,6 +36,8 @@ pub(super) enum Item<'a> {
     Frame(Frame),
     /// With the id of its owner.
     Awaits(Blocker, Option<u64>),
+    /// Dropwizard gives the id of the owner on a line of its own.
+    OwnedBy(u64),
     AwaitsClass(Name),
     Holds(u64),
     /// The heading of the locks of `java.util.concurrent` that a thread owns.
@@ -46,7 +48,7 @@ pub(super) enum Item<'a> {
     /// The rest are in the JVM's report of deadlocks.
     Deadlock,
     Named(Name),
-    Wants(u64),
+    Wants(Blocker),
     HeldBy(Name),
     RepeatedStacks,
     Noise,
@@ -91,16 +93,26 @@ fn phrase<'a>(text: &mut Cursor<'a>) -> Option<Item<'a>> {
         Item::End
     } else if text.eat(DEADLOCK) {
         Item::Deadlock
-    } else if text.eat("waiting to lock monitor ") {
-        Item::Wants(hex(text.skip_past("(object ")?)?)
+    } else if text.eat_any(&["waiting to lock monitor ", "waiting to lock Monitor@"]) {
+        text.skip_past("bject")?.take(1);
+        Item::Wants(wanted(text)?)
     } else if text.eat("waiting for ownable synchronizer ") {
-        Item::Wants(hex(text)?)
+        Item::Wants(wanted(text)?)
+    } else if text.eat("owned by ") {
+        Item::OwnedBy(text.skip_past(" id=")?.integer()?)
     } else if text.eat("which is held by \"") {
         Item::HeldBy(name(text.until("\"")?))
     } else {
         text.expect("Java stack information for the threads listed above")?;
         Item::RepeatedStacks
     })
+}
+
+/// `0x00000000fed02a18, a java.lang.Object)`, perhaps with a bracket before the `a`.
+fn wanted(text: &mut Cursor<'_>) -> Option<Blocker> {
+    let id = hex(text)?;
+    let class = cursor::name(text.skip_past("a ")?.until(")")?).replace('/', ".");
+    Some(Blocker { id, class: class.into(), owner: None })
 }
 
 /// Where a thread's header starts in a line.

@@ -26,14 +26,17 @@ const DUMP_GAP: u32 = 200;
 /// The JVM's report of deadlocks follows the end of a dump within this many lines.
 const GAP_AFTER_END: u32 = 8;
 
+/// Each thread in the report of a deadlock is looked for among all the others.
+const MOST_REPORTED: usize = 200;
+
 /// The part of a dump that is being read.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Part {
     #[default]
     Threads,
     Ended,
-    /// Who holds the lock that each deadlocked thread wants. It holds the lock last named.
-    Deadlock(Option<u64>),
+    /// Who holds the lock that each deadlocked thread wants.
+    Deadlock,
     RepeatedStacks,
 }
 
@@ -44,8 +47,6 @@ pub(crate) struct Threads {
     closed: Vec<Builder>,
     shared: Shared,
     part: Part,
-    /// The input starts at the report of a deadlock, so its stacks repeat nothing.
-    has_only_deadlocks: bool,
     has_banner: bool,
     is_in_wait: bool,
     last_line: u32,
@@ -156,7 +157,7 @@ impl Threads {
 
     fn begin(&mut self, line: &Line<'_>) -> &mut Builder {
         self.close();
-        (self.part, self.has_banner, self.has_only_deadlocks) = (Part::Threads, false, false);
+        (self.part, self.has_banner) = (Part::Threads, false);
         self.open.insert(Builder::new(line.place, line.shipped))
     }
 
@@ -171,9 +172,8 @@ impl Threads {
             Item::Deadlock => {
                 if self.open.is_none() {
                     self.begin(line);
-                    self.has_only_deadlocks = true;
                 }
-                self.enter(Part::Deadlock(None))?;
+                self.enter(Part::Deadlock)?;
             }
             Item::End => self.enter(Part::Ended)?,
             Item::RepeatedStacks => self.enter(Part::RepeatedStacks)?,
@@ -227,6 +227,7 @@ impl Threads {
                 draft.thread.state = Some(ThreadState::AwaitingClassInit);
                 draft.thread.blocker = Some(Blocker { class, ..Blocker::default() });
             }
+            Item::OwnedBy(id) => draft.owner_id = Some(id),
             Item::Holds(id) => draft.held.push(id),
             Item::OwnedLocks => open.dump.names_lock_owners = true,
             Item::Mounted => {
@@ -241,17 +242,21 @@ impl Threads {
     fn add_to_deadlock(&mut self, item: Item<'_>, place: Place) -> Option<()> {
         let open = self.open.as_mut()?;
         match (self.part, item) {
-            (Part::Deadlock(_), Item::Named(_)) => {}
-            (Part::Deadlock(_), Item::Wants(lock)) => self.part = Part::Deadlock(Some(lock)),
-            (Part::Deadlock(Some(lock)), Item::HeldBy(name)) => {
-                open.reported_owners.push((lock, name))
+            (Part::Deadlock, Item::Named(name)) if open.reported.len() < MOST_REPORTED => {
+                open.reported.push((Thread { name, place, ..Thread::default() }, None));
             }
-            (Part::RepeatedStacks, _) if !self.has_only_deadlocks => {}
+            (Part::Deadlock, Item::Wants(lock)) => open.reported.last_mut()?.0.blocker = Some(lock),
+            (Part::Deadlock, Item::HeldBy(name)) => open.reported.last_mut()?.1 = Some(name),
             (Part::RepeatedStacks, Item::Named(name)) => {
-                let thread = Thread { name, place, ..Thread::default() };
-                open.begin_thread(thread, &mut self.shared);
+                open.end_thread(&mut self.shared);
+                if open.reported.iter().any(|(it, _)| it.name == name) && !open.has_waiter(&name) {
+                    open.begin_thread(
+                        Thread { name, place, ..Thread::default() },
+                        &mut self.shared,
+                    );
+                }
             }
-            (Part::RepeatedStacks, item) => self.add_to_thread(item)?,
+            (Part::RepeatedStacks, item) => _ = self.add_to_thread(item),
             _ => return None,
         }
         Some(())

@@ -46,7 +46,7 @@ fn digest(input: &str) -> Vec<String> {
     let described = dump.threads.iter().map(|thread| {
         let owner = thread.blocker.as_ref().and_then(|blocker| blocker.owner);
         let owner = owner.map(|it| format!(" for {}", dump.threads[it].name)).unwrap_or_default();
-        let site = thread.stack.last().unwrap();
+        let site = thread.stack.last().map_or("no frame", |frame| frame);
         format!("{}: {:?} in {site}{owner}", thread.name, thread.activity())
     });
     described.collect()
@@ -192,6 +192,10 @@ fn the_report_of_a_deadlock_names_owners_and_adds_no_threads() {
     ];
     assert_eq!(digest(&format!("{threads}JNI global refs: 4\n\n{report}")), expected);
     assert_eq!(digest(&report), expected);
+    assert_eq!(
+        digest(&report[..report.find("Java stack").unwrap()]),
+        ["left: Monitor in no frame for right", "right: Monitor in no frame for left"]
+    );
 }
 
 #[test]
