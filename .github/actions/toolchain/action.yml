@@ -10,7 +10,7 @@ runs:
         version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
         rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
         rustup default "$version"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       with:
         path: |
           ~/.cache/pausetrail/trunk-*
