@@ -8,104 +8,60 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
 use crate::shell::{Run, cache, cargo, root, step};
 
 const TRUNK_VERSION: &str = "0.21.14";
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-/// The Rust to take from conda-forge where rustup cannot add the wasm target.
-const CONDA_RUST_VERSION: &str = "1.96.0";
 const CHROMIUM_NAMES: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-/// A `PATH` with Trunk, wasm-bindgen and a Rust that compiles to WebAssembly.
+/// A `PATH` with Trunk and wasm-bindgen, for a Rust that compiles to WebAssembly.
 pub fn build_path() -> Result<OsString> {
-    let installed = [wasm_rust()?, trunk()?, wasm_bindgen()?].into_iter().flatten();
+    wasm_target()?;
+    // The command must be of exactly the version of the library in `Cargo.lock`.
+    let package = cargo().args(["pkgid", "wasm-bindgen"]).read()?;
+    let (_, version) = package.rsplit_once('@').context("Cargo.lock has no wasm-bindgen")?;
+    let installed = [
+        program("trunk", TRUNK_VERSION, &["trunk", "--locked"])?,
+        program("wasm-bindgen", version, &["wasm-bindgen-cli", "--bin", "wasm-bindgen"])?,
+    ];
     let inherited = env::var_os("PATH").unwrap_or_default();
-    Ok(env::join_paths(installed.chain(env::split_paths(&inherited)))?)
+    Ok(env::join_paths(installed.into_iter().flatten().chain(env::split_paths(&inherited)))?)
 }
 
-/// The folder of a Rust with the wasm target, unless the one on `PATH` has or can get it.
-fn wasm_rust() -> Result<Option<PathBuf>> {
+fn wasm_target() -> Result<()> {
     let mut library = Command::new("rustc");
     library.args(["--print", "target-libdir", "--target", WASM_TARGET]);
     if Path::new(&library.read()?).is_dir() {
-        return Ok(None);
+        return Ok(());
     }
     step(format_args!("Adding the {WASM_TARGET} target"));
-    let Err(refusal) = Command::new("rustup").args(["target", "add", WASM_TARGET]).run_aside()
-    else {
-        return Ok(None);
-    };
-    find_or_install("rustc", CONDA_RUST_VERSION, |prefix| {
-        let packages = ["rust".to_owned(), format!("rust-std-{WASM_TARGET}")];
-        from_conda(prefix, &packages.map(|name| format!("{name}={CONDA_RUST_VERSION}")))
-    })
-    .map(Some)
-    .map_err(|_| refusal.context(format!("this Rust needs the {WASM_TARGET} target")))
+    let added = Command::new("rustup").args(["target", "add", WASM_TARGET]).run_aside();
+    added.context(format!("install Rust with rustup, or give this Rust the {WASM_TARGET} target"))
 }
 
-fn trunk() -> Result<Option<PathBuf>> {
-    unless_on_path("trunk", TRUNK_VERSION, |prefix| {
-        from_conda(prefix, &[format!("trunk={TRUNK_VERSION}")])
-            .or_else(|_| from_crates(prefix, &["trunk", "--version", TRUNK_VERSION, "--locked"]))
-    })
-}
-
-/// The command must be of exactly the version of the library in `Cargo.lock`.
-fn wasm_bindgen() -> Result<Option<PathBuf>> {
-    let package = cargo().args(["pkgid", "wasm-bindgen"]).read()?;
-    let (_, version) = package.rsplit_once('@').context("Cargo.lock has no wasm-bindgen")?;
-    unless_on_path("wasm-bindgen", version, |prefix| {
-        from_crates(prefix, &["wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen"])
-    })
-}
-
-fn unless_on_path(
-    program: &str,
-    version: &str,
-    install: impl FnOnce(&Path) -> Result<()>,
-) -> Result<Option<PathBuf>> {
-    if has_version(Path::new(program), version) {
+/// The folder in the cache that holds a program from crates.io, unless `PATH` has that version.
+fn program(name: &str, version: &str, package: &[&str]) -> Result<Option<PathBuf>> {
+    if has_version(Path::new(name), version) {
         return Ok(None);
     }
-    find_or_install(program, version, install).map(Some)
-}
-
-/// The folder in the cache that holds the program, once `install` has filled its prefix.
-fn find_or_install(
-    program: &str,
-    version: &str,
-    install: impl FnOnce(&Path) -> Result<()>,
-) -> Result<PathBuf> {
-    let prefix = cache()?.join(format!("{program}-{version}"));
+    let prefix = cache()?.join(format!("{name}-{version}"));
     let folder = prefix.join("bin");
-    if !has_version(&folder.join(program), version) {
-        step(format_args!("Installing {program} {version} into {}", prefix.display()));
-        install(&prefix)?;
+    if !has_version(&folder.join(name), version) {
+        step(format_args!("Compiling {name} {version}, once. This takes a few minutes"));
+        // Unoptimised, these tools build in a fifth of the time and still run in seconds.
+        let mut install = cargo();
+        install.args(["install", "--debug", "--config", "profile.dev.debug=false", "--root"]);
+        install.arg(prefix).args(package).args(["--version", version]).run_aside()?;
     }
-    Ok(folder)
+    Ok(Some(folder))
 }
 
 fn has_version(program: &Path, version: &str) -> bool {
     let stated = Command::new(program).arg("--version").read();
     stated.is_ok_and(|stated| stated.split_whitespace().any(|word| word == version))
-}
-
-/// Prebuilt packages, for those who have micromamba.
-fn from_conda(prefix: &Path, packages: &[String]) -> Result<()> {
-    let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-    micromamba.arg(prefix).args(packages).run_aside()
-}
-
-fn from_crates(prefix: &Path, package: &[&str]) -> Result<()> {
-    step("Compiling it, once. This takes a few minutes");
-    // Unoptimised, these tools build in a fifth of the time and still run in seconds.
-    let mut install = cargo();
-    install.args(["install", "--debug", "--config", "profile.dev.debug=false", "--root"]);
-    install.arg(prefix).args(package).run_aside()
 }
 
 /// A Chromium, and the npm packages that drive it.
@@ -127,7 +83,7 @@ pub fn browser() -> Result<Browser> {
     let chromium = match env::var_os("CHROMIUM").filter(|setting| !setting.is_empty()) {
         Some(setting) => which::which(&setting)
             .map_err(|_| anyhow!("CHROMIUM is {}, which is not a program", setting.display()))?,
-        None => chromium_on_path().or_else(|_| debian_chromium()).or_else(|_| own_chromium())?,
+        None => chromium_on_path().or_else(|_| debian_chromium())?,
     };
     Ok(Browser { chromium })
 }
@@ -160,28 +116,12 @@ fn chromium_on_path() -> Result<PathBuf> {
 }
 
 fn debian_chromium() -> Result<PathBuf> {
-    // Ubuntu's package of this name is only a pointer to a snap.
-    let system = std::fs::read_to_string("/etc/os-release")?;
-    ensure!(system.lines().any(|line| line == "ID=debian"), "this is not Debian");
-    ensure!(Command::new("id").arg("-u").read()? == "0", "only root can install a package");
     step("Installing Debian's Chromium");
-    Command::new("apt-get").args(["update", "-qq"]).run_aside()?;
-    let mut install = Command::new("apt-get");
-    install.env("DEBIAN_FRONTEND", "noninteractive");
-    install.args(["install", "-qq", "--yes", "chromium"]).run_aside()?;
-    chromium_on_path()
-}
-
-/// The build that the pinned Playwright downloads for itself.
-fn own_chromium() -> Result<PathBuf> {
-    let location = "require('@playwright/test').chromium.executablePath()";
-    let chromium = PathBuf::from(node_command("node")?.args(["--print", location]).read()?);
-    if !chromium.is_file() {
-        step("Downloading Playwright's Chromium");
-        node_command("npx")?
-            .args(["playwright", "install", "--no-shell", "chromium"])
-            .run_aside()
-            .context("no Chromium: install one, and put it on PATH or name it in CHROMIUM")?;
-    }
-    Ok(chromium)
+    let apt = |words: &[&str]| {
+        Command::new("apt-get").env("DEBIAN_FRONTEND", "noninteractive").args(words).run_aside()
+    };
+    apt(&["update", "-qq"])
+        .and_then(|()| apt(&["install", "-qq", "--yes", "chromium"]))
+        .and_then(|()| chromium_on_path())
+        .context("install Chromium or Chrome, and put it on PATH or name it in CHROMIUM")
 }
