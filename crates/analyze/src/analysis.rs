@@ -17,15 +17,22 @@ use crate::{evidence, findings, metrics, narrate, verdict};
 const MOST_WIDE_TIMELINES: usize = 4;
 
 pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
+    let mut report = measure(evidence, question);
+    narrate(&mut report);
+    report
+}
+
+/// A report with no words yet. The page writes those itself, so its readers need not hold them.
+pub fn measure(evidence: &Evidence, question: &Question) -> Report {
     let asked = question.focus.filter(|&focus| focus < evidence.runs.len());
     // A window is on the axis of the JVM in focus, so that must be settled first.
-    let whole = || analyze(evidence, &Question { window: None, ..question.clone() }).focus;
+    let whole = || measure(evidence, &Question { window: None, ..question.clone() }).focus;
     let asked = asked.or_else(|| question.window.map(|_| whole()));
     let scopes = scopes(evidence, asked.zip(question.window));
 
     let mut report = account_of_input(evidence);
     for (index, scope) in scopes.iter().enumerate() {
-        let mut jvm = measure(scope, question);
+        let mut jvm = measure_jvm(scope, question);
         let found = findings::detect(scope, &jvm, index);
         jvm.status = verdict::status(scope, &found);
         report.totals = metrics::combined(report.totals, jvm.totals);
@@ -51,7 +58,6 @@ pub fn analyze(evidence: &Evidence, question: &Question) -> Report {
         sections::conclude(scope, &outcome, jvm);
     }
     verdict::conclude(&mut report);
-    narrate(&mut report);
     report
 }
 
@@ -69,7 +75,7 @@ fn scopes(evidence: &Evidence, window: Option<(usize, Span)>) -> Vec<Scope<'_>> 
     runs.map(|(index, run)| Scope::new(evidence, run, window_of(index, run))).collect()
 }
 
-fn measure(scope: &Scope, question: &Question) -> JvmReport {
+fn measure_jvm(scope: &Scope, question: &Question) -> JvmReport {
     let run = scope.run;
     let mut jvm = JvmReport {
         label: run.label.to_string(),

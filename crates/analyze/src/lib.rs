@@ -25,7 +25,7 @@ mod verdict;
 mod vocabulary;
 
 pub use advice::{advised_flags, ways_to_log};
-pub use analysis::analyze;
+pub use analysis::{analyze, measure};
 pub use compare::compare;
 pub use events::{EventList, list_events};
 pub use evidence::assume;

@@ -9,10 +9,7 @@ use crate::palette::Ink;
 use crate::track::Plot;
 use crate::{Figure, Series, TimeFormat, TimeScale, Track};
 
-const HEIGHT: f64 = 210.0;
-
-/// A mark over most of a chart points at nothing.
-const WIDEST_MARK: f64 = 0.8;
+const HEIGHT: f64 = 250.0;
 
 /// A mark is at least this wide, so that a moment in a month can be seen.
 const NARROWEST_MARK: f64 = 8.0;
@@ -46,10 +43,7 @@ impl Track {
     ) -> Figure {
         let (timeline, scale) = (&jvm.timeline, TimeScale::new(jvm.timeline.span, width));
         let mut plot = Plot::new(scale, width, HEIGHT);
-        let ends = marked.map(|span| (scale.x(span.from), scale.x(span.to)));
-        if let Some((left, right)) =
-            ends.filter(|(left, right)| right - left < WIDEST_MARK * scale.width())
-        {
+        if let Some((left, right)) = marked.map(|span| (scale.x(span.from), scale.x(span.to))) {
             let spare = (NARROWEST_MARK - (right - left)).max(0.0) / 2.0;
             let (left, right) = (left - spare, right + spare);
             let corners = vec![(left, 0.0), (right, 0.0), (right, HEIGHT), (left, HEIGHT)];

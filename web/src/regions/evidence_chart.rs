@@ -24,7 +24,7 @@ pub(super) fn evidence_chart(plot: Plot, marked: Option<Span>) -> AnyView {
     };
     view! {
         <figure class="evidence-chart">
-            <figcaption><span>{track.title()}</span><ul class="legend">{legend}</ul></figcaption>
+            <figcaption><span>{track.title()}</span><ul class="legend">{legend}{marked.map(|_| view! { <li class="marked">"The trouble"</li> })}</ul></figcaption>
             <Chart layout label />
         </figure>
     }

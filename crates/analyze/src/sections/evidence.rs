@@ -27,9 +27,19 @@ impl Section for EvidenceSection {
     fn describe(_: &Report, jvm: &JvmReport) -> Vec<Block> {
         // The last panel is what each kind of evidence can prove, which is much the same every time.
         let Some((coverage, panels)) = jvm.evidence.panels.split_last() else { return Vec::new() };
-        let titled = |it: &Panel| [vec![Block::Subheading(it.title.clone())], panel(it)].concat();
+        let concluded = |it: &Panel| {
+            let conclusion = it.paragraphs.first().map(|first| format!(" {first}"));
+            let rest =
+                Panel { paragraphs: it.paragraphs.iter().skip(1).cloned().collect(), ..it.clone() };
+            Block::Fold(Fold {
+                summary: Text::from(Inline::Strong(format!("{}.", it.title))).and(conclusion),
+                is_open: !it.assumptions.is_empty() || it.rows.iter().any(|row| row.flagged),
+                anchor: None,
+                blocks: panel(&rest),
+            })
+        };
         let coverage = Block::folded("What was given, and what it cannot show", panel(coverage));
-        panels.iter().flat_map(titled).chain([coverage]).collect()
+        panels.iter().map(concluded).chain([coverage]).collect()
     }
 
     fn shrink(jvm: &mut JvmReport, cut: Cut) -> bool {

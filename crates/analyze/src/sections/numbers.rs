@@ -52,7 +52,10 @@ impl Section for Numbers {
             .text("Phase", |phase| &phase.name)
             .number("Total", |phase| phase.total)
             .number("Longest", |phase| phase.max);
-        let numbers = Block::Columns(vec![vec![figures(jvm), flags(jvm)], vec![phases.block()]]);
+        let numbers = Block::Columns(vec![
+            vec![figures(jvm)],
+            vec![Block::folded("Phases of pauses", vec![phases.block()]), flags(jvm)],
+        ]);
         let reason = "The input records no sizes or rates.".to_owned();
         vec![if numbers.is_blank() {
             Block::Empty(EmptyReason { reason, flags: None })

@@ -8,6 +8,9 @@ use pausetrail_model::Span;
 use super::prelude::*;
 use crate::timeline::{NARROW, WIDE, measure};
 
+/// The most of a chart that the mark of its evidence may cover.
+const WIDEST_MARK: f64 = 0.7;
+
 pub(super) struct TimelineSection;
 
 impl Section for TimelineSection {
@@ -37,10 +40,11 @@ impl Section for TimelineSection {
         let wanted = incident.first().map(|cause| plot_for(cause.id));
         let mut plots = wanted.into_iter().chain([Plot::Pauses, Plot::Heap, Plot::Waits]);
         let plot = plots.find(|&plot| points(&jvm.timeline, plot) >= 2)?;
-        // A cause may build up over the whole input, while its symptoms show where it struck.
-        let spans =
-            |findings: &[&Finding]| findings.iter().filter_map(|it| it.span).reduce(Span::union);
-        let marked = incident.get(1..).and_then(spans).or_else(|| spans(incident));
+        // A mark over most of the chart points at nothing, and a cause may build up for that long.
+        let widest = jvm.timeline.span.length().scaled(WIDEST_MARK);
+        let spans = incident.iter().filter_map(|it| it.span).filter(|it| it.length() < widest);
+        let acute = spans.clone().min_by_key(|span| span.length());
+        let marked = spans.reduce(Span::union).filter(|span| span.length() < widest).or(acute);
         Some(Block::Chart(Chart::Evidence(plot, marked)))
     }
 
