@@ -66,6 +66,18 @@ const CLASS_SPACE: Knowledge = Knowledge {
     ..METASPACE
 };
 
+const CODE_CACHE: Knowledge = Knowledge {
+    title: "Out of space in the code cache",
+    event: "the JVM had no room for code that it must generate, and threw an error",
+    points_at: "The code cache reached ReservedCodeCacheSize. Generated classes and method handles \
+        fill it, or the limit was set low.",
+    first_step: MORE_CODE_CACHE,
+    dumps: false,
+    does_not_prove: "A leak of classes: the limit may be too low for the application.",
+    refuted_by: "The same error with a far larger cache, which would point at such a leak.",
+    moral: HEAP_IS_NOT_IT,
+};
+
 const DIRECT_BUFFER: Knowledge = Knowledge {
     title: "OutOfMemoryError: direct buffer memory",
     event: "direct buffers reached their limit (OutOfMemoryError)",
@@ -171,6 +183,7 @@ pub(crate) const fn knowledge(kind: OomKind) -> &'static Knowledge {
         OomKind::GcOverhead => &GC_OVERHEAD,
         OomKind::Metaspace => &METASPACE,
         OomKind::ClassSpace => &CLASS_SPACE,
+        OomKind::CodeCache => &CODE_CACHE,
         OomKind::DirectBuffer => &DIRECT_BUFFER,
         OomKind::NativeThread => &NATIVE_THREAD,
         OomKind::ArraySize => &ARRAY_SIZE,

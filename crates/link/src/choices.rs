@@ -14,7 +14,7 @@ choices! { Plain;
     Axis { Uptime = 0, Elapsed = 1, Order = 2 }
     EvidenceKind {
         GcLog = 0, SafepointLog = 1, Jstat = 2, Beans = 3, Jfr = 4, Histogram = 5, Requests = 6,
-        Errors = 7, Settings = 8, SecondHand = 9,
+        Errors = 7, Settings = 8, SecondHand = 9, HeapSummary = 15,
         MemoryUse = 22, NativeMemory = 23, CpuQuota = 24, ClassLoaders = 25,
         ThreadDump = 20, Profile = 21, HeapDump = 30,
     }
@@ -26,7 +26,7 @@ choices! { Plain;
     OomKind {
         Heap = 0, GcOverhead = 1, Metaspace = 2, ClassSpace = 3, DirectBuffer = 4, NativeThread = 5,
         ArraySize = 6, LibraryArraySize = 7, MapFailed = 8, NativeAllocation = 9, NativeCrash = 10,
-        Killed = 11, Unknown = 12,
+        Killed = 11, Unknown = 12, CodeCache = 13,
     }
     CauseClass {
         ExternalRequest = 0, DiagnosticTool = 1, ResourcePressure = 2, Routine = 3, Unknown = 4,

@@ -29,8 +29,10 @@ pub enum EvidenceKind {
     Errors,
     /// Flags and container limits.
     Settings,
-    /// An application's own pause monitor.
+    /// Pauses as an application's own monitor or a crash report tells of them.
     SecondHand,
+    /// How full the heap was at one moment.
+    HeapSummary,
 }
 
 impl EvidenceKind {
@@ -52,7 +54,8 @@ impl EvidenceKind {
             Self::Requests => "Request times",
             Self::Errors => "Error output",
             Self::Settings => "Flags and limits",
-            Self::SecondHand => "Pause monitor",
+            Self::SecondHand => "Second-hand pauses",
+            Self::HeapSummary => "Heap summary",
         }
     }
 }

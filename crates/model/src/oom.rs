@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::labelled::labelled;
 use crate::{Bytes, Moment, Name, Place};
 
 /// One failure, however many lines reported it.
@@ -17,13 +18,68 @@ pub struct Oom {
     pub frames: Vec<Name>,
     /// The allocation that failed, where the message says.
     pub requested: Option<Bytes>,
-    /// The direct memory limit, or the resident size of a killed process.
+    /// What a killed process held, or the direct memory in use.
+    pub used: Option<Bytes>,
+    /// The limit that was reached. For an evicted pod, the memory that it requested.
     pub limit: Option<Bytes>,
     /// The JVM said that it exits or aborts, or it was killed.
     pub fatal: bool,
     /// The process that was killed or crashed, where the report names it.
     pub pid: Option<u32>,
+    /// The container or executor that was killed, where the report names no process.
+    pub victim: Option<Name>,
+    pub killer: Option<Killer>,
+    pub framework: Option<Framework>,
+    /// What the operating system refused, where it was not simply memory.
+    pub refused: Option<Refused>,
+    pub on_windows: bool,
     pub place: Place,
+}
+
+labelled! {
+    /// Who ended a process. Where two speak of one kill, the later here knows better why.
+    pub enum Killer {
+        /// The kernel, at the limit of a cgroup.
+        Cgroup = "cgroup",
+        Systemd = "systemd",
+        Docker = "docker",
+        Kubernetes = "kubernetes",
+        Ecs = "ecs",
+        CloudFoundry = "cloud-foundry",
+        Heroku = "heroku",
+        Yarn = "yarn",
+        /// YARN's check of virtual memory.
+        YarnVirtual = "yarn-virtual",
+        /// The kubelet, because its node was low on memory.
+        Eviction = "eviction",
+        /// The kernel, because the whole host was out of memory.
+        Host = "host",
+    }
+}
+
+labelled! {
+    /// Whose code failed, where that changes what to do.
+    pub enum Framework {
+        /// Netty, within the JDK's count of direct memory.
+        Netty = "netty",
+        /// Netty's own count of direct memory.
+        NettyCounter = "netty-counter",
+        Flink = "flink",
+        Spark = "spark",
+        SparkBroadcast = "spark-broadcast",
+        Gradle = "gradle",
+        Maven = "maven",
+        /// Kafka, allocating a message whose length it has just read from a socket.
+        KafkaReceive = "kafka-receive",
+    }
+}
+
+labelled! {
+    pub enum Refused {
+        /// A range of addresses, which the JVM reserves as it starts.
+        AddressSpace = "address-space",
+        Thread = "thread",
+    }
 }
 
 impl Oom {
@@ -35,16 +91,22 @@ impl Oom {
             thread: None,
             frames: Vec::new(),
             requested: None,
+            used: None,
             limit: None,
             fatal: false,
             pid: None,
+            victim: None,
+            killer: None,
+            framework: None,
+            refused: None,
+            on_windows: false,
             place,
         }
     }
 
     /// A kill from outside the JVM, which is always fatal.
-    pub fn killed(message: Name, place: Place) -> Self {
-        Self { message: Some(message), fatal: true, ..Self::new(OomKind::Killed, place) }
+    pub fn killed(message: Name, killer: Option<Killer>, place: Place) -> Self {
+        Self { message: Some(message), killer, fatal: true, ..Self::new(OomKind::Killed, place) }
     }
 }
 
@@ -72,6 +134,8 @@ pub enum OomKind {
     Killed,
     /// No message, or one that we do not know.
     Unknown,
+    /// No room for code that the JVM must generate. Before JDK 25 it is a `VirtualMachineError`.
+    CodeCache,
 }
 
 /// How each message starts, in any letter case. The first match counts.
@@ -99,6 +163,19 @@ const MESSAGES: &[(&str, OomKind)] = &[
     ("Map failed", OomKind::MapFailed),
     ("Unable to allocate ", OomKind::NativeAllocation),
     ("C heap space", OomKind::NativeAllocation),
+    ("Out of space in CodeCache", OomKind::CodeCache),
+    ("Not enough memory to build and broadcast", OomKind::Heap),
+];
+
+/// What shows the kind anywhere in a message, as when a framework quotes the JVM's in its own.
+const QUOTED: &[(&str, OomKind)] = &[
+    ("of direct memory", OomKind::DirectBuffer),
+    ("irect buffer memory", OomKind::DirectBuffer),
+    ("direct out-of-memory error", OomKind::DirectBuffer),
+    ("metaspace out-of-memory error", OomKind::Metaspace),
+    ("Java heap space", OomKind::Heap),
+    ("GC overhead limit", OomKind::GcOverhead),
+    ("Out of swap space", OomKind::NativeAllocation),
 ];
 
 impl OomKind {
@@ -108,12 +185,8 @@ impl OomKind {
             message.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
         };
         let contains = |words: &str| message.windows(words.len()).any(|it| it == words.as_bytes());
-        match MESSAGES.iter().find(|(start, _)| starts_with(start)) {
-            Some(&(_, kind)) => kind,
-            // Netty keeps an account of direct memory of its own.
-            None if contains("of direct memory") => Self::DirectBuffer,
-            None if contains("Out of swap space") => Self::NativeAllocation,
-            None => Self::Unknown,
-        }
+        let own = MESSAGES.iter().find(|(start, _)| starts_with(start));
+        let known = own.or_else(|| QUOTED.iter().find(|(words, _)| contains(words)));
+        known.map_or(Self::Unknown, |&(_, kind)| kind)
     }
 }

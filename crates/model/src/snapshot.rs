@@ -54,6 +54,8 @@ macro_rules! snapshot_kinds {
 snapshot_kinds! {
     Histogram(crate::ClassHistogram) => Histogram,
     Scrape(crate::BeanSample) => Beans,
+    HeapUse(crate::HeapUse) => HeapSummary,
+    Host(crate::HostMemory) => Settings,
     Memory(crate::MemoryReading) => MemoryUse,
     Tracked(crate::TrackedMemory) => NativeMemory,
     Throttling(crate::CpuThrottling) => CpuQuota,

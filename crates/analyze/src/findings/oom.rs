@@ -76,7 +76,7 @@ out_of_memory! {
     OomArraySize "Array too large": ArraySize LibraryArraySize;
     OomNative "Out of native memory": NativeCrash NativeAllocation MapFailed;
     OomKilled "Killed for memory": Killed;
-    OomUnknown "Out of memory": Unknown;
+    OomUnknown "Out of memory": Unknown CodeCache;
 }
 
 const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Definition {
@@ -105,7 +105,7 @@ impl Failure {
             mapping: first.kind == OomKind::MapFailed,
             fatal: ooms.iter().any(|oom| oom.fatal),
             thread: first.thread.as_deref().map(|name| PrivateName(name.to_owned())),
-            limit: first.limit,
+            limit: if first.kind == OomKind::Killed { first.used } else { first.limit },
             requested: first.requested,
             heap_dumped: !context.signalled(dumped).is_empty(),
             locked_out: first.kind == OomKind::Heap

@@ -1,13 +1,15 @@
 //! The dialects. A new one is a module here and a line in [`DIALECTS`].
 
 pub(crate) mod beans;
+mod crash;
+mod heap_summary;
 mod histogram;
 mod jfr_print;
 mod jstat;
 mod legacy;
 mod memory;
 mod monitor;
-mod oom;
+pub(crate) mod oom;
 pub(crate) mod profile;
 pub(crate) mod requests;
 mod settings;
@@ -15,6 +17,7 @@ mod suppressed;
 pub(crate) mod threads;
 mod unended;
 pub(crate) mod unified;
+mod warnings;
 
 use crate::dialect::Dialect;
 
@@ -24,7 +27,10 @@ pub(crate) const DIALECTS: &[Registration] = &[
     register::<monitor::Monitor>(),
     register::<unified::Unified>().written_by_jvm(),
     register::<legacy::Legacy>().written_by_jvm(),
+    register::<crash::CrashReports>().table(),
     register::<oom::OutOfMemory>(),
+    register::<warnings::Warnings>(),
+    register::<heap_summary::HeapSummary>().table().reading(),
     register::<settings::Settings>(),
     register::<suppressed::Suppressed>(),
     register::<jstat::Jstat>().table().reading(),

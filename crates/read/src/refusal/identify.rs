@@ -12,17 +12,25 @@ const KEPT: usize = 32 << 10;
 /// Other virtual machines for Java. They throw the same errors, but our advice does not apply.
 const OTHER_MACHINES: &[(&[&str], &str)] = &[
     (
-        &[
-            "<verbosegc",
-            "<exclusive-start ",
-            "<gc-start ",
-            "<gc-op ",
-            "<af type=",
-            "1TISIGINFO",
-            "JVMDUMP0",
-        ],
+        &["<verbosegc", "<exclusive-start ", "<gc-start ", "<gc-op ", "<af type=", "JVMDUMP0"],
         "This is output of OpenJ9 (IBM J9 or Semeru), and only HotSpot's is read. Use IBM's GCMV \
          for it, or give the GC log of a HotSpot JVM.",
+    ),
+    (
+        &[
+            "1TISIGINFO",
+            "subcomponent dump routine",
+            "1STHEAPTOTAL",
+            "1STSEGTOTAL",
+            "1MEMUSER",
+            "1STGCHTYPE",
+            "3STHSTTYPE",
+            "3XMTHREADINFO",
+            "4XESTACKTRACE",
+            "1CIJAVAVERSION",
+        ],
+        "This is a javacore of OpenJ9 (IBM J9 or Semeru), and only HotSpot's output is read. Open it \
+         in IBM's Thread and Monitor Dump Analyzer.",
     ),
     (
         &[
@@ -92,11 +100,6 @@ const IDENTITIES: &[(&[&str], &str)] = &[
         &["Native memory tracking is not enabled"],
         "This JVM does not track its native memory, which needs a restart with \
          -XX:NativeMemoryTracking=summary. `pausetrail collect PID` reads what can be known without.",
-    ),
-    (
-        &["A fatal error has been detected by the Java Runtime"],
-        "This is the report of a JVM that crashed, but not for lack of memory. Start from its \
-         `Problematic frame`, or give the GC log here.",
     ),
     (
         &["invoked oom-killer", "Killed process "],

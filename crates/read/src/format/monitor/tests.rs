@@ -1,6 +1,108 @@
 use pausetrail_model::{Bytes, Collector, Marks, Nanos, PauseKind, Run, SignalKind, StallKind};
 
-use crate::testing::{pause_micros, run};
+use super::patterns::{PATTERNS, SAMPLES};
+use crate::cursor::Cursor;
+use crate::testing::{pause_micros, read, run};
+
+/// All that a run holds, in the words of the samples.
+fn digest(run: &Run) -> String {
+    let (ms, mib) = (|time: Nanos| time.0 / 1_000_000, |size: Bytes| size.0 >> 20);
+    let stalls = stalls(run).into_iter().map(|(length, gc_time)| match gc_time {
+        Some(gc_time) => format!("stall of {length} ms, {gc_time} ms in GC"),
+        None => format!("stall of {length} ms"),
+    });
+    let pauses = run.pauses.iter().map(|pause| {
+        let heap =
+            pause.heap.map(|it| format!(", {} to {} MiB", mib(it.before()), mib(it.after())));
+        format!("{} of {} ms{}", pause.kind.label(), ms(pause.duration), heap.unwrap_or_default())
+    });
+    let signals = run.signals.iter().map(|signal| match signal.kind {
+        SignalKind::ReportedOverhead { collecting, window } => {
+            format!("{} of {} ms in GC", ms(collecting), ms(window))
+        }
+        SignalKind::ReportedHeap { used, max } => {
+            format!("{} of {} MiB in use", mib(used), mib(max.unwrap()))
+        }
+        ref other => panic!("{other:?}"),
+    });
+    stalls.chain(pauses).chain(signals).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn each_pattern_reads_its_sample_and_no_other() {
+    for (own, (sample, expected)) in SAMPLES.iter().enumerate() {
+        let reads = |pattern: &super::Pattern| {
+            let at = pattern.locate(sample.as_bytes());
+            at.is_some_and(|at| pattern.read(&mut Cursor::new(&sample.as_bytes()[at..])).is_some())
+        };
+        let readers: Vec<_> = (0..PATTERNS.len()).filter(|&at| reads(&PATTERNS[at])).collect();
+        assert_eq!(readers, [own], "{sample}");
+        for prefix in ["", "2026-03-11 09:14:01,100 WARN [main] Monitor.java:28 - "] {
+            assert_eq!(digest(&run(format!("{prefix}{sample}"))), *expected);
+        }
+    }
+}
+
+#[test]
+fn a_mark_before_three_digits_separates_thousands() {
+    for (time, size) in
+        [("31,652 ms", "6,291,456"), ("31.652ms", "6.291.456"), ("31 652 ms", "6 291 456")]
+    {
+        let line = format!("G1 Old Generation GC in {time}. G1 Old Gen: {size} -> {size}");
+        assert_eq!(digest(&run(line)), "Full of 31652 ms, 6 to 6 MiB");
+    }
+    assert_eq!(digest(&run("JVM paused for 2,49s")), "stall of 2490 ms");
+    assert_eq!(digest(&run("JVM paused for 745.3ms")), "stall of 745 ms");
+}
+
+#[test]
+fn prose_about_pauses_is_no_report() {
+    for text in [
+        "The old GC in 200ms is fine",
+        "We slept on it",
+        "What does Possible too long JVM pause mean?",
+    ] {
+        assert!(read(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn spark_gives_the_pools_on_the_lines_that_follow() {
+    let run = run("\
+[08:00:19 INFO]: [⚡] Old Gen GC lasting 2714 ms. (cause = System.gc())
+[08:00:19 INFO]:   1 GB freed from G1 Eden Space
+[08:00:19 INFO]:     1 GB → 0 bytes (100%)
+[08:00:19 INFO]:   1.5 GB freed from G1 Old Gen
+[08:00:19 INFO]:     5.5 GB → 4 GB (27%)
+[08:00:20 INFO]: Alex joined the game");
+    assert_eq!(digest(&run), "Full of 2714 ms, 6656 to 4096 MiB");
+    assert_eq!(run.pauses[0].cause, Some(pausetrail_model::Cause::SystemGc));
+    assert_eq!(run.jvm.collector, Some(Collector::G1));
+}
+
+fn health(member: u8, time: &str, majors: u32) -> String {
+    format!(
+        "2026-03-11 {time},000 INFO [192.0.2.{member}]:5701 [cart] [5.3.6] processors=8, \
+         heap.memory.used=7.5G, heap.memory.max=8.0G, minor.gc.count=20, minor.gc.time=611ms, \
+         major.gc.count={majors}, major.gc.time={majors}000ms\n"
+    )
+}
+
+#[test]
+fn hazelcast_gives_totals_of_which_only_recent_changes_count() {
+    let text =
+        [("09:00:00", 40), ("09:00:30", 42), ("11:00:00", 90)].map(|(at, n)| health(1, at, n));
+    let run = run(text.concat());
+    assert_eq!(pause_micros(&run), [1_000_000; 2]);
+    assert!(digest(&run).contains("2000 of 30000 ms in GC; 7680 of 8192 MiB in use"));
+}
+
+#[test]
+fn the_members_of_a_cluster_are_not_subtracted_from_each_other() {
+    let lines = [(1, "09:00:00", 1), (2, "09:00:01", 50), (1, "09:00:30", 1), (2, "09:00:31", 50)];
+    let runs = read(lines.map(|(member, at, n)| health(member, at, n)).concat()).unwrap().runs;
+    assert_eq!(runs.iter().map(|run| run.pauses.len()).collect::<Vec<_>>(), [0, 0]);
+}
 
 fn stalls(run: &Run) -> Vec<(i64, Option<i64>)> {
     let millis = |time: Nanos| time.0 / 1_000_000;
@@ -57,16 +159,6 @@ INFO  [Service Thread] 2026-03-11 09:15:01,100 GCInspector.java:284 - GC for Con
 }
 
 #[test]
-fn other_monitors_only_notice_that_they_overslept() {
-    let ignite =
-        run("[WARN ][jvm-pause-detector-worker] Possible too long JVM pause: 1234 milliseconds.");
-    assert_eq!(stalls(&ignite), [(1234, None)]);
-    let neo4j =
-        run("WARN Detected VM stop-the-world pause: {pauseTime=310, gcTime=290, gcCount=1}");
-    assert_eq!(stalls(&neo4j), [(310, Some(290))]);
-}
-
-#[test]
 fn a_stall_is_read_in_the_unit_that_it_is_given_in() {
     for length in ["2490ms", "2490000000ns.", "2.49s"] {
         let report =
@@ -82,13 +174,6 @@ fn a_stall_that_two_threads_noticed_counts_once() {
 2026-03-11 09:14:40,002 WARN Detected pause in JVM or host machine (eg GC): pause of approximately 30000ms
 No GCs detected");
     assert_eq!(stalls(&run), [(30_000, Some(0))]);
-}
-
-#[test]
-fn trino_reports_its_full_gcs() {
-    let run = run("INFO JmxGcMonitor Major GC: application 5310ms, stopped 12340ms: 59GB -> 58GB");
-    assert_eq!(pause_micros(&run), [12_340_000]);
-    assert_eq!(run.pauses[0].heap.map(|heap| heap.after()), Some(Bytes::from_gib(58)));
 }
 
 #[test]

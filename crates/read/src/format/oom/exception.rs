@@ -6,13 +6,14 @@ use super::{MOST_FRAMES, Report, Voice, message};
 use crate::cursor::{self, Cursor};
 
 const PACKAGES: [&str; 2] = ["java.lang.", "io.netty.util.internal."];
-/// What follows `OutOf`. The last is how a crash report on JDK 8 and later words it.
-const CLASS_ENDS: [&str; 3] = ["MemoryError", "DirectMemoryError", "Memory encountered"];
+/// What follows `OutOf`.
+const CLASS_ENDS: [&str; 2] = ["MemoryError", "DirectMemoryError"];
+pub(super) const KEYWORDS: [&str; 2] = ["OutOfMemoryError", "OutOfDirectMemoryError"];
 
 const IN_THREAD: &str = "Exception in thread \"";
 const FROM_HANDLER: &str = " thrown from the UncaughtExceptionHandler in thread \"";
 const CAUSES: [&str; 2] = ["Caused by: ", "Suppressed: "];
-const FAREWELLS: [&str; 3] = ["Terminating due to ", "Aborting due to ", "fatal error: "];
+const FAREWELLS: [&str; 2] = ["Terminating due to ", "Aborting due to "];
 
 /// Words just before the name that turn a report into a denial or a supposition.
 const DOUBTS: [&str; 14] = [
@@ -90,7 +91,9 @@ impl<'a> Naming<'a> {
 pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     let naming = Naming::find(raw)?;
     let message = naming.message();
-    if message::is_from_android(message) || message.starts_with(b"Container killed") {
+    // Amazon ECS gives a kill this name, and old releases of Spark their own memory manager's refusal.
+    let is_borrowed = Cursor::new(message).eat_any(&["Container killed", "Unable to acquire "]);
+    if is_borrowed || message::is_from_android(message) {
         return None;
     }
     if let Some(start) = naming.lead_in() {
@@ -109,7 +112,7 @@ pub(super) fn read(text: &[u8], place: Place) -> Option<Report> {
     let naming = Naming::find(text)?;
     let mut oom = Oom::new(OomKind::Unknown, place);
     message::describe(naming.message(), &mut oom);
-    oom.frames = frames_in_line(naming.after.rest()).map(cursor::name).collect();
+    frames_in_line(naming.after.rest()).for_each(|frame| message::add_frame(frame, &mut oom));
     let (mut before, mut after) = (Cursor::new(naming.before), naming.after);
     let voice = if before.eat(IN_THREAD) {
         oom.thread = before.until("\" ").map(cursor::name);

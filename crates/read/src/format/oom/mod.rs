@@ -1,17 +1,23 @@
-//! Running out of memory: Java exceptions, native crashes, and kills from outside.
+//! Running out of memory: Java exceptions, refusals by the system, and kills from outside.
 //!
 //! One failure is often reported several times over: by the JVM before it dumps the heap, by a
 //! logger, by the stack trace and by the line that says the JVM exits. These become one record.
 
 mod exception;
+mod kill;
 mod message;
-mod outside;
+mod repeats;
+mod unnamed;
 
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{EvidenceKind, Oom, OomKind, Signal, SignalKind};
+use pausetrail_model::{EvidenceKind, Framework, Nanos, Oom, OomKind, Place, Signal, SignalKind};
 
+use self::kill::Kills;
+pub(super) use self::message::{bytes_after, describe};
+pub(crate) use self::repeats::fold_deaths;
+use self::repeats::{NEARBY_LINES, absorb, is_bare, may_be_one};
 use crate::cursor::{self, Cursor};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
@@ -19,9 +25,8 @@ use crate::record::{Record, Sink, Stamp};
 /// Enough to get past the class library to the caller.
 const MOST_FRAMES: usize = 12;
 
-/// Reports further apart than this many lines are of different failures. The kernel prints its
-/// table of tasks between two reports, but those are matched by process id.
-const NEARBY_LINES: u32 = 12;
+/// Handlers that log one error in turn do so within this time.
+const SAME_MOMENT: Nanos = Nanos::from_millis(20);
 
 const DUMP_STARTS: &str = "Dumping heap to ";
 const DUMP_ENDS: &str = "Heap dump file created";
@@ -46,30 +51,44 @@ enum Voice {
 
 #[derive(Default)]
 pub(super) struct OutOfMemory {
-    /// Lines since the last one that belonged to a failure.
-    quiet_lines: u32,
-    /// What the very next line may continue.
-    open: Open,
+    /// The last line that belonged to a failure.
+    last_line: Option<u32>,
+    /// The next line may be a frame, of the last failure or of the one held.
+    stack: Option<Stack>,
     /// A report whose meaning depends on whether a stack follows.
     held: Option<(Report, Stamp)>,
+    /// The time on the logger's latest line near a failure, and that when the failure was logged.
+    logged: Stamp,
+    failure_logged: Stamp,
+    /// A build tool that is reporting its failure, and the line on which it last did.
+    build: Option<(Framework, u32)>,
+    kills: Kills,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Open {
-    #[default]
-    Nothing,
-    Stack {
-        keep_frames: bool,
-    },
-    Banner,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stack {
+    Keep,
+    /// It is the stack of the cause, which is nearer to the failure than the wrapper's.
+    Replace,
+    Skip,
 }
 
 impl Dialect for OutOfMemory {
+    fn keywords() -> Vec<&'static str> {
+        let own = [DUMP_STARTS, DUMP_ENDS].into_iter().chain(exception::KEYWORDS);
+        own.chain(unnamed::keywords()).chain(kill::keywords()).collect()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         exception::locate(raw)
-            .or_else(|| outside::locate(raw))
+            .or_else(|| unnamed::locate(raw))
+            .or_else(|| kill::locate(raw))
             .or_else(|| cursor::find(raw, DUMP_STARTS))
             .or_else(|| cursor::find(raw, DUMP_ENDS))
+    }
+
+    fn is_open(&self) -> bool {
+        self.build.is_some()
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
@@ -81,27 +100,30 @@ impl Dialect for OutOfMemory {
             return Claim::NotMine;
         }
         self.finish(sink);
-        let is_located = Self::locate(text) == Some(0);
-        let claim = if is_located { self.record(text, line, sink) } else { self.comment(text) };
-        if claim == Claim::NotMine {
-            self.quiet_lines = self.quiet_lines.saturating_add(1);
-            self.open = Open::Nothing;
+        self.stack = None;
+        self.follow_context(text, line);
+        let is_of_build = self.build.is_some() && unnamed::is_bare_message(text);
+        if Self::locate(text) != Some(0) && !is_of_build {
+            return if self.kills.note(text) { Claim::Understood } else { Claim::NotMine };
         }
-        claim
+        self.record(text, line, sink);
+        self.last_line = Some(number(line.place));
+        Claim::Understood
     }
 
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
-        let Open::Stack { .. } = self.open else { return None };
+        self.stack?;
         let text = line.text.trim_ascii();
         let behind_prefix = || ["\tat ", "  at "].iter().find_map(|it| cursor::find(text, it));
         let frame = exception::frame(text)
             .or_else(|| exception::frame(text[behind_prefix()?..].trim_ascii_start()))
             .filter(|_| exception::locate(text).is_none());
         if let Some(frame) = frame {
-            self.frame(frame, sink);
+            self.frame(frame, line.place, sink);
         } else if !text.starts_with(b"... ") {
             return None;
         }
+        self.last_line = Some(number(line.place));
         Some(Claim::Understood)
     }
 
@@ -115,109 +137,118 @@ impl Dialect for OutOfMemory {
 }
 
 impl OutOfMemory {
-    fn record(&mut self, text: &[u8], line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
-        if let Some(report) = exception::read(text, line.place) {
-            self.open = Open::Stack { keep_frames: true };
-            let is_mention = report.voice == Voice::Mention;
-            self.report(report, line.shipped, sink);
-            if is_mention {
-                return Claim::Understood;
-            }
-        } else if let Some(oom) = outside::read(text, line.place) {
-            self.open = if oom.kind == OomKind::Killed { Open::Nothing } else { Open::Banner };
-            self.report(Report { oom, voice: Voice::Notice }, line.shipped, sink);
-        } else if let Some(mut figures) = Cursor::after(text, DUMP_ENDS) {
+    /// How many other lines have come since the last one of a failure.
+    fn quiet_lines(&self, place: Place) -> u32 {
+        self.last_line.map_or(u32::MAX, |last| number(place).saturating_sub(last + 1))
+    }
+
+    /// Notes what the lines around a failure say of it: when it was logged, and by which tool.
+    fn follow_context(&mut self, text: &[u8], line: &Line<'_>) {
+        let mut start = Cursor::new(text);
+        start.eat("[");
+        let stamp = start.date_time().unwrap_or(line.shipped);
+        // A logger's time holds for the trace under it, and not for text further on.
+        let is_of_trace = exception::locate(text).is_some();
+        self.logged = if stamp.is_empty() && is_of_trace { self.logged } else { stamp };
+        let here = number(line.place);
+        let is_recent = |&(_, at): &(Framework, u32)| here.saturating_sub(at) <= NEARBY_LINES;
+        self.build =
+            unnamed::build_tool(text).map(|tool| (tool, here)).or(self.build).filter(is_recent);
+    }
+
+    fn record(&mut self, text: &[u8], line: &Line<'_>, sink: &mut dyn Sink) {
+        let place = line.place;
+        if let Some(mut figures) = Cursor::after(text, DUMP_ENDS) {
             let size = figures.skip_past("[").and_then(Cursor::size);
             let took = figures.skip_past(" in ").and_then(Cursor::duration);
             let kind = SignalKind::HeapDumped { size, took };
             // jcmd prints the same line for a dump that someone asked for.
-            if sink.last_oom().is_some() && self.quiet_lines <= NEARBY_LINES * 10 {
-                let signal = Signal { at: None, kind, place: line.place };
+            if sink.last_oom().is_some() && self.quiet_lines(place) <= NEARBY_LINES * 10 {
+                let signal = Signal { at: None, kind, place };
                 sink.push(EvidenceKind::Errors, line.shipped, Record::Signal(signal));
             }
-        } else if !text.starts_with(DUMP_STARTS.as_bytes()) {
-            return Claim::NotMine;
+            if exception::locate(text) != Some(0) {
+                return;
+            }
         }
-        self.quiet_lines = 0;
-        Claim::Understood
-    }
-
-    /// The other lines of a crash banner, or of the JVM's note that it runs a command.
-    fn comment(&mut self, text: &[u8]) -> Claim {
-        if self.open == Open::Nothing || !text.starts_with(b"#") {
-            return Claim::NotMine;
+        let thrown = exception::locate(text).and_then(|_| exception::read(text, place));
+        let killed = || Some(Report { oom: self.kills.read(text, place)?, voice: Voice::Notice });
+        let unnamed =
+            || (!text.starts_with(DUMP_STARTS.as_bytes())).then(|| unnamed::read(text, place));
+        if let Some(mut report) = thrown.or_else(killed).or_else(unnamed) {
+            report.oom.framework = report.oom.framework.or(self.build.map(|(tool, _)| tool));
+            let is_outside = matches!(report.oom.kind, OomKind::Killed | OomKind::NativeCrash);
+            self.stack = (!is_outside).then_some(Stack::Keep);
+            self.report(report, line.shipped, sink);
         }
-        self.open = Open::Banner;
-        Claim::Understood
     }
 
     fn report(&mut self, report: Report, stamp: Stamp, sink: &mut dyn Sink) {
-        let is_near = self.quiet_lines <= NEARBY_LINES;
         let Report { oom, voice } = &report;
-        let earlier = sink.last_oom().filter(|earlier| may_be_one(earlier, oom, is_near));
-        match (earlier, voice) {
-            (_, Voice::Mention) => self.held = Some((report, stamp)),
-            (Some(earlier), Voice::Notice | Voice::Cause)
-                if *voice == Voice::Notice || self.quiet_lines == 0 || is_bare(earlier) =>
-            {
-                if let Open::Stack { keep_frames } = &mut self.open {
-                    *keep_frames = earlier.frames.is_empty();
-                }
-                absorb(earlier, report.oom);
-            }
-            (Some(earlier), Voice::Thrown) if is_bare(earlier) && oom.thread.is_some() => {
-                absorb(earlier, report.oom);
-            }
-            (Some(earlier), Voice::Thrown) if is_bare(earlier) => self.held = Some((report, stamp)),
-            _ => sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom)),
+        let quiet = self.quiet_lines(oom.place);
+        let gap = self.logged.since(self.failure_logged);
+        let is_logged_again = oom.thread.is_none() && gap.is_some_and(|it| it.abs() <= SAME_MOMENT);
+        self.failure_logged = self.logged;
+        let is_its_cause = |earlier: &Oom| {
+            *voice == Voice::Cause && quiet == 0 && earlier.kind == OomKind::Unknown
+        };
+        let earlier = (sink.last_oom())
+            .filter(|it| is_its_cause(it) || may_be_one(it, oom, quiet <= NEARBY_LINES));
+        let Some(earlier) = earlier.filter(|_| *voice != Voice::Mention) else {
+            return match voice {
+                Voice::Mention => self.held = Some((report, stamp)),
+                _ => sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom)),
+            };
+        };
+        let is_repeat = match voice {
+            Voice::Cause => quiet == 0 || is_bare(earlier) || is_logged_again,
+            Voice::Thrown => is_logged_again || (is_bare(earlier) && oom.thread.is_some()),
+            Voice::Notice | Voice::Mention => true,
+        };
+        if is_repeat {
+            self.stack = self.stack.map(|_| match voice {
+                Voice::Cause => Stack::Replace,
+                _ if earlier.frames.is_empty() => Stack::Keep,
+                _ => Stack::Skip,
+            });
+            absorb(earlier, report.oom);
+        } else if is_bare(earlier) {
+            self.held = Some((report, stamp));
+        } else {
+            sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom));
         }
     }
 
-    fn frame(&mut self, frame: &[u8], sink: &mut dyn Sink) {
+    fn frame(&mut self, frame: &[u8], place: Place, sink: &mut dyn Sink) {
         if let Some((Report { oom, .. }, stamp)) = self.held.take() {
-            let is_near = self.quiet_lines <= NEARBY_LINES;
+            let is_near = self.quiet_lines(place) <= NEARBY_LINES;
             match sink.last_oom().filter(|it| is_bare(it) && may_be_one(it, &oom, is_near)) {
                 Some(earlier) => absorb(earlier, oom),
                 None => sink.push(EvidenceKind::Errors, stamp, Record::Oom(oom)),
             }
         }
-        self.quiet_lines = 0;
-        if self.open == (Open::Stack { keep_frames: true })
-            && let Some(oom) = sink.last_oom().filter(|oom| oom.frames.len() < MOST_FRAMES)
-        {
-            oom.frames.push(cursor::name(frame));
+        let Some(oom) = sink.last_oom().filter(|_| self.stack != Some(Stack::Skip)) else { return };
+        if self.stack.replace(Stack::Keep) == Some(Stack::Replace) {
+            oom.frames.clear();
         }
+        message::add_frame(frame, oom);
     }
 }
 
-/// Whether the report came without a thread or a stack, so that a fuller one may follow.
-fn is_bare(oom: &Oom) -> bool {
-    oom.frames.is_empty() && oom.thread.is_none() && !oom.fatal
+/// Adds the failure of a crash report, of which the JVM may have warned just before.
+pub(super) fn add(oom: Oom, stamp: Stamp, sink: &mut dyn Sink) {
+    /// A header's advice on what to do stands between what failed and where.
+    const HEADER_LINES: u32 = 30;
+    let is_same = |earlier: &&mut Oom| {
+        let is_near = number(oom.place).saturating_sub(number(earlier.place)) <= HEADER_LINES;
+        earlier.pid.is_none() && may_be_one(earlier, &oom, is_near)
+    };
+    match sink.last_oom().filter(is_same) {
+        Some(earlier) => absorb(earlier, oom),
+        None => sink.push(EvidenceKind::Errors, stamp, Record::Oom(oom)),
+    }
 }
 
-fn may_be_one(earlier: &Oom, later: &Oom, is_near: bool) -> bool {
-    let is_exception = |oom: &Oom| !matches!(oom.kind, OomKind::Killed | OomKind::NativeCrash);
-    let is_vague = |oom: &Oom| oom.kind == OomKind::Unknown && oom.message.is_none();
-    let kinds_agree = earlier.kind == later.kind
-        || (is_vague(earlier) && is_exception(later))
-        || (is_vague(later) && is_exception(earlier));
-    kinds_agree && earlier.pid.zip(later.pid).map_or(is_near, |(one, other)| one == other)
-}
-
-fn absorb(oom: &mut Oom, more: Oom) {
-    if oom.kind == OomKind::Unknown {
-        oom.kind = more.kind;
-    }
-    // A banner opens with the same sentence every time, and says what failed on its next line.
-    if oom.message.is_none() || more.requested.is_some() {
-        oom.message = more.message.or(oom.message.take());
-    }
-    oom.thread = oom.thread.take().or(more.thread);
-    oom.requested = oom.requested.or(more.requested);
-    oom.limit = oom.limit.or(more.limit);
-    oom.pid = oom.pid.or(more.pid);
-    oom.fatal |= more.fatal;
-    if oom.frames.is_empty() {
-        oom.frames = more.frames;
-    }
+fn number(place: Place) -> u32 {
+    place.line.map_or(0, u32::from)
 }

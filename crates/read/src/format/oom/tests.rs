@@ -1,4 +1,4 @@
-use pausetrail_model::{Bytes, Nanos, Oom, OomKind, SignalKind};
+use pausetrail_model::{Bytes, Framework, Killer, Nanos, Oom, OomKind, Refused, SignalKind};
 
 use crate::testing::{read, run};
 
@@ -29,6 +29,8 @@ fn each_message_has_its_kind() {
         ("UTF16 String size is 9, should be less than 8", OomKind::LibraryArraySize),
         ("Map failed", OomKind::MapFailed),
         ("Unable to allocate 4096 bytes", OomKind::NativeAllocation),
+        ("Out of space in CodeCache for adapters", OomKind::CodeCache),
+        ("No room for segments. Cause: Direct buffer memory.", OomKind::DirectBuffer),
         ("the pool is dry", OomKind::Unknown),
     ] {
         let oom = only(&format!("java.lang.OutOfMemoryError: {message}"));
@@ -100,7 +102,8 @@ fn separate_failures_stay_apart() {
 fn an_error_without_a_message_needs_a_stack() {
     let oom =
         only("java.lang.OutOfMemoryError\n\tat sun.misc.Unsafe.allocateMemory(Native Method)");
-    assert_eq!((oom.kind, oom.message, oom.frames.len()), (OomKind::Unknown, None, 1));
+    assert_eq!((oom.kind, oom.message, oom.frames.len()), (OomKind::NativeAllocation, None, 1));
+    assert_eq!(only("java.lang.OutOfMemoryError\n\tat a.B.c(B.java:1)").kind, OomKind::Unknown);
     assert_eq!(ooms("java.lang.OutOfMemoryError\nis what I fear"), []);
 }
 
@@ -144,6 +147,7 @@ fn a_crash_banner_is_one_fatal_failure() {
     assert_eq!((oom.requested, oom.pid), (Some(Bytes(4096)), Some(3120)));
     let startup = only("Could not reserve enough space for 2097152KB object heap");
     assert_eq!(startup.requested, Some(Bytes::from_gib(2)));
+    assert_eq!(startup.refused, Some(Refused::AddressSpace));
 }
 
 #[test]
@@ -153,7 +157,7 @@ fn the_kernel_names_its_victim_twice() {
 [9.2] Killed process 2301 (java) total-vm:7340120kB, anon-rss:1024kB, file-rss:0kB",
     );
     assert_eq!((oom.kind, oom.pid), (OomKind::Killed, Some(2301)));
-    assert_eq!(oom.limit, Some(Bytes::from_mib(1)));
+    assert_eq!((oom.used, oom.killer), (Some(Bytes::from_mib(1)), Some(Killer::Host)));
 }
 
 #[test]
@@ -201,4 +205,118 @@ fn an_error_is_found_in_markup_and_in_a_field_of_its_own_but_not_in_a_question()
         assert_eq!(only(text).kind, OomKind::Heap, "{text}");
     }
     assert_eq!(ooms("Could this end in java.lang.OutOfMemoryError: Java heap space?"), []);
+}
+
+#[test]
+fn an_error_that_two_handlers_log_at_once_is_one_and_keeps_the_stack_of_its_cause() {
+    let request = |second: u8| {
+        format!(
+            "2026-03-11 09:14:{second}.310 ERROR Export failed
+a.Wrapper: Dispatch failed; nested exception is java.lang.OutOfMemoryError: Java heap space
+\tat web.Servlet.dispatch(Servlet.java:1)
+Caused by: java.lang.OutOfMemoryError: Java heap space
+\tat shop.Export.render(Export.java:118)
+2026-03-11 09:14:{second}.312 ERROR Servlet threw exception
+
+java.lang.OutOfMemoryError: Java heap space
+\tat shop.Export.render(Export.java:118)\n"
+        )
+    };
+    assert_eq!(only(&request(10)).frames, ["shop.Export.render(Export.java:118)".into()]);
+    assert_eq!(ooms(&(request(10) + &request(11))).len(), 2);
+}
+
+#[test]
+fn a_failure_is_known_without_the_name_of_its_class() {
+    use Framework::{Gradle, Maven, SparkBroadcast};
+    for (text, kind, framework) in [
+        (
+            "java.lang.VirtualMachineError: out of space in CodeCache for adapters",
+            OomKind::CodeCache,
+            None,
+        ),
+        (
+            "* What went wrong:\nExecution failed for task ':a'.\n> Java heap space",
+            OomKind::Heap,
+            Some(Gradle),
+        ),
+        ("* What went wrong:\nMetaspace", OomKind::Metaspace, Some(Gradle)),
+        ("[ERROR] GC overhead limit exceeded -> [Help 1]", OomKind::GcOverhead, Some(Maven)),
+        (
+            "SparkException: Not enough memory to build and broadcast the table",
+            OomKind::Heap,
+            Some(SparkBroadcast),
+        ),
+    ] {
+        let oom = only(text);
+        assert_eq!((oom.kind, oom.framework), (kind, framework), "{text}");
+    }
+    assert_eq!(ooms("Memory pools:\nMetaspace\n> Java heap space"), []);
+}
+
+#[test]
+fn a_kill_names_who_did_it_and_at_what_size() {
+    const KILLED: &str = "Killed process 7 (java) total-vm:9kB, anon-rss:2048kB, file-rss:0kB";
+    let mib = |mib| Some(Bytes::from_mib(mib));
+    for (text, killer, used, limit) in [
+        (format!("Out of memory: {KILLED}"), Killer::Host, mib(2), None),
+        (format!("Memory cgroup out of memory: {KILLED}"), Killer::Cgroup, mib(2), None),
+        (
+            format!(
+                "Task in /docker/1 killed as a result of limit of /docker/1
+memory: usage 3072kB, limit 3072kB, failcnt 4
+Memory cgroup out of memory: Kill process 9 (java) score 1931 or sacrifice child\n{KILLED}"
+            ),
+            Killer::Docker,
+            mib(2),
+            mib(3),
+        ),
+        (
+            format!("oom-kill:constraint=CONSTRAINT_MEMCG,oom_memcg=/kubepods/a,task=java,pid=7,uid=0\nMemory cgroup out of memory: {KILLED}"),
+            Killer::Kubernetes,
+            mib(2),
+            None,
+        ),
+        (
+            format!("oom-kill:constraint=CONSTRAINT_NONE,global_oom,task_memcg=/kubepods/a,task=java,pid=7\nOut of memory: {KILLED}"),
+            Killer::Host,
+            mib(2),
+            None,
+        ),
+        (
+            "The node was low on resource: memory. Threshold quantity: 1Mi, available: 9Ki. Container \
+             proxy was using 9Ki, request is 0, has larger consumption of memory. Container app was \
+             using 4096Ki, request is 1Mi, has larger consumption of memory."
+                .into(),
+            Killer::Eviction,
+            mib(4),
+            mib(1),
+        ),
+        (
+            "Container [pid=9,containerID=c_1] is running beyond virtual memory limits. Current usage: \
+             236 MB of 1 GB physical memory used; 2.5 GB of 2.1 GB virtual memory used."
+                .into(),
+            Killer::YarnVirtual,
+            mib(236),
+            mib(1024),
+        ),
+        (
+            "Container killed by YARN for exceeding memory limits. 5.5 GB of 5 GB physical memory used.".into(),
+            Killer::Yarn,
+            mib(5632),
+            mib(5120),
+        ),
+        ("[APP/PROC/WEB/0] OUT Exit status 137 (out of memory)".into(), Killer::CloudFoundry, None, None),
+    ] {
+        let oom = only(&text);
+        assert_eq!((oom.killer, oom.used, oom.limit), (Some(killer), used, limit), "{text}");
+    }
+}
+
+#[test]
+fn spark_repeats_each_lost_executor() {
+    let lost = |id| {
+        format!("Lost executor {id} on w: Container killed by YARN for exceeding memory limits.\n")
+    };
+    assert_eq!(ooms(&[6, 6, 7, 7, 7].map(lost).concat()).len(), 2);
 }

@@ -1,6 +1,6 @@
 //! The output of `kubectl describe pod`, whole or in part.
 
-use pausetrail_model::{Bytes, Container, EvidenceKind, Oom, Place};
+use pausetrail_model::{Bytes, Container, EvidenceKind, Killer, Oom, Place};
 
 use crate::cursor::{self, Cursor};
 use crate::dialect::Line;
@@ -69,7 +69,7 @@ impl Pod {
         self.next_container();
         let Some(Described { container, killed, finished, .. }) = self.best else { return };
         if let Some(place) = killed {
-            let oom = Oom::killed("OOMKilled".into(), place);
+            let oom = Oom::killed("OOMKilled".into(), Some(Killer::Kubernetes), place);
             sink.push(EvidenceKind::Errors, finished, Record::Oom(oom));
         }
         sink.jvm(EvidenceKind::Settings).container = Some(container);

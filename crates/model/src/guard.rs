@@ -1,0 +1,36 @@
+//! An application's own check of its memory, which refuses work before the JVM would fail.
+
+use crate::Bytes;
+use crate::labelled::labelled;
+
+labelled! {
+    pub enum Guard {
+        /// The breaker of Elasticsearch and OpenSearch that watches the whole heap.
+        ParentBreaker = "parent-breaker",
+        FieldDataBreaker = "fielddata-breaker",
+        /// Any other breaker: each counts what requests have reserved.
+        RequestBreaker = "request-breaker",
+        GradleHeap = "gradle-heap",
+        GradleMetaspace = "gradle-metaspace",
+        /// Spark's share of the heap for sorting, joining and aggregating.
+        SparkExecution = "spark-execution",
+    }
+}
+
+/// One time that a guard acted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GuardTrip {
+    pub guard: Guard,
+    pub used: Option<Bytes>,
+    pub limit: Option<Bytes>,
+    pub requested: Option<Bytes>,
+    pub field_data: Option<Bytes>,
+    /// The guard stopped the JVM.
+    pub fatal: bool,
+}
+
+impl GuardTrip {
+    pub fn new(guard: Guard) -> Self {
+        Self { guard, used: None, limit: None, requested: None, field_data: None, fatal: false }
+    }
+}
