@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use pausetrail_model::{
-    Collector, Cycle, Evidence, Moment, Nanos, Oom, Pause, Place, Run, Safepoint, Signal, Span,
-    Stall, TlabTotals,
+    Axis, Collector, Cycle, Evidence, Moment, Nanos, Oom, Pause, Place, Run, Safepoint, Signal,
+    Span, Stall, TlabTotals,
 };
 use pausetrail_report::{CauseClass, Location, OperationClass};
 
 use crate::chains::{self, Climb};
-use crate::metrics::{self, Flow, LivePoint};
+use crate::metrics::{self, Flow, HeapTrend, LivePoint, MetaspaceTrend};
+use crate::thresholds::STARTUP;
 use crate::vocabulary::{operation_class, pause_class};
 
 /// Between gaps, fewer pauses than this are what a filter left over, and no basis for a rate.
@@ -33,6 +34,8 @@ pub(crate) struct Scope<'a> {
     live_set: OnceCell<Vec<LivePoint>>,
     allocation: OnceCell<Vec<Flow>>,
     promotion: OnceCell<Vec<Flow>>,
+    heap_trend: OnceCell<HeapTrend>,
+    metaspace_trend: OnceCell<MetaspaceTrend>,
 }
 
 impl<'a> Scope<'a> {
@@ -58,6 +61,8 @@ impl<'a> Scope<'a> {
             live_set: OnceCell::new(),
             allocation: OnceCell::new(),
             promotion: OnceCell::new(),
+            heap_trend: OnceCell::new(),
+            metaspace_trend: OnceCell::new(),
         }
     }
 
@@ -89,6 +94,28 @@ impl<'a> Scope<'a> {
 
     pub fn promotion(&self) -> &[Flow] {
         self.promotion.get_or_init(|| metrics::promotion(self))
+    }
+
+    pub fn heap_trend(&self) -> &HeapTrend {
+        self.heap_trend.get_or_init(|| HeapTrend::of(self, self.live_set(), self.allocation()))
+    }
+
+    pub fn metaspace_trend(&self) -> &MetaspaceTrend {
+        self.metaspace_trend.get_or_init(|| MetaspaceTrend::of(self))
+    }
+
+    /// How long the JVM is known to have been running by then.
+    pub fn age_at(&self, at: Moment) -> Nanos {
+        match self.run.clock.axis {
+            Axis::Order => Nanos::ZERO,
+            Axis::Uptime => at - Moment::default(),
+            Axis::Elapsed => at - self.run.span.map_or(at, |span| span.from),
+        }
+    }
+
+    /// Whether `at` is known to be in the JVM's first minutes, or cannot be told from them.
+    pub fn may_be_starting(&self, at: Moment) -> bool {
+        self.age_at(at) < STARTUP
     }
 
     /// Whether collections are missing from the input somewhere inside `span`.

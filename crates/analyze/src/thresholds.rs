@@ -62,6 +62,12 @@ pub(crate) const CONSTANT_MARKING_CYCLES: u64 = 20;
 /// A phase with less of a pause than this does not explain it.
 pub(crate) const MAIN_PHASE: Share = Share(0.25);
 
+/// One slow thread gets through a GiB of live data, and a GiB of heap, in a third of these times.
+pub(crate) const SLOWEST_LIVE_GIB: Nanos = Nanos::from_secs(30);
+pub(crate) const SLOWEST_HEAP_GIB: Nanos = Nanos::from_secs(2);
+/// Roots, classes and tables take no longer than this, however little is live.
+pub(crate) const SLOWEST_PAUSE_BASE: Nanos = Nanos::from_secs(3);
+
 // A full heap.
 
 /// A Full GC that frees less of what was in use has bought no time.
@@ -76,6 +82,12 @@ pub(crate) const FULL_SPACE: Share = Share(0.97);
 pub(crate) const PAUSES_BETWEEN_FULLS: usize = 6;
 /// Committed capacity this close to the maximum is the maximum, less the survivor spaces.
 pub(crate) const GROWN_HEAP: Share = Share(0.7);
+/// Parallel moves its capacity by a few percent all the time. This factor is growth.
+pub(crate) const HEAP_ENLARGED: f64 = 1.1;
+/// With less of the old generation free than this, a failed promotion needs no other reason.
+pub(crate) const FRAGMENTED_FREE: Share = Share(0.1);
+/// Survivors may come in a burst, but hardly of this many times the largest one known.
+pub(crate) const FRAGMENTED_PROMOTIONS: f64 = 2.0;
 /// An old generation this full in jstat alarms people, though it may hold only garbage.
 pub(crate) const HIGH_OLD: Share = Share(0.9);
 
@@ -83,24 +95,45 @@ pub(crate) const HIGH_OLD: Share = Share(0.9);
 
 /// Two points always make a line.
 pub(crate) const LEAK_POINTS: usize = 3;
-/// The floor is compared over this many stretches, and must rise into each.
+/// This many old collections make a trend, however small a part of the log they cover.
+pub(crate) const MANY_LEAK_POINTS: usize = 8;
+/// Collections of any kind that it takes to see a shape.
+pub(crate) const LEAK_READINGS: usize = 5;
+/// The floor is compared over this many stretches, and must rise in each.
 pub(crate) const LEAK_STRETCHES: usize = 4;
 /// A smaller rise, as a share of the heap, is within the swing of load and floating garbage.
 pub(crate) const LEAK_RISE: Share = Share(0.1);
+/// A rise of this share of the heap alarms whoever sees its chart, garbage or not.
+pub(crate) const UNCONFIRMED_RISE: Share = Share(0.25);
 /// Watched for this long, a floor is past any warm-up.
 pub(crate) const SLOW_LEAK_TIME: Nanos = minutes(12 * 60);
-/// Enough of a rise where the live set has grown by half in that time, or has filled the heap.
+/// Enough of a rise near a full heap, or where the live set grew by this factor in that time.
 pub(crate) const SLOW_LEAK_RISE: Share = Share(0.03);
+pub(crate) const SLOW_LEAK_FACTOR: f64 = 1.5;
 /// A stretch that grows at less than this share of the overall rate is levelling off.
 pub(crate) const LEAK_STEADINESS: Share = Share(0.35);
+/// The same, near a full heap.
+pub(crate) const FULL_LEAK_STEADINESS: Share = Share(0.2);
+/// Growth at less than this share of an earlier or a later rate is none.
+pub(crate) const LEVEL_PACE: Share = Share(0.15);
+/// A second half that grows at less than this share of the overall rate is visibly slower.
+pub(crate) const SLOWING_LEAK: Share = Share(0.75);
 /// A rise seen at only a few collections must last this share of the log, or it is one job's.
 pub(crate) const LEAK_PERSISTENCE: Share = Share(0.3);
+/// A JVM that had run this many times as long as a rise took was not leaking all along.
+pub(crate) const SUDDEN_RISE: f64 = 20.0;
+/// A log this long shows a trend without its first minutes.
+pub(crate) const LONG_LOG: Nanos = minutes(30);
 /// A full heap this close leaves no time for a fix, once half of the heap is gone.
 pub(crate) const LEAK_URGENT: Nanos = minutes(60);
 /// A full heap this close cannot be waited out as warm-up.
 pub(crate) const LEAK_IMMINENT: Nanos = minutes(1);
 /// From here on, the size of the heap is part of the problem.
 pub(crate) const HALF_FULL: Share = Share(0.5);
+/// Most applications' classes fit in this.
+pub(crate) const SMALL_METASPACE: Bytes = Bytes::from_mib(256);
+/// Metaspace that is this close to its limit and still growing cannot be waited out as startup.
+pub(crate) const NEAR_METASPACE_LIMIT: Share = Share(0.75);
 
 // Causes that are harmless now and then.
 
@@ -124,6 +157,8 @@ pub(crate) const EMPTY_OLD: Share = Share(0.1);
 pub(crate) const RMI_INTERVAL: Nanos = minutes(60);
 /// How far a timer's spacing may stray, given the collection itself and a busy host.
 pub(crate) const TIMER_TOLERANCE: Share = Share(0.05);
+/// A timer wakes this close to its time, as a heap that fills does only by chance.
+pub(crate) const TIMER_PRECISION: Nanos = Nanos::from_secs(1);
 /// A timer keeps to its interval this often. Other calls may fall between its own.
 pub(crate) const TIMER_REGULARITY: Share = Share(0.75);
 /// Requests this close together come from work, not from a housekeeping timer.
@@ -150,6 +185,8 @@ pub(crate) const MOST: Share = Share(0.5);
 pub(crate) const CPU_RESOLUTION: Nanos = Nanos::from_millis(20);
 /// Even one GC thread keeps a CPU busy, so at half of one the JVM was kept waiting.
 pub(crate) const STARVED_CPU: Share = Share(0.5);
+/// With less of one CPU than this for many seconds, the JVM was waiting for a disk.
+pub(crate) const PAGING_CPU: Share = Share(0.1);
 /// Kernel time below this is the ordinary cost of growing the heap.
 pub(crate) const KERNEL_TIME: Nanos = Nanos::from_millis(100);
 /// Any host has hiccups. Less time than this lost to them in all is not worth a word.

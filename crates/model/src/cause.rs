@@ -108,7 +108,11 @@ impl Cause {
         ];
         let text = String::from_utf8_lossy(text);
         if let Some((_, request)) = text.split_once("GC request (") {
-            return Self::from_name(request.strip_suffix(')').unwrap_or(request));
+            // JDK 25 has no name for the failure of a humongous allocation.
+            return match request.strip_suffix(')').unwrap_or(request) {
+                "unknown GCCause" | "Humongous Allocation Failure" => Self::AllocationFailure,
+                name => Self::from_name(name),
+            };
         }
         let known = OPENINGS.into_iter().find(|(opening, _)| text.starts_with(opening));
         known.map_or(Self::ConcurrentGc, |(_, cause)| cause)

@@ -92,6 +92,12 @@ finding_ids! {
     46 DroppedLines "dropped-lines"
     47 CounterproductiveFlags "counterproductive-flags"
     48 ThreadStartFailure "thread-start-failure"
+
+    55 LiveSetLevelled "live-set-levelled"
+    56 OldGenerationFragmented "old-generation-fragmented"
+    57 LargeAllocations "large-allocations"
+    58 HeapResizing "heap-resizing"
+    59 HostMemoryShort "host-memory-short"
     50 MissingEvidence "missing-evidence"
     51 UnfinishedStop "unfinished-stop"
     52 PauseOverrun "pause-overrun"

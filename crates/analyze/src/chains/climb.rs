@@ -1,15 +1,7 @@
 //! One climb of a ladder, and how to tell where it ended.
 
-use pausetrail_model::{
-    Bytes, Cause, Cycle, Nanos, Occupancy, OomKind, Pause, Place, Share, Span, Stall,
-};
+use pausetrail_model::{Cause, Cycle, Nanos, Occupancy, OomKind, Pause, Place, Span, Stall};
 use pausetrail_report::{ChainEnd, RungStep, SoftReferences, Trigger};
-
-use crate::thresholds::{FULL_HEAP, GROWN_HEAP};
-
-/// A collection that frees less of the heap than this buys almost no time.
-const NEXT_TO_NOTHING: Share = Share(0.1);
-const FULL_OLD_GENERATION: Share = Share(0.95);
 
 #[derive(Debug)]
 pub(crate) struct Climb<'a> {
@@ -100,35 +92,5 @@ impl<'a> Reached<'a> {
     pub(super) fn then(self, next: Self) -> Self {
         let (repeats, lost) = (self.repeats + next.repeats, self.lost + next.lost);
         Self { repeats, lost, span: self.span.union(next.span), ..next }
-    }
-}
-
-pub(crate) fn freed_next_to_nothing(heap: Occupancy) -> bool {
-    let whole = heap.capacity().unwrap_or(heap.before());
-    heap.freed().share_of(whole).is_some_and(|freed| freed < NEXT_TO_NOTHING)
-}
-
-/// The largest that the heap is known to get.
-#[derive(Clone, Copy)]
-pub(crate) struct HeapLimit(pub Option<Bytes>);
-
-impl HeapLimit {
-    /// The most that the heap can hold, given its committed `capacity` at some moment.
-    pub fn ceiling(self, capacity: Option<Bytes>) -> Option<Bytes> {
-        let grown = |capacity: &Bytes| self.0.is_none_or(|it| *capacity >= it.scaled(GROWN_HEAP.0));
-        capacity.filter(grown).or(self.0)
-    }
-
-    pub fn is_full_after(self, heap: Occupancy) -> Option<bool> {
-        Some(heap.after().share_of(self.ceiling(heap.capacity())?)? >= FULL_HEAP)
-    }
-
-    /// Whether a collection gained nothing on a full heap, or left a full old generation.
-    pub(super) fn stays_full(self, heap: Option<Occupancy>, old: Option<Occupancy>) -> bool {
-        let Some(heap) = heap else { return false };
-        let cannot_grow = self.ceiling(heap.capacity()) == heap.capacity();
-        let old = old.and_then(Occupancy::fullness_after);
-        (cannot_grow && old >= Some(FULL_OLD_GENERATION))
-            || (freed_next_to_nothing(heap) && self.is_full_after(heap) != Some(false))
     }
 }

@@ -5,8 +5,8 @@ use pausetrail_model::{
 };
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
-use super::climb::{Climb, HeapLimit, Reached};
-use crate::metrics::memory_stalls;
+use super::climb::{Climb, Reached};
+use crate::metrics::{HeapLimit, memory_stalls};
 use crate::scope::{Scope, touching};
 use crate::sections::causes::cycles_with_causes;
 use crate::vocabulary::{cause_class, is_metaspace};

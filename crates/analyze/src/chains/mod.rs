@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use pausetrail_model::StableSort;
 use pausetrail_report::{Chain, Rung, Trigger};
 
-pub(crate) use self::climb::{Climb, HeapLimit, Reached};
+pub(crate) use self::climb::{Climb, Reached};
 pub(crate) use self::stop_the_world::{is_ergonomic_full, overtaken_cycle};
 pub(crate) use self::words::narrate;
 use crate::scope::Scope;

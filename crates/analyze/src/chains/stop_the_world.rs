@@ -6,7 +6,8 @@ use pausetrail_model::{
 };
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
-use super::climb::{Climb, HeapLimit, Reached, freed_next_to_nothing};
+use super::climb::{Climb, Reached};
+use crate::metrics::{HeapLimit, allocated_in_old, freed_next_to_nothing};
 use crate::scope::{Scope, touching};
 use crate::vocabulary::{is_metaspace, pause_class};
 
@@ -39,7 +40,7 @@ pub(crate) fn is_ergonomic_full(scope: &Scope, pause: &Pause) -> bool {
     let renamed =
         scope.collector() == Some(Collector::Parallel) && scope.run.jvm.jdk.surely_at_least(24);
     let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };
-    pause.is_full() && pause.cause == Some(cause)
+    pause.is_full() && pause.cause == Some(cause) && allocated_in_old(scope, pause).is_none()
 }
 
 /// The concurrent cycle that a pause cut short.

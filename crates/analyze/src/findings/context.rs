@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::ops::Deref;
 
 use pausetrail_model::{
-    Axis, Bytes, Cause, Collector, Evidence, EvidenceKind, Jvm, Moment, Nanos, Oom, OomKind, Pause,
+    Bytes, Cause, Collector, Evidence, EvidenceKind, Jvm, Moment, Nanos, Oom, OomKind, Pause,
     Place, Safepoint, Share, SignalKind, Span,
 };
 use pausetrail_report::{
@@ -15,9 +15,9 @@ use pausetrail_report::{
 use super::finding_kind;
 use super::impact::{Occurrence, warning_if};
 use super::rule::{Detection, Extent};
-use crate::chains::{Climb, HeapLimit};
+use crate::chains::Climb;
 use crate::evidence;
-use crate::metrics::{Basis, LivePoint};
+use crate::metrics::{Basis, HeapLimit, LivePoint, enlarged_heap};
 use crate::scope::{Scope, location};
 use crate::thresholds::*;
 use crate::vocabulary::operation_class;
@@ -162,14 +162,9 @@ impl<'s, 'a> Context<'s, 'a> {
         self.ooms.iter().any(|oom| kinds.contains(&oom.kind))
     }
 
-    /// Whether `at` is known to be in the JVM's first minutes, or cannot be told from them.
-    pub fn may_be_starting(&self, at: Moment) -> bool {
-        let started = match self.run.clock.axis {
-            Axis::Order => return true,
-            Axis::Uptime => Moment::default(),
-            Axis::Elapsed => self.run.span.map_or(at, |span| span.from),
-        };
-        at - started < STARTUP
+    /// Whether this is a Full GC that only a heap still short of its size made necessary.
+    pub fn enlarged_heap(&self, pause: &Pause) -> bool {
+        self.report.metrics.peak_capacity.is_some_and(|peak| enlarged_heap(self, pause, peak))
     }
 
     pub fn climbs_from(&self, trigger: Trigger) -> impl Iterator<Item = &Climb<'a>> {
@@ -191,7 +186,7 @@ impl<'s, 'a> Context<'s, 'a> {
     }
 
     pub fn fullness(&self, point: &LivePoint) -> Option<Share> {
-        point.size.share_of(self.ceiling(point.capacity)?)
+        self.limit().fullness(point)
     }
 
     /// The live set where it is known well enough to be set against the size of the heap.

@@ -83,3 +83,18 @@ pub(super) fn heaviest<K: Ord>(weights: impl Iterator<Item = (K, i64)>) -> Optio
     }
     sums.into_iter().max_by_key(|&(_, sum)| sum)
 }
+
+/// `None` where the log shows neither ages nor the survivor space.
+pub(super) fn survivors_overflowed(pause: &Pause) -> Option<bool> {
+    let by_age = pause
+        .tenuring()
+        .map(|table| table.threshold < table.max_threshold && table.threshold <= LOW_TENURING_AGE);
+    let fullness = pause.detail.as_ref()?.survivor.and_then(|space| space.fullness_after());
+    by_age.max(fullness.map(|fullness| fullness >= FULL_SURVIVOR))
+}
+
+/// What the old generation had free when the pause began.
+pub(super) fn free_old(pause: &Pause) -> Option<Bytes> {
+    let old = pause.old()?;
+    Some(old.capacity()? - old.before())
+}

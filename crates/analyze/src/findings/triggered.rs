@@ -9,7 +9,7 @@ use super::pauses::is_collection;
 type ByCause<'a> = &'a dyn Fn(&Cause) -> bool;
 
 pub(super) struct Triggered {
-    /// One for each time that the trigger fired, with all the stopped time that it caused.
+    /// One for each time that the trigger fired, as long as its longest pause and costing them all.
     pub occurrences: Vec<Occurrence>,
     pub full_gcs: u64,
     /// The collections that it started, which can be two for one occurrence, and all that were needed.
@@ -51,12 +51,9 @@ impl Triggered {
         self.collections += 1;
         self.full_gcs += u64::from(pause.is_full());
         let young = self.occurrences.pop_if(|_| continues);
-        let lost = pause.duration + young.map(|young| young.cost).unwrap_or_default();
-        self.occurrences.push(Occurrence::lasting(
-            young.map_or(pause.start, |it| it.span.from),
-            lost,
-            pause.place,
-        ));
+        let cost = pause.duration + young.map(|young| young.cost).unwrap_or_default();
+        let longest = young.filter(|young| young.span.length() > pause.duration);
+        self.occurrences.push(Occurrence { cost, ..longest.unwrap_or(pause.into()) });
     }
 
     /// A cycle costs only its pauses.
@@ -64,8 +61,10 @@ impl Triggered {
         for cycle in cycles {
             let pauses = context.pauses_in(cycle.span()).iter();
             let own = pauses.filter(|pause| !is_collection(pause) && pause.gc_id == cycle.gc_id);
-            let lost = own.map(|pause| pause.duration).sum();
-            self.occurrences.push(Occurrence::lasting(cycle.start, lost, cycle.place));
+            let lengths = own.map(|pause| pause.duration);
+            let longest = lengths.clone().max().unwrap_or_default();
+            let first = Occurrence::lasting(cycle.start, longest, cycle.place);
+            self.occurrences.push(Occurrence { cost: lengths.sum(), ..first });
             self.collections += 1;
             self.all += 1;
         }

@@ -84,7 +84,7 @@ impl<'a> Words<'a> {
         let longest = self.extent.longest.filter(|longest| !clause.contains(&longest.to_string()));
         let cost = match (self.extent.count, self.extent.lost, longest) {
             (2.., Some(lost), Some(longest)) => {
-                format!(" That cost {lost} in all, and {longest} at worst.")
+                format!(" That cost {lost} in all, and up to {longest} each.")
             }
             (2.., Some(lost), None) => format!(" That cost {lost} in all."),
             (_, Some(lost), Some(_)) => format!(" That cost {lost}."),

@@ -5,7 +5,9 @@ use pausetrail_model::{
     PauseKind, Place, StableSort,
 };
 
+use super::HeapLimit;
 use crate::scope::Scope;
+use crate::thresholds::FULL_HEAP;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LivePoint {
@@ -13,6 +15,8 @@ pub(crate) struct LivePoint {
     pub size: Bytes,
     /// The committed heap at the time.
     pub capacity: Option<Bytes>,
+    /// The old generation, where it has a fixed boundary and the log gives it.
+    pub old: Option<Occupancy>,
     pub basis: Basis,
     pub place: Place,
 }
@@ -40,16 +44,40 @@ pub(crate) fn live_set(scope: &Scope) -> Vec<LivePoint> {
     match scope.collector() {
         Some(Collector::G1) => points.extend(floors_after_marking(scope.pauses)),
         Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(scope, cycle))),
+        Some(Collector::Shenandoah) if scope.run.jvm.generational => {
+            points.extend(floors_after_old_marking(scope.cycles))
+        }
         _ => points.extend(completed.filter_map(marked)),
     }
     points.stable_sort_by_key(|point| (point.at, point.place));
+    // Sizes are rounded down to whole MiB, so zero is no measurement.
+    points.retain(|point| point.size > Bytes::ZERO);
+    points.truncate(points.len() - unwinding(scope, &points));
     points
+}
+
+/// How many points at the very end show only what was left once the application had failed or quit.
+fn unwinding(scope: &Scope, points: &[LivePoint]) -> usize {
+    /// The JVM collects a few more times on its way out.
+    const LAST_PAUSES: usize = 5;
+    let pauses = &scope.run.pauses;
+    let Some(ending) = pauses.len().checked_sub(LAST_PAUSES).map(|at| pauses[at].start) else {
+        return 0;
+    };
+    let limit = HeapLimit::of(scope);
+    let Some(full) = points.iter().rposition(|it| limit.fullness(it) >= Some(FULL_HEAP)) else {
+        return 0;
+    };
+    let is_emptied = |it: &LivePoint| it.at >= ending && it.size < points[full].size.scaled(0.25);
+    let after = &points[full + 1..];
+    if after.iter().all(is_emptied) { after.len() } else { 0 }
 }
 
 fn after(pause: &Pause, basis: Basis) -> Option<LivePoint> {
     let heap = pause.heap?;
     let (size, capacity) = (heap.after(), heap.capacity());
-    Some(LivePoint { at: pause.start, size, capacity, basis, place: pause.place })
+    let old = pause.old().filter(|old| old.capacity().is_some());
+    Some(LivePoint { at: pause.start, size, capacity, old, basis, place: pause.place })
 }
 
 /// G1 reclaims what marking found in the mixed pauses that follow, so each Cleanup gives one point:
@@ -63,11 +91,30 @@ fn floors_after_marking(pauses: &[Pause]) -> impl Iterator<Item = LivePoint> {
             since.iter().filter(|pause| matches!(pause.kind, PauseKind::Young | PauseKind::Mixed));
         let last = since.last()?;
         // One young pause comes between Cleanup and the mixed ones. A second shows that none will.
-        let finished = collections.clone().any(|pause| pause.kind == PauseKind::Mixed)
+        // A log that ends among the mixed ones ends with garbage still to come out.
+        let finished = (last.kind != PauseKind::Mixed
+            && collections.clone().any(|pause| pause.kind == PauseKind::Mixed))
             || last.marks.contains(Marks::STARTS_MARKING)
-            || (!last.is_full() && collections.clone().count() >= 2);
+            || (last.kind == PauseKind::Young && collections.clone().count() >= 2);
         let floors = collections.filter_map(|pause| after(pause, Basis::Floor));
         floors.min_by_key(|point| point.size).filter(|_| finished)
+    })
+}
+
+/// Generational Shenandoah does the same as G1, in the young cycles that follow an old marking.
+fn floors_after_old_marking(cycles: &[Cycle]) -> impl Iterator<Item = LivePoint> {
+    let rounds = cycles.chunk_by(|_, next| next.scope == CycleScope::Young);
+    rounds.filter(|round| round.len() > 1).filter_map(|round| {
+        let is_completed = |cycle: &&Cycle| cycle.outcome == CycleOutcome::Completed;
+        let old = round.first().filter(is_completed).filter(|it| it.scope == CycleScope::Whole)?;
+        let lowest =
+            round.iter().filter(is_completed).filter_map(marked).min_by_key(|it| it.size)?;
+        let basis = if marked(old).is_some_and(|it| it.basis == Basis::Warmup) {
+            Basis::Warmup
+        } else {
+            Basis::Floor
+        };
+        Some(LivePoint { basis, ..lowest })
     })
 }
 
@@ -84,6 +131,7 @@ fn swept(scope: &Scope, cycle: &Cycle) -> Option<LivePoint> {
         at: end,
         size: old.after(),
         capacity,
+        old: Some(old),
         basis: Basis::Floor,
         place: cycle.place,
     })
@@ -99,6 +147,7 @@ fn marked(cycle: &Cycle) -> Option<LivePoint> {
         at: cycle.span().to,
         size: cycle.live.or(cycle.heap.map(Occupancy::after))?,
         capacity: cycle.heap.and_then(Occupancy::capacity),
+        old: None,
         basis,
         place: cycle.place,
     })

@@ -3,9 +3,12 @@
 mod counters;
 mod distribution;
 mod flow;
+mod full_gcs;
+mod limit;
 mod live_set;
 mod overhead;
 pub(crate) mod stops;
+mod trend;
 
 use std::cmp::Reverse;
 
@@ -17,8 +20,11 @@ use pausetrail_report::{CycleCounts, KindDistribution, Metrics, PhaseTotal, Size
 pub(crate) use self::counters::implied_counters;
 pub(crate) use self::distribution::{distribution, median};
 pub(crate) use self::flow::{Flow, allocation, promoted, promotion, rate};
+pub(crate) use self::full_gcs::{allocated_in_old, enlarged_heap, timer_interval};
+pub(crate) use self::limit::{HeapLimit, freed_next_to_nothing};
 pub(crate) use self::live_set::{Basis, LivePoint, live_set};
 pub(crate) use self::overhead::{paused_share, worst_window};
+pub(crate) use self::trend::{HeapTrend, MetaspaceTrend, Trend};
 use crate::scope::Scope;
 
 const PHASES_LISTED: usize = 12;
@@ -54,8 +60,6 @@ pub(crate) fn measure(scope: &Scope) -> Metrics {
         let pauses = distribution(pauses.map(|pause| pause.duration).collect())?;
         Some(KindDistribution { kind, pauses })
     };
-    let heaps = scope.pauses.iter().map(|pause| pause.heap);
-    let heaps = heaps.chain(scope.cycles.iter().map(|cycle| cycle.heap));
     Metrics {
         observed: scope.observed(),
         pauses: distribution(scope.pauses.iter().map(|pause| pause.duration).collect()),
@@ -67,7 +71,7 @@ pub(crate) fn measure(scope: &Scope) -> Metrics {
         promotion_rate: rate(scope.promotion()),
         live_set: size_range(scope.live_set().iter().map(|point| (point.at, point.size))),
         metaspace: size_range(metaspace(scope)),
-        peak_capacity: heaps.filter_map(|heap| heap?.capacity()).max(),
+        peak_capacity: limit::peak_capacity(scope),
         phases: phases(scope.pauses),
         cycles: cycle_counts(scope),
         stalls: distribution(memory_stalls(scope).map(|stall| stall.duration).collect()),

@@ -3,6 +3,7 @@
 use pausetrail_analyze::finding_kinds;
 use pausetrail_report::Severity::{self, Critical, Note, Warning};
 
+use crate::explanations::{failed_promotion, old_allocations, resized};
 use crate::log::*;
 
 const NO_THREAD: &str = "[5.100s][warning][os,thread] Failed to start thread \"Unknown thread\" - \
@@ -215,12 +216,19 @@ examples! {
         pod(1);
     oom_unknown: Critical, "unknown kind", error("tile cache is full"), error("Java heap space");
 
-    live_set_growth: Warning, "fills in another",
+    live_set_growth: Warning, "fills the heap in",
         Log::of("Serial").floors(&[100, 150, 200, 250, 300, 350]),
         Log::of("Serial").floors(&[100, 200, 300, 350, 352, 351, 353, 352]);
     heap_exhaustion: Critical, "2 Full GCs left the heap 99% full", two_fulls(1010), two_fulls(500);
     tight_heap: Warning, "held 902 MiB",
         Log::of("Serial").floors(&[900, 905, 902]), Log::of("Serial").floors(&[900, 905, 600]);
+    live_set_levelled: Note, "rose from 100 to 500 MiB",
+        Log::of("Serial").floors(&[100, 200, 300, 400, 500, 500, 500, 500]),
+        Log::of("Serial").floors(&[100, 200, 300, 400, 500, 600, 700, 800]);
+    old_generation_fragmented: Warning, "400 MiB of 1000 MiB free", failed_promotion(600), failed_promotion(990);
+    large_allocations: Warning, "About 590 MiB", old_allocations(590), old_allocations(0);
+    heap_resizing: Note, "5 Full GCs", resized(1.5), resized(1.0);
+    host_memory_short: Warning, "on a host with 900 MiB", machine("G1", 4, "900M", "1G"), machine("G1", 4, "2G", "1G");
     old_generation_high: Note, "stood at 95%", jstat(95.0, 0), jstat(60.0, 0);
     humongous_pressure: Warning, "started 10 collections",
         Log::g1().times(10, |log, _| log.routine(1, 1.0).wait(1.0).pause(HUMONGOUS, (500, 100), 5.0)),

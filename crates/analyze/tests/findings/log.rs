@@ -104,8 +104,12 @@ impl Log {
 
     /// A Full GC after a few minutes of routine work, for each live set in MiB.
     pub fn floors(self, floors: &[u32]) -> Self {
-        floors.iter().fold(self, |log, &floor| {
-            log.routine(8, 75.0).wait(75.0).pause("Full (Allocation Failure)", (1000, floor), 100.0)
+        let what = self.routine;
+        let earlier = floors.iter().take(1).chain(floors);
+        floors.iter().zip(earlier).fold(self, |log, (&floor, &earlier)| {
+            let left = |step| earlier + floor.saturating_sub(earlier) * (step + 1) / 9 + 20;
+            let young = |log: Self, step| log.wait(75.0).pause(what, (1024, left(step)), 10.0);
+            log.times(8, young).wait(75.0).pause("Full (Allocation Failure)", (1000, floor), 100.0)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Text in, findings out.
 
 mod examples;
+mod explanations;
 mod leaks;
 mod log;
 mod misreadings;

@@ -12,6 +12,9 @@ use crate::evidence::stacks::{JUST_BEFORE, SLOW_WAIT};
 
 /// With fewer samples than this, shares are little better than guesses.
 const FEW_SAMPLES: u64 = 100;
+/// A thread's first sample stands for all that it allocated before the recording began, so the
+/// weight of a few samples says nothing of their site.
+const FEWEST_SAMPLES_OF_A_SITE: u64 = 5;
 
 pub(super) fn stacks(answer: &StackAnswer, target: Target) -> Panel {
     let top = answer.rows.first();
@@ -70,7 +73,13 @@ fn allocation(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     panel.paragraphs.extend(top.map(|top| {
         let site = top.frames.last().map(|frame| format!(" under {frame}")).unwrap_or_default();
         let samples = plural(answer.samples, "sample");
-        format!("{} of the allocation is {}{site}, by {samples}.", top.share, top.subject)
+        match top.samples < FEWEST_SAMPLES_OF_A_SITE {
+            true => format!(
+                "No site can be named: the heaviest has only {} of the {samples}. Record for longer.",
+                Count(top.samples)
+            ),
+            false => format!("{} of the allocation is {}{site}, by {samples}.", top.share, top.subject),
+        }
     }));
     panel.notes.push(
         "Samples are taken when a thread needs a new buffer, and stand for all that it allocated \

@@ -27,7 +27,10 @@ impl Rule for CpuStarvation {
             FindingId::SlowSafepoint,
             FindingId::LongVmOperation,
             FindingId::UnexplainedStall,
+            FindingId::LongPauses,
+            FindingId::HighSysTime,
             FindingId::GcOverhead,
+            FindingId::SlowRequests,
         ],
     };
 
@@ -55,12 +58,22 @@ impl Rule for CpuStarvation {
 
     fn tell(&self, words: &mut Words) {
         let Self { real, cpu, .. } = *self;
-        words.moral = Some("That points at the host, not at the collector.");
-        let pauses = words.counted("pause");
-        words.open_plainly(format!("the JVM was kept off the CPU in {pauses}"));
-        words.clause.push_str(&format!(" (the worst took {real} for {cpu} of CPU time)"));
-        words.say(format!("The worst took {real}, and used {cpu} of CPU time."));
-        words.say(format!("Such waiting was {} of all paused time.", roughly(self.of_paused_time)));
-        words.advise(&[THROTTLING, SWAP, ASYNC_LOG]);
+        let (pauses, lost) = (words.counted("pause"), words.lost().unwrap_or_default());
+        words.open_plainly(format!("the JVM was kept off the CPU for {lost} in {pauses}"));
+        let share = roughly(self.of_paused_time);
+        words.say(format!(
+            "One took {real} and used {cpu} of CPU time, and such waiting was {share} of all \
+             paused time."
+        ));
+        // A quota or a busy host still gives out a slice of CPU several times a second.
+        if real >= OUTAGE_STOP && cpu < real.scaled(PAGING_CPU.0) {
+            words.diagnosis = "The host stalls the JVM, most likely by swapping".to_owned();
+            words.gist = Some(format!("a pause took {real} for {cpu} of CPU time"));
+            words.seen[1] = format!("That was {share} of all paused time.");
+            words.advise(&[SWAP, KEEP_IN_MEMORY, THROTTLING]);
+        } else {
+            words.moral = Some("That points at the host, not at the collector.");
+            words.advise(&[THROTTLING, GUARANTEE_CPU, SWAP, ASYNC_LOG]);
+        }
     }
 }

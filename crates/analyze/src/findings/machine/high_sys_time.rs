@@ -20,14 +20,15 @@ impl Rule for HighSysTime {
         does_not_prove: "Which of those it was. CPU times are of the whole process.",
         refuted_by: "Pauses that stay as long once their sys time is gone.",
         stage: Stage::Cause,
-        explains: &[FindingId::GcOverhead],
+        explains: &[FindingId::LongPauses, FindingId::GcOverhead, FindingId::SlowRequests],
     };
 
     fn criteria() -> String {
         format!(
             "Pauses use {KERNEL_TIME} of sys time and more sys than user, and lose \
              {MACHINE_LOSS} to it in all. A warning when {RECURRING} or more lose \
-             {MACHINE_SHARE} of all paused time, and otherwise by their harm."
+             {MACHINE_SHARE} of all paused time, and otherwise by their harm, \
+             unless that is under {NOTABLE_CAUSE} of the time in long pauses."
         )
     }
 
@@ -41,8 +42,9 @@ impl Rule for HighSysTime {
     fn tell(&self, words: &mut Words) {
         let Self { sys, user, .. } = *self;
         words.moral = Some("That points at the host's memory, not at the collector.");
-        words.open(format!("kernel work stretched {}", words.counted("pause")));
-        words.say(format!("The worst used {sys} of sys time against {user} of user time."));
+        let (pauses, lost) = (words.counted("pause"), words.lost().unwrap_or_default());
+        words.open_plainly(format!("kernel work stretched {pauses} by {lost}"));
+        words.say(format!("One used {sys} of sys time against {user} of user time."));
         words.say(format!("That was {} of all paused time.", roughly(self.of_paused_time)));
         words.advise(&[SWAP, HUGE_PAGES, PRETOUCH]);
     }

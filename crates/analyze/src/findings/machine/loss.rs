@@ -21,7 +21,12 @@ impl<'a> MachineLoss<'a> {
         let of_paused_time = impact.lost.share_of(context.report.totals.total_pause)?;
         let decides = impact.count >= RECURRING && of_paused_time >= MACHINE_SHARE;
         let severity = impact.harm_or_warning_if(decides && !impact.is_rare());
-        let notable = severity > Severity::Note || of_paused_time >= NOTABLE_CAUSE;
+        // One slow pause among hundreds that are slow for another reason is no lead.
+        let long = context.pauses.iter().map(|it| it.duration).filter(|&it| it >= NOTICEABLE_STOP);
+        let of_long_pauses = impact.lost.share_of(long.sum());
+        let notable = severity == Severity::Critical
+            || of_paused_time >= NOTABLE_CAUSE
+            || (severity > Severity::Note && of_long_pauses.is_none_or(|it| it >= NOTABLE_CAUSE));
         notable.then_some(Self { impact, worst, of_paused_time, severity })
     }
 }

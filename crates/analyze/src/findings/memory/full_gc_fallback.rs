@@ -1,6 +1,7 @@
 use pausetrail_report::Trigger;
 
 use crate::findings::prelude::*;
+use crate::metrics::timer_interval;
 
 facts! {
     struct FullGcFallback {
@@ -72,6 +73,7 @@ fn logged(context: &Context) -> Option<Detection<FullGcFallback>> {
             || (context.uses(Collector::Cms)
                 && context.is_during(FindingId::ConcurrentModeFailure, pause.start))
             || context.is_part_of_exhaustion(pause)
+            || timer_interval(context, pause).is_some()
     };
     let fulls = || context.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
     let impact = Impact::of(context, fulls())?;

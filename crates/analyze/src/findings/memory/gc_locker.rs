@@ -42,7 +42,9 @@ impl Rule for GcLocker {
         let share = impact.share_of_collections(context)?;
         let severity = warning_if(gave_up > 0 || (share >= DOMINANT_CAUSE && impact.is_frequent()));
         let notable = gave_up > 0 || (share >= NOTABLE_CAUSE && impact.count >= RECURRING);
-        let found = impact.finding(severity, Self { share: Some(share), gave_up });
+        let mut found = impact.finding(severity, Self { share: Some(share), gave_up });
+        // The collections were due anyway. What the wait for them cost is not logged.
+        (found.extent.lost, found.extent.longest) = (None, None);
         notable.then(|| found.citing(context.locate(cited.as_slice())))
     }
 

@@ -1,8 +1,6 @@
-use pausetrail_model::OomKind;
-
-use super::rise::{Rise, rate};
+use super::growth::*;
 use crate::findings::prelude::*;
-use crate::metrics::LivePoint;
+use crate::metrics::{HeapTrend, Trend};
 
 facts! {
     struct LiveSetGrowth {
@@ -10,12 +8,19 @@ facts! {
         last: Bytes,
         ceiling: Option<Bytes>,
         over: Option<Nanos>,
-        /// The time to a full heap at the fastest rate of any stretch, and at the slowest.
+        /// The time to a full heap at the faster of the overall and the recent rate, and the slower.
         soonest: Option<Nanos>,
         latest: Option<Nanos>,
         during_startup: bool,
         /// Too little was seen, or too early, to call it a trend.
         tentative: bool,
+        /// It went on until the heap was exhausted.
+        filled: bool,
+        /// How long the live set had been level when the rise began.
+        level_before: Option<Nanos>,
+        /// It took minutes, in a JVM that had been running for far longer.
+        sudden: bool,
+        slowing: bool,
     }
 }
 
@@ -31,119 +36,139 @@ impl Rule for LiveSetGrowth {
             the same. The log does not say which objects grow.",
         refuted_by: "A floor that stays level for as long again under the same load.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::HeapExhaustion,
-            FindingId::EvacuationFailure,
-            FindingId::PromotionFailure,
-            FindingId::PromotionGuarantee,
-            FindingId::ConcurrentModeFailure,
-            FindingId::FullGcFallback,
-            FindingId::AbortedMarking,
-            FindingId::AllocationStall,
-            FindingId::AllocationPacing,
-            FindingId::DegeneratedGc,
-            FindingId::ConstantMarking,
-            FindingId::LongPauses,
-            FindingId::GcOverhead,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
-        ],
+        explains: SYMPTOMS_OF_A_FULL_HEAP,
     };
 
     fn criteria() -> String {
         format!(
-            "Over {LEAK_POINTS} or more old collections, the floor rises by {LEAK_RISE} of the \
-             heap, in each of up to {LEAK_STRETCHES} stretches at no less than {LEAK_STEADINESS} \
-             of the overall rate. {SLOW_LEAK_RISE} is enough if it grows by half over \
-             {SLOW_LEAK_TIME} or more, or fills the heap. Two old collections are enough if use \
-             after all collections rose like that, and they did not undo it. Critical when the \
-             heap is {TIGHT_HEAP} full, or {HALF_FULL} full and due to fill within {LEAK_URGENT}. \
-             A note with fewer collections, or in the first {STARTUP} while the heap has room."
+            "The floor of the heap, which is the least that any later collection leaves, rises up \
+             to the last old collection: by {LEAK_RISE} of the heap and above its earlier peaks, \
+             and in each of {LEAK_STRETCHES} stretches at {LEAK_STEADINESS} of the overall rate or \
+             more. {SLOW_LEAK_RISE} is enough over {SLOW_LEAK_TIME}, or near a full heap. Critical \
+             when the heap is {TIGHT_HEAP} full, or {HALF_FULL} full and due to fill within \
+             {LEAK_URGENT}. A note with fewer than {LEAK_POINTS} old collections, or in the first \
+             {STARTUP} while the heap has room."
         )
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        let Rise { floors, newest, old_collections, firm } = Rise::find(context)?;
-        let (first, last) = (floors.first()?, floors.last()?);
-        let (ceiling, fullness) = (context.ceiling(newest.capacity), context.fullness(last));
-        let is_tight = |point: &LivePoint| context.fullness(point) >= Some(TIGHT_HEAP);
-        let filled = is_tight(last)
-            || context.live_set().iter().any(|point| point.at > last.at && is_tight(point))
-            || context.threw(&[OomKind::Heap, OomKind::GcOverhead]);
+        let &HeapTrend { trend: Trend::Rising(rise), limit, filled } = context.heap_trend() else {
+            return None;
+        };
+        let (first, last, over) = (rise.first, rise.last, rise.span().length());
+        let ceiling = context.ceiling(context.live_set().last().and_then(|it| it.capacity));
+        let fullness = last.size.share_of(limit);
+        let is_tight = filled.is_some() || fullness >= Some(TIGHT_HEAP);
         // A heap that is still being enlarged has an unknown way to go.
-        let enlarged = context.jvm.max_heap.is_none() && context.has_grown_since(first.capacity);
-        let room = ceiling.filter(|_| firm && context.is_timed() && !enlarged && !filled);
-        let left = |rate: f64| Some(Nanos::from_secs_f64((room? - last.size).0 as f64 / rate));
-        let rates = || floors.windows(2).map(|pair| rate(&pair[0], &pair[1]));
-        let soonest = rates().reduce(f64::max).and_then(left);
+        let early = context.live_set().iter().find(|point| point.at >= first.at);
+        let enlarged = context.jvm.max_heap.is_none()
+            && context.has_grown_since(early.and_then(|point| point.capacity));
+        let can_forecast = rise.firm && context.is_timed() && !enlarged && filled.is_none();
+        let room = ceiling.filter(|_| can_forecast).map(|ceiling| ceiling - last.size);
+        let (soonest, latest) = room.and_then(|room| rise.time_to_gain(room)).unzip();
         let half_full = fullness >= Some(HALF_FULL);
-        let urgent = half_full && soonest.is_some_and(|left| left <= LEAK_URGENT);
-        let during_startup = context.is_timed() && !filled && context.may_be_starting(last.at);
-        let has_room = enlarged || (!half_full && soonest > Some(LEAK_IMMINENT));
-        let tentative = !firm || (during_startup && has_room);
+        let urgent = is_tight || (half_full && soonest.is_some_and(|left| left <= LEAK_URGENT));
+        let during_startup = context.is_timed() && context.may_be_starting(last.at);
+        let has_room = !is_tight && (enlarged || (!half_full && soonest > Some(LEAK_IMMINENT)));
+        let tentative = !rise.firm || (during_startup && has_room);
         let facts = Self {
             first: first.size,
             last: last.size,
             ceiling,
-            over: context.is_timed().then(|| last.at - first.at),
+            over: context.is_timed().then_some(over),
             soonest,
-            latest: rates().reduce(f64::min).and_then(left),
+            latest,
             during_startup,
             tentative,
+            filled: filled.is_some(),
+            level_before: rise.level_before.filter(|_| context.is_timed()),
+            sudden: context.is_timed()
+                && over <= INCIDENT_GAP
+                && context.age_at(first.at) >= over.scaled(SUDDEN_RISE).max(LONG_LOG),
+            slowing: rise.late_pace < SLOWING_LEAK.0 && !is_tight,
         };
-        let places: Vec<_> = floors.iter().map(|point| point.place).collect();
+        let until = filled.or(context.live_set().last().map(|point| point.at));
         Some(Detection {
-            severity: match (tentative, urgent || is_tight(last)) {
+            severity: match (tentative, urgent) {
                 (true, _) => Severity::Note,
                 (false, false) => Severity::Warning,
                 (false, true) => Severity::Critical,
             },
             facts,
             extent: Extent {
-                count: old_collections as u64,
-                ..Extent::during(Span::new(first.at, newest.at))
+                count: rise.collections as u64,
+                ..Extent::during(Span::new(first.at, until.unwrap_or(last.at).max(last.at)))
             },
-            evidence: context.locate(&places),
+            evidence: context.locate(&[first.place, last.place]),
         })
     }
 
     fn tell(&self, words: &mut Words) {
-        let Self { first, last, .. } = *self;
+        let rise = from_to(self.first, self.last, self.over);
         words.urgent = true;
-        let over = self.over.map(|over| format!(" in {over}")).unwrap_or_default();
-        words.open(format!("the live set grew from {first} to {last}{over}"));
-        words.moral = Some("That looks like a leak, or a cache that has not levelled off.");
-        if self.during_startup {
-            words.say("The JVM had not long started, so it may still have been warming up.");
-        }
+
+        let due = self.soonest.zip(self.latest).map(|(soonest, latest)| forecast(soonest, latest));
+        let outcome = match &due {
+            _ if self.filled => ", until the heap was full".to_owned(),
+            Some(due) if !self.tentative => format!(", and at that rate fills the heap {due}"),
+            _ => String::new(),
+        };
+        words.open(format!("the live set grew {rise}{outcome}"));
         let collections = words.counted("old collection");
         if self.tentative {
             words.title = "The live set may be growing".to_owned();
+            words.diagnosis = "Possible memory leak".to_owned();
             words.say(format!("That rests on {collections}: a longer log would tell if it lasts."));
+            if self.during_startup {
+                words.say("The JVM had not long started, so it may still have been warming up.");
+            }
             return words.advise(&[WATCH_COUNTERS]);
         }
-        words.say(format!("The floor kept rising through {collections}."));
-        if let Some(rate) = self.over.and_then(|over| pace(last - first, over)) {
-            words.say(format!("That is about {rate}."));
+        self.tell_course(&collections, words);
+        if let Some(ceiling) = self.ceiling.filter(|_| due.is_some()) {
+            words.say(match words.jvm.setup.max_heap {
+                Some(_) => format!("The heap holds {ceiling}."),
+                None => {
+                    format!("That is for the {ceiling} committed, as the maximum is not logged.")
+                }
+            });
         }
-        if let Some(((soonest, latest), ceiling)) = self.soonest.zip(self.latest).zip(self.ceiling)
-        {
-            let (soonest, latest) = (soonest.scaled(0.8), latest.scaled(1.2));
-            let heap = match words.jvm.setup.max_heap {
-                Some(_) => format!("the heap of {ceiling}"),
-                None => format!("the {ceiling} committed so far (the maximum is not logged)"),
-            };
-            words.say(format!("If it goes on, {heap} fills in another {soonest} to {latest}."));
-            words.clause.push_str(&format!(" (heap full in {soonest} to {latest} at that rate)"));
+        if self.filled || self.soonest.is_some_and(|left| left <= Nanos::DAY) {
+            words.advise(&[DUMP_THEN_RESTART]);
         }
-        words.advise(&[CLASS_HISTOGRAM, HEAP_DUMP, DUMP_ON_OOM]);
+        let remedy = if self.sudden { BOUND_THE_JOB } else { BOUND_WHAT_GROWS };
+        words.advise(&[HEAP_DUMP, remedy, CLASS_HISTOGRAM, DUMP_ON_OOM]);
     }
 }
 
-/// Growth in the unit of time that suits how long it was watched.
-fn pace(growth: Bytes, over: Nanos) -> Option<String> {
-    const UNITS: [(f64, &str); 4] =
-        [(86_400.0, "a day"), (3_600.0, "an hour"), (60.0, "a minute"), (1.0, "a second")];
-    let (secs, unit) = UNITS.into_iter().find(|&(secs, _)| secs <= over.secs().max(1.0))?;
-    Some(format!("{} {unit}", growth.per_second(over.scaled(1.0 / secs))?))
+impl LiveSetGrowth {
+    /// Says when it began and how fast it went, and how far that proves a leak.
+    fn tell_course(&self, collections: &str, words: &mut Words) {
+        let pace = self.over.and_then(|over| pace(self.last - self.first, over));
+        let began = words.extent.from.map(|from| words.jvm.clock.describe(from));
+        words.say(match (self.level_before.zip(began), pace) {
+            (Some((level, began)), Some(pace)) => {
+                format!("It was flat for {level}, then grew by {pace} from {began}.")
+            }
+            (_, Some(pace)) => format!("That is {pace}, which {collections} did not undo."),
+            (_, None) => format!("It kept rising through {collections}."),
+        });
+        if self.sudden {
+            words.diagnosis = "Sudden memory growth".to_owned();
+            words.moral = Some(
+                "So quick a rise suggests one large request, job or backlog more than a slow leak.",
+            );
+        } else if self.filled && words.extent.count >= MANY_LEAK_POINTS as u64 {
+            words.diagnosis = "Memory leak".to_owned();
+        }
+        if self.during_startup {
+            words.say(
+                "The JVM had not long started, and data that is still loading looks the same.",
+            );
+        } else if self.slowing {
+            words.say("The growth is slowing, as that of a cache does before it levels off.");
+        } else if !self.filled {
+            words.say("A cache that is still filling looks the same.");
+        }
+    }
 }

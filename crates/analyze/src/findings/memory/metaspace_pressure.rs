@@ -1,7 +1,9 @@
 use pausetrail_model::{Cycle, OomKind};
 
+use super::growth::{forecast, from_to, pace};
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
+use crate::metrics::{MetaspaceTrend, Trend};
 use crate::vocabulary::is_metaspace;
 
 facts! {
@@ -13,6 +15,14 @@ facts! {
         only_startup: bool,
         /// Some are CMS cycles, which name no cause.
         inferred: bool,
+        /// It rose from `first_used` to `peak_used`, and unloading classes did not undo that.
+        leaking: bool,
+        over: Option<Nanos>,
+        /// MaxMetaspaceSize.
+        limit: Option<Bytes>,
+        /// The time to that limit at the faster of the overall and the recent rate, and the slower.
+        soonest: Option<Nanos>,
+        latest: Option<Nanos>,
     }
 }
 
@@ -38,6 +48,8 @@ impl Rule for MetaspacePressure {
     fn criteria() -> String {
         format!(
             "Critical when the collector clears soft references for metadata. A warning when \
+             metaspace rises as the heap does in a leak, after the first {STARTUP} or to \
+             {NEAR_METASPACE_LIMIT} of its limit. Also a warning when \
              {RECURRING} such collections come after the first {STARTUP} and more than one an \
              hour, or when {STARTUP_METADATA_COLLECTIONS} make up {DOMINANT_CAUSE} of all \
              collections, go on to the end and do not look like an application loading. \
@@ -47,6 +59,88 @@ impl Rule for MetaspacePressure {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
+        let collections = Self::collections(context);
+        let Some(mut leak) = Self::leak(context) else { return collections };
+        if let Some(Detection { severity, facts, extent, evidence }) = collections {
+            leak.severity = leak.severity.max(severity);
+            leak.facts.exhausted = facts.exhausted;
+            leak.extent.lost = extent.lost;
+            leak = leak.citing(evidence);
+        }
+        Some(leak)
+    }
+
+    fn tell(&self, words: &mut Words) {
+        if self.leaking { self.tell_of_leak(words) } else { self.tell_of_collections(words) }
+    }
+}
+
+impl MetaspacePressure {
+    fn leak(context: &Context) -> Option<Detection<Self>> {
+        let &MetaspaceTrend { trend: Trend::Rising(rise), limit, latest, committed } =
+            context.metaspace_trend()
+        else {
+            return None;
+        };
+        let latest = latest?;
+        let exhausted = context.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
+        let near_limit = limit.is_some_and(|it| committed >= it.scaled(NEAR_METASPACE_LIMIT.0));
+        let is_past_startup = !context.may_be_starting(rise.span().middle());
+        // The limit is on committed space, which grows faster than what is in use.
+        let used_share = latest.size.share_of(committed)?;
+        let room = limit.filter(|_| context.is_timed() && !exhausted);
+        let room = room.map(|limit| (limit - committed).scaled(used_share.0));
+        let (soonest, at_latest) = room.and_then(|room| rise.time_to_gain(room)).unzip();
+        let span = Span::new(rise.first.at, latest.at);
+        let facts = Self {
+            first_used: Some(rise.first.size),
+            peak_used: Some(latest.size),
+            exhausted,
+            leaking: true,
+            over: context.is_timed().then(|| span.length()),
+            limit,
+            soonest,
+            latest: at_latest,
+            ..Self::from_facts(&[])
+        };
+        (rise.firm && (exhausted || near_limit || is_past_startup)).then(|| Detection {
+            severity: if exhausted { Severity::Critical } else { Severity::Warning },
+            facts,
+            extent: Extent { count: rise.collections as u64, ..Extent::during(span) },
+            evidence: context.locate(&[rise.first.place, latest.place]),
+        })
+    }
+
+    fn tell_of_leak(&self, words: &mut Words) {
+        let (first, last) =
+            (self.first_used.unwrap_or_default(), self.peak_used.unwrap_or_default());
+        let limit = self.limit.map_or("its limit".to_owned(), |it| format!("its limit of {it}"));
+        let outcome = match self.soonest.zip(self.latest) {
+            _ if self.exhausted => format!(", until it reached {limit}"),
+            Some((soonest, latest)) => {
+                format!(", and reaches {limit} {}", forecast(soonest, latest))
+            }
+            None => String::new(),
+        };
+        words.urgent = true;
+        words.title = "Class metadata keeps growing".to_owned();
+        words.diagnosis = "Likely class loader leak".to_owned();
+        words.open_plainly(format!("metaspace grew {}{outcome}", from_to(first, last, self.over)));
+        let pace = self.over.and_then(|over| pace(last - first, over));
+        let (pace, collections) =
+            (pace.unwrap_or("growth".to_owned()), words.counted("collection"));
+        words.say(format!("That is {pace}, which {collections} that unload classes did not undo."));
+        words.moral = Some("Classes keep being loaded, and a larger heap will not help.");
+        if self.exhausted || self.soonest.is_some_and(|left| left <= Nanos::DAY) {
+            words.advise(&[DUMP_THEN_RESTART]);
+        }
+        words.advise(&[CLASS_LOADERS, RELEASE_CLASS_LOADERS]);
+        if self.exhausted || self.limit.is_some() {
+            words.advise_more_metaspace(self.peak_used);
+        }
+    }
+
+    fn collections(context: &Context) -> Option<Detection<Self>> {
         let mut triggered = Triggered::gather(context, &is_for_metadata, &is_metaspace);
         let unnamed = context.cycles.iter().filter(|cycle| is_cms_for_metadata(context, cycle));
         let named = triggered.occurrences.len();
@@ -76,7 +170,9 @@ impl Rule for MetaspacePressure {
             // Nobody waits for an application that is still starting.
             None => warning_if(dominates),
             Some(late) => {
-                late.harm_or_warning_if(dominates || (late.count >= RECURRING && !late.is_rare()))
+                // Each time that a busy application loads its next part, the mark is raised again.
+                let recurs = late.count >= RECURRING && !late.is_rare() && !only_loads(context);
+                late.harm_or_warning_if(dominates || recurs)
             }
         };
         let used = context.report.metrics.metaspace;
@@ -86,12 +182,20 @@ impl Rule for MetaspacePressure {
             exhausted,
             only_startup: late.is_none() && severity == Severity::Note,
             inferred,
+            limit: context.metaspace_trend().limit,
+            ..Self::from_facts(&[])
         };
         (impact.count >= 2 || severity > Severity::Note).then(|| impact.finding(severity, facts))
     }
 
-    fn tell(&self, words: &mut Words) {
-        words.open(format!("class metadata forced {}", words.counted("collection")));
+    fn tell_of_collections(&self, words: &mut Words) {
+        let forced = format!("class metadata forced {}", words.counted("collection"));
+        if self.exhausted {
+            let at = self.peak_used.map(|used| format!(" at {used}")).unwrap_or_default();
+            words.diagnosis = "Metaspace full".to_owned();
+            words.gist = Some(format!("{forced}, which left it full{at}"));
+        }
+        words.open(forced);
         if let Some((first, peak)) = self.first_used.zip(self.peak_used) {
             words.say(match has_grown(first, peak) {
                 true => format!("Its use grew from {first} to {peak}."),
@@ -106,14 +210,16 @@ impl Rule for MetaspacePressure {
             words.title = "Class loading started collections at startup".to_owned();
             words.say("That is normal while an application loads.");
         } else {
-            words.moral = Some("Classes keep being loaded, and a larger heap will not help.");
+            words.moral = Some("It is classes that need the room, so a larger heap will not help.");
             words.advise(&[CLASS_LOADERS]);
         }
         if self.exhausted {
             words.say("Unloading classes did not free enough: the space had reached its limit.");
             words.advise_more_metaspace(self.peak_used);
         } else {
-            words.advise_size(HIGHER_METASPACE_MARK, roomy.or(Some(Bytes::from_mib(256))));
+            let mark = roomy.unwrap_or(SMALL_METASPACE);
+            let mark = self.limit.map_or(mark, |limit| mark.min(limit));
+            words.advise_size(HIGHER_METASPACE_MARK, Some(mark));
         }
     }
 }

@@ -1,7 +1,8 @@
 use pausetrail_report::Space;
 
-use super::rise::{last_old_collection, rising_use};
+use super::growth::from_to;
 use crate::findings::prelude::*;
+use crate::metrics::{HeapTrend, Trend};
 
 facts! {
     struct OldGenerationHigh {
@@ -29,8 +30,8 @@ impl Rule for OldGenerationHigh {
     fn criteria() -> String {
         format!(
             "With counters alone, the old generation is {HIGH_OLD} full and no Full GC ran. Or use \
-             after young collections rises steadily to {HALF_FULL} of the heap, and the log has no \
-             old collection. Always a note."
+             after young collections rises steadily past all earlier use, by {UNCONFIRMED_RISE} of \
+             the heap or to {HALF_FULL} of it, with no old collection since. Always a note."
         )
     }
 
@@ -42,11 +43,13 @@ impl Rule for OldGenerationHigh {
         let fullness = self.fullness;
         if let Some((first, last)) = self.first.zip(self.last) {
             words.title = "The old generation is filling: watch it, do not dump yet".to_owned();
+            let over = words.span().filter(|_| words.jvm.clock.is_timed()).map(Span::length);
             words.open(format!(
-                "use after young collections rose from {first} to {last}, with no old collection \
-                 yet to tell a leak from garbage"
+                "use after young collections rose {}, to {} of the heap, with no old collection \
+                 yet to tell a leak from garbage",
+                from_to(first, last, over),
+                roughly(fullness)
             ));
-            words.say(format!("That is {} of the heap.", roughly(fullness)));
         } else {
             words.open(format!("the old generation stood at {fullness} with no Full GC"));
         }
@@ -54,7 +57,7 @@ impl Rule for OldGenerationHigh {
             let pauses = plural(pauses, "pause");
             words.say(format!("Concurrent cycles are at work: they made {pauses} meanwhile."));
         }
-        words.advise(&[WATCH_COUNTERS]);
+        words.advise(&[WATCH_COUNTERS, MEASURE_LIVE_SET]);
     }
 }
 
@@ -69,20 +72,20 @@ fn counted(context: &Context) -> Option<Detection<OldGenerationHigh>> {
 }
 
 fn logged(context: &Context) -> Option<Detection<OldGenerationHigh>> {
-    let until = context.span.filter(|_| last_old_collection(context).is_none())?.to;
-    let floors = rising_use(context, until)?;
-    let (first, last) = (floors.first()?, floors.last()?);
-    let fullness = context.fullness(last).filter(|&fullness| fullness >= HALF_FULL)?;
-    let risen = (last.size - first.size).share_of(context.ceiling(last.capacity)?)?;
-    (risen >= LEAK_RISE).then(|| Detection {
+    let &HeapTrend { trend: Trend::Unconfirmed(rise), limit, .. } = context.heap_trend() else {
+        return None;
+    };
+    let (fullness, risen) = (rise.last.size.share_of(limit)?, rise.growth().share_of(limit)?);
+    let notable = risen >= UNCONFIRMED_RISE || (risen >= LEAK_RISE && fullness >= HALF_FULL);
+    notable.then(|| Detection {
         severity: Severity::Note,
         facts: OldGenerationHigh {
             fullness,
             cycle_pauses: None,
-            first: Some(first.size),
-            last: Some(last.size),
+            first: Some(rise.first.size),
+            last: Some(rise.last.size),
         },
-        extent: Extent::during(Span::new(first.at, last.at)),
-        evidence: context.locate(&[first.place, last.place]),
+        extent: Extent::during(rise.span()),
+        evidence: context.locate(&[rise.first.place, rise.last.place]),
     })
 }

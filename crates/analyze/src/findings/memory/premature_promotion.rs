@@ -10,7 +10,9 @@ facts! {
         /// Of what was promoted.
         died: Share,
         old_collections: u64,
-    }
+ /// Survivors overflow at age 1, and no old collection shows what became of them.
+ unproven: bool,
+ }
 }
 
 impl Rule for PrematurePromotion {
@@ -39,7 +41,9 @@ impl Rule for PrematurePromotion {
              space, {HEAVY_PROMOTION} of the young generation is promoted, and old collections \
              show that most of it died. A warning when those come every {FREQUENT_INTERVAL} or \
              sooner, in a heap that has stopped growing. Where overflow is not logged, a note from \
-             twice the promotion, and a warning from {EXTREME_PROMOTION}."
+             twice the promotion, and a warning from {EXTREME_PROMOTION}. With less to go by, a \
+             note when {DOMINANT_CAUSE} of the young collections overflow at age 1, and a warning \
+             when {RECURRING} or more after the first {STARTUP} also promote that much."
         )
     }
 
@@ -47,10 +51,72 @@ impl Rule for PrematurePromotion {
         // A leak or a full heap overflows the survivor space as a mere side effect.
         let filling = context.has_problem(FindingId::HeapExhaustion)
             || context.has_problem(FindingId::LiveSetGrowth);
-        let floor = context.live_set().last().filter(|_| !filling)?;
-        let young = context.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
-        let young = young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause));
-        let flow = Flow::of(young, floor.at)?;
+        if filling {
+            return None;
+        }
+        Self::shown_by_old_collections(context).or_else(|| Self::shown_by_ages(context))
+    }
+
+    fn tell(&self, words: &mut Words) {
+        if self.unproven { self.tell_of_ages(words) } else { self.tell_of_deaths(words) }
+    }
+}
+
+impl PrematurePromotion {
+    fn shown_by_ages(context: &Context) -> Option<Detection<Self>> {
+        let at_age_one = |pause: &&Pause| {
+            pause.tenuring().is_some_and(|table| table.threshold == 1 && table.max_threshold > 1)
+                && pause
+                    .detail
+                    .as_ref()
+                    .and_then(|it| it.survivor?.fullness_after())
+                    .is_none_or(|it| it >= MOST)
+        };
+        let young: Vec<_> = young_collections(context).collect();
+        let overflows: Vec<_> = young.iter().copied().filter(at_age_one).collect();
+        let overflowing = Share::of_counts(overflows.len(), young.len())?;
+        let (first, last) = (overflows.first()?, overflows.last()?);
+        let emptied = overflows.iter().filter_map(|it| Some(it.young()?.freed())).sum();
+        let moved: Bytes = overflows.iter().copied().filter_map(promoted).sum();
+        let promoted = moved.share_of(emptied).unwrap_or_default();
+        let count = overflows.len() as u64;
+        // Old collections, where there are any, show what the promotion really costs.
+        let is_all_there_is =
+            context.live_set().is_empty() && !context.may_be_starting(first.start);
+        (overflowing >= DOMINANT_CAUSE && (moved > Bytes::ZERO || emptied == Bytes::ZERO)).then(
+            || Detection {
+                severity: warning_if(
+                    is_all_there_is && count >= RECURRING && promoted >= HEAVY_PROMOTION,
+                ),
+                facts: Self {
+                    overflowing: Some(overflowing),
+                    promoted,
+                    unproven: true,
+                    ..Self::from_facts(&[])
+                },
+                extent: Extent { count, ..Extent::during(first.span().union(last.span())) },
+                evidence: context.locate(&[first.place, last.place]),
+            },
+        )
+    }
+
+    fn tell_of_ages(&self, words: &mut Words) {
+        words.title = "Survivor space overflows at age 1".to_owned();
+        words.open(format!(
+            "survivor space overflowed at age 1 in {}",
+            words.counted("young collection")
+        ));
+        if self.promoted > Share(0.0) {
+            let promoted = roughly(self.promoted);
+            words.say(format!("They moved {promoted} of the young generation to the old one."));
+        }
+        words.say("Objects get one collection to die in; whether a second would do is not shown.");
+        words.advise(&[LARGER_SURVIVORS, ALLOCATION_PROFILE]);
+    }
+
+    fn shown_by_old_collections(context: &Context) -> Option<Detection<Self>> {
+        let floor = context.live_set().last()?;
+        let flow = Flow::of(young_collections(context), floor.at)?;
         let promoted = flow.promoted.share_of(flow.emptied)?;
         let stayed = floor.size - heap_after(flow.first)?;
         let died = (flow.promoted_before_floor - stayed).share_of(flow.promoted_before_floor)?;
@@ -67,7 +133,7 @@ impl Rule for PrematurePromotion {
             context.pauses.get(context.pauses.len() / 2).and_then(|it| it.heap?.capacity());
         (flow.collections >= PROMOTION_COLLECTIONS && heavy && died >= MOST).then(|| Detection {
             severity: warning_if(frequent && shown && !context.has_grown_since(halfway)),
-            facts: Self { overflowing, promoted, died, old_collections },
+            facts: Self { overflowing, promoted, died, old_collections, unproven: false },
             extent: Extent {
                 count: flow.collections,
                 ..Extent::during(flow.first.span().union(flow.last.span()))
@@ -76,7 +142,7 @@ impl Rule for PrematurePromotion {
         })
     }
 
-    fn tell(&self, words: &mut Words) {
+    fn tell_of_deaths(&self, words: &mut Words) {
         let (promoted, died) = (roughly(Share(self.promoted.0 * self.died.0)), roughly(self.died));
         words.moral = Some("Objects that would soon die need more survivor space to do it in.");
         words.open(format!(
@@ -89,7 +155,10 @@ impl Rule for PrematurePromotion {
         }
         let old = plural(self.old_collections, "old collection");
         words.say(format!("It took {old} to find that {died} of the promoted bytes were garbage."));
-        words.advise(&[LARGER_SURVIVORS, AGE_LOG, ALLOCATION_PROFILE]);
+        words.advise(&[LARGER_SURVIVORS, ALLOCATION_PROFILE]);
+        if self.overflowing.is_none() {
+            words.advise(&[AGE_LOG]);
+        }
     }
 }
 
@@ -123,7 +192,7 @@ impl<'a> Flow<'a> {
             promoted_before_floor: Bytes::ZERO,
         };
         for (pause, promoted, young) in moves {
-            let overflowed = overflowed(pause);
+            let overflowed = survivors_overflowed(pause);
             flow.last = pause;
             flow.collections += 1;
             flow.with_survivors += usize::from(overflowed.is_some());
@@ -141,10 +210,7 @@ impl<'a> Flow<'a> {
     }
 }
 
-fn overflowed(pause: &Pause) -> Option<bool> {
-    let by_age = pause
-        .tenuring()
-        .map(|table| table.threshold < table.max_threshold && table.threshold <= LOW_TENURING_AGE);
-    let fullness = pause.detail.as_ref()?.survivor.and_then(|space| space.fullness_after());
-    by_age.max(fullness.map(|fullness| fullness >= FULL_SURVIVOR))
+fn young_collections<'a>(context: &Context<'_, 'a>) -> impl Iterator<Item = &'a Pause> + use<'a> {
+    let young = context.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
+    young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause))
 }

@@ -7,7 +7,9 @@ facts! {
         /// Stopped time of the failures and the Full GCs that followed them.
         with_full_gcs: Option<Nanos>,
         free_old: Option<Bytes>,
-    }
+ /// The old generation had room at that failure, but not in large enough pieces.
+ fragmented: bool,
+ }
 }
 
 impl Rule for PromotionFailure {
@@ -33,28 +35,31 @@ impl Rule for PromotionFailure {
     fn check(context: &Context) -> Option<Detection<Self>> {
         let impact = Impact::of_pauses(context, failed_promotion)?;
         let climbs = Impact::of(context, context.climbs_from(Trigger::PromotionFailure));
-        let last = context.pauses.iter().rfind(|pause| failed_promotion(pause))?;
+        let worst = context.pauses_in(impact.incident_span());
+        let last = worst.iter().rfind(|pause| failed_promotion(pause))?;
         let facts = Self {
             with_full_gcs: climbs.as_ref().map(|it| it.lost).filter(|&lost| lost > impact.lost),
-            free_old: last.old().and_then(|old| Some(old.capacity()? - old.before())),
+            free_old: free_old(last),
+            fragmented: context.is_during(FindingId::OldGenerationFragmented, last.start),
         };
         let severity = impact.failure().max(climbs.map(|it| it.failure()).unwrap_or_default());
         Some(impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("The old generation needs more headroom, or less must be promoted.");
-        words.open(format!("promotion into the old generation failed {}", words.times()));
-        if let Some(lost) = self.with_full_gcs {
-            words
-                .say(format!("With the Full GCs that followed, the application stood for {lost}."));
-        }
+        let stopped = self.with_full_gcs.or(words.lost());
+        let stopped = stopped.map(|lost| format!(" and stopped the JVM for {lost}"));
+        let (often, stopped) = (words.times(), stopped.unwrap_or_default());
+        words.open_plainly(format!("promotion into the old generation failed {often}{stopped}"));
         if let Some(free) = self.free_old {
-            words.say(format!("The old generation had {free} free at the last failure."));
+            let which =
+                if words.extent.count > 1 { " at the last of the worst stretch" } else { "" };
+            words.say(format!("The old generation had {free} free{which}."));
         }
-        if words.uses(Collector::Cms) {
-            words.say("CMS does not compact, so a failure with space free means fragmentation.");
+        if self.fragmented {
+            return words.advise(&[EARLIER_CYCLES]);
         }
+        words.moral = Some("The old generation needs more headroom, or less must be promoted.");
         words.advise(&[EARLIER_CYCLES, LARGER_SURVIVORS]);
         words.advise_more_heap(None);
     }

@@ -43,7 +43,8 @@ impl Rule for PromotionGuarantee {
             failed.get(next).is_some_and(|span| span.contains(pause.start))
         };
         let ergonomic = context.pauses.iter().filter(|pause| is_ergonomic_full(context, pause));
-        let ergonomic = ergonomic.filter(|pause| !context.is_part_of_exhaustion(pause));
+        let ergonomic = ergonomic
+            .filter(|pause| !context.is_part_of_exhaustion(pause) && !context.enlarged_heap(pause));
         let impact = Impact::of(context, ergonomic.filter(|pause| !after_failure(pause)))?;
         let check = context.signals.iter().rev().find_map(|signal| match signal.kind {
             SignalKind::PromotionCheck { padded_average, free_old, chose_full: true } => {

@@ -1,4 +1,4 @@
-use pausetrail_model::{EvidenceKind, Safepoint};
+use pausetrail_model::{EvidenceKind, Moment, Safepoint};
 
 use crate::findings::prelude::*;
 
@@ -33,12 +33,10 @@ impl Rule for DiagnosticStops {
         if context.has_problem(FindingId::SafepointStorm) {
             return None;
         }
+        let recorder = Recorder::of(context);
         let by_tool = |stop: &&Safepoint| {
-            // A recording's own housekeeping is the price of the evidence that we asked for.
-            stop.operation.as_deref().is_some_and(|name| {
-                !(name.starts_with("JFR")
-                    || (name == "RedefineClasses" && context.run.has(EvidenceKind::Jfr)))
-            }) && context.known_class(stop) == Some(OperationClass::Diagnostic)
+            context.known_class(stop) == Some(OperationClass::Diagnostic)
+                && !recorder.made(stop)
                 && stop.working() > Nanos::ZERO
                 && !context.holds_pause(stop)
         };
@@ -58,6 +56,37 @@ impl Rule for DiagnosticStops {
         if self.sampling {
             words.say(SAFEPOINT_BIAS);
             words.advise(&[UNBIASED_PROFILER]);
+        }
+    }
+}
+
+/// A flight recording stops the JVM for its own housekeeping, which is no tool's doing.
+struct Recorder {
+    is_running: bool,
+    /// When it ran the operations that bear its name.
+    moments: Vec<Moment>,
+}
+
+impl Recorder {
+    /// It takes its thread dump just before it ends a chunk.
+    const NEAR: Nanos = Nanos::from_secs(1);
+
+    fn of(context: &Context) -> Self {
+        let is_named =
+            |it: &&Safepoint| it.operation.as_deref().is_some_and(|it| it.starts_with("JFR"));
+        let moments: Vec<_> =
+            context.run.safepoints.iter().filter(is_named).map(|it| it.start).collect();
+        Self { is_running: !moments.is_empty() || context.run.has(EvidenceKind::Jfr), moments }
+    }
+
+    fn made(&self, stop: &Safepoint) -> bool {
+        match stop.operation.as_deref().unwrap_or_default() {
+            "RedefineClasses" | "ClassLoaderStatsOperation" => self.is_running,
+            "PrintThreads" | "PrintJNI" | "FindDeadlocks" => {
+                let next = self.moments.partition_point(|&at| at < stop.start - Self::NEAR);
+                self.moments.get(next).is_some_and(|&at| at <= stop.start + Self::NEAR)
+            }
+            name => name.starts_with("JFR"),
         }
     }
 }

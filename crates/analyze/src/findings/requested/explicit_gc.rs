@@ -2,7 +2,7 @@ use pausetrail_model::{OomKind, SampleKind};
 
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
-use crate::metrics::median;
+use crate::metrics::{median, timer_interval};
 use crate::vocabulary::is_gc_call;
 
 facts! {
@@ -15,7 +15,9 @@ facts! {
         bursts_on_empty_heap: bool,
         direct_buffer_error: bool,
         caller: Option<PrivateName>,
-    }
+ /// The log prints no causes, and only their timing shows that a timer asks for them.
+ inferred: bool,
+ }
 }
 
 impl Rule for ExplicitGc {
@@ -40,7 +42,9 @@ impl Rule for ExplicitGc {
 
     fn criteria() -> String {
         format!(
-            "A collection has the cause System.gc(). Its severity follows the \
+            "A collection has the cause System.gc(); or, in a log without causes, Full GCs come \
+             {RMI_INTERVAL} after the one before, or keep to another whole number of minutes, to \
+             within {TIMER_PRECISION}. Its severity follows the \
              harm, and {RECURRING} Full GCs that take {NEEDLESS_SHARE} of the time are a warning."
         )
     }
@@ -72,9 +76,10 @@ impl Rule for ExplicitGc {
                 && median(fullness.collect()).is_some_and(|full| full < HALF_FULL.0),
             direct_buffer_error: context.threw(&[OomKind::DirectBuffer]),
             caller: caller(context),
+            inferred: false,
         };
         let Some(impact) = Impact::new(context, occurrences) else {
-            return context.named_by_counters(is_explicit, facts);
+            return on_a_timer(context).or_else(|| context.named_by_counters(is_explicit, facts));
         };
 
         Some(impact.finding(impact.needless(full_gcs), facts))
@@ -88,7 +93,18 @@ impl Rule for ExplicitGc {
             false => words.counted("collection"),
         };
         let calls = if count == 1 { "a call" } else { "calls" };
-        words.open(format!("{calls} to System.gc() forced {collections}"));
+        match self.usual_interval.filter(|_| self.inferred) {
+            Some(interval) => {
+                words.diagnosis = "Likely explicit GC".to_owned();
+                words.open(format!(
+                    "{collections} came on a timer, {interval} after the one before"
+                ));
+                words.say(
+                    "The log prints no causes, but only a call to System.gc() keeps such time.",
+                );
+            }
+            None => words.open(format!("{calls} to System.gc() forced {collections}")),
+        }
         if !mostly_full {
             words.say_full_gcs(self.full_gcs);
         }
@@ -128,6 +144,20 @@ impl Rule for ExplicitGc {
             words.advise(&[IGNORE_EXPLICIT_GC]);
         }
     }
+}
+
+fn on_a_timer(context: &Context) -> Option<Detection<ExplicitGc>> {
+    let timed = context.pauses.iter().filter_map(|it| Some((it, timer_interval(context, it)?)));
+    let timed: Vec<_> = timed.collect();
+    let impact = Impact::of(context, timed.iter().map(|&(pause, _)| pause))?;
+    let facts = ExplicitGc {
+        full_gcs: impact.count,
+        usual_interval: heaviest(timed.iter().map(|&(_, interval)| (interval, 1))).map(|it| it.0),
+        regular: true,
+        inferred: true,
+        ..ExplicitGc::from_facts(&[])
+    };
+    Some(impact.finding(impact.needless(impact.count), facts))
 }
 
 /// The method that most recorded calls came from.

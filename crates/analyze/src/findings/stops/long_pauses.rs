@@ -1,17 +1,40 @@
+use super::slow_group::{Group, Reason};
 use crate::chains::is_ergonomic_full;
+use crate::findings::capitalised;
 use crate::findings::prelude::*;
+use crate::metrics::{allocated_in_old, timer_interval};
 
 facts! {
     struct LongPauses {
-        /// This and the next four are of the longest pause.
+        /// This and the next four are of the pauses that cost most: young, marking or Full.
         kind: Option<PauseKind>,
         phase: Option<Term>,
         phase_time: Option<Nanos>,
         one_thread: bool,
         heap_after: Option<Bytes>,
         of_pauses: u64,
-        /// The other long pauses are of the same kind.
+        /// There are no long pauses but those.
         one_kind: bool,
+        /// These are of the same pauses.
+        main_count: Option<u64>,
+        main_lost: Option<Nanos>,
+        main_longest: Option<Nanos>,
+        with_mixed: bool,
+        /// What a usual one had to copy or mark, and the CPUs that it kept busy.
+        work: Option<Bytes>,
+        cpus: Option<u64>,
+        survivors_overflow: bool,
+        ages_logged: bool,
+        /// The longest took far more time than that much work can, and how much CPU time it used.
+        beyond_its_work: bool,
+        cpu_time: Option<Nanos>,
+        /// The pauses that cost most after those, if they cost much.
+        second_kind: Option<PauseKind>,
+        second_count: Option<u64>,
+        second_lost: Option<Nanos>,
+        second_in_references: bool,
+        /// The host took more time from other pauses than these cost in all.
+        host_is_slow: bool,
     }
 }
 
@@ -32,7 +55,7 @@ impl Rule for LongPauses {
     fn criteria() -> String {
         format!(
             "A pause that no other finding accounts for lasts {NOTICEABLE_STOP}. Its severity \
-             follows the harm."
+             follows the harm, and the kind of pause that cost most in all is the one explained."
         )
     }
 
@@ -40,59 +63,86 @@ impl Rule for LongPauses {
         let long = context.pauses.iter().filter(|pause| pause.duration >= NOTICEABLE_STOP);
         let long: Vec<_> = long.filter(|pause| !has_own_finding(context, pause)).collect();
         let impact = Impact::of(context, long.iter().copied())?;
-        let worst = long.iter().rev().max_by_key(|pause| pause.duration)?;
-        let phase = worst.phases().iter().max_by_key(|phase| phase.duration);
-        let phase = phase.filter(|phase| phase.duration >= worst.duration.scaled(MAIN_PHASE.0));
-        let one_thread = worst.cpu().is_some_and(|cpu| cpu.user + cpu.sys < cpu.real.scaled(1.2));
+        let groups = Group::by_harm(&long);
+        let main = groups.first()?;
+        let second = groups.get(1).filter(|it| it.lost >= impact.lost.scaled(NOTABLE_CAUSE.0));
+        let Reason { phase, work, cpus, beyond_its_work } = main.reason();
+        let lost_to = |id| context.finding(id).and_then(|it| Extent::from_facts(&it.facts).lost);
+        let by_host = lost_to(FindingId::CpuStarvation).max(lost_to(FindingId::HighSysTime));
+        let overflows = main.pauses.iter().filter(|it| survivors_overflowed(it) == Some(true));
         let facts = Self {
-            kind: Some(worst.kind),
-            phase: phase.map(|phase| Term(phase.name.to_string())),
-            phase_time: phase.map(|phase| phase.duration),
-            one_thread,
-            heap_after: heap_after(worst),
-            one_kind: long.iter().all(|pause| pause.kind == worst.kind),
+            kind: Some(main.kind),
+            phase_time: phase.map(|(_, time)| time),
+            phase: phase.map(|(name, _)| Term(name.to_owned())),
+            one_thread: cpus == Some(1),
+            heap_after: heap_after(main.longest),
             of_pauses: context.pauses.len() as u64,
+            one_kind: groups.len() == 1,
+            main_count: Some(main.pauses.len() as u64),
+            main_lost: Some(main.lost),
+            main_longest: Some(main.longest.duration),
+            with_mixed: main.pauses.iter().any(|pause| pause.kind != main.kind),
+            work,
+            cpus,
+            survivors_overflow: Share::of_counts(overflows.count(), main.pauses.len()) > Some(MOST),
+            ages_logged: main.pauses.iter().any(|pause| pause.tenuring().is_some()),
+            beyond_its_work,
+            cpu_time: main.longest.cpu().map(|cpu| cpu.user + cpu.sys),
+            second_kind: second.map(|group| group.kind),
+            second_count: second.map(|group| group.pauses.len() as u64),
+            second_lost: second.map(|group| group.lost),
+            second_in_references: second.is_some_and(|group| {
+                group
+                    .reason()
+                    .phase
+                    .is_some_and(|(name, time)| is_references(name, time, group.lost))
+            }),
+            host_is_slow: by_host > Some(impact.lost),
         };
-        Some(impact.finding(impact.harm(), facts))
+        Some(impact.finding(impact.harm(), facts).citing(context.locate(&[main.longest.place])))
     }
 
-    /// What is wrong with the heap lengthens only its Full GCs.
-    fn can_follow(&self, _cause: FindingId) -> bool {
-        self.kind == Some(PauseKind::Full)
+    fn can_follow(&self, cause: FindingId) -> bool {
+        match cause {
+            FindingId::HostMemoryShort => self.host_is_slow || self.beyond_its_work,
+            FindingId::CpuStarvation | FindingId::HighSysTime => self.host_is_slow,
+            _ if self.beyond_its_work => false,
+            // A young pause does not grow with the old generation. Marking and a Full GC do.
+            FindingId::PrematurePromotion => self.kind == Some(PauseKind::Full),
+            _ => !matches!(self.kind, Some(PauseKind::Young | PauseKind::Mixed)),
+        }
     }
 
     fn tell(&self, words: &mut Words) {
-        let kind = match self.kind {
-            Some(PauseKind::Full) => "Full GC".to_owned(),
-            Some(kind) => format!("{} pause", kind.label().to_lowercase()),
-            None => "pause".to_owned(),
-        };
-        let longest = words.longest();
-        words.open_plainly(if self.one_kind {
-            format!("{} stopped the JVM for {}", words.counted(&kind), words.up_to())
-        } else {
-            let (pauses, worst) = (words.counted("pause"), some(1, &kind));
-            format!("{pauses} took over {NOTICEABLE_STOP} (at worst {worst} of {longest})")
+        let count = self.main_count.unwrap_or(words.extent.count);
+        let lost = self.main_lost.or(words.lost()).unwrap_or_default();
+        let longest = self.main_longest.unwrap_or(words.longest());
+        let pauses = some(count, &noun(self.kind, self.with_mixed));
+        // Pauses of other kinds, or with findings of their own, may be longer.
+        let is_longest = words.jvm.totals.max_pause.is_none_or(|it| it <= longest.scaled(1.01));
+        words.open_plainly(match count {
+            1 => format!("{pauses} stopped the JVM for {longest}"),
+            _ if is_longest => {
+                format!("{pauses} of up to {longest} stopped the JVM for {lost} in all")
+            }
+            _ => format!("{pauses} of over {NOTICEABLE_STOP} stopped the JVM for {lost} in all"),
         });
-        words.say(format!("The input has {} in all.", plural(self.of_pauses, "pause")));
-        let phase = self.phase.as_ref().zip(self.phase_time);
-        if let Some((Term(name), time)) = phase {
-            words.say(format!("The main phase of the longest was {name}, at {time}."));
-        }
-        if self.one_thread {
-            words.say("It used about one CPU.");
-        }
-        let in_references = phase.is_some_and(|(Term(name), time)| {
-            name.to_lowercase().contains("ref") && time >= longest.scaled(MOST.0)
-        });
-        if in_references {
-            words.moral = Some("Most of the longest went to processing references.");
-            words.say("That phase handles weak, soft, final and phantom references.");
-            words.advise(&[PARALLEL_REFERENCES, CLASS_HISTOGRAM]);
+        if self.beyond_its_work {
+            self.tell_of_no_fit(longest, words);
         } else {
-            self.tell_usual_reason(words);
+            self.tell_reason(lost, words);
         }
-        if phase.is_none() {
+        if let Some((count, lost)) = self.second_count.zip(self.second_lost) {
+            let pauses = capitalised(&some(count, &noun(self.second_kind, false)));
+            words.say(format!("{pauses} of over {NOTICEABLE_STOP} took another {lost}."));
+            if !self.beyond_its_work {
+                advise_on(self.second_kind, self.second_in_references, words);
+            }
+        }
+        if words.longest() > longest {
+            words.say(format!("A pause of another kind lasted {}.", words.longest()));
+        }
+        if self.phase.is_none() && self.cpu_time.is_none() {
             words.advise(&[PHASE_LOG]);
         }
         words.advise(&[ALIGN_REQUESTS]);
@@ -100,37 +150,107 @@ impl Rule for LongPauses {
 }
 
 impl LongPauses {
-    fn tell_usual_reason(&self, words: &mut Words) {
-        match self.kind {
-            Some(PauseKind::Full) => {
-                let here = self.heap_after.map(|after| format!(", here {after}"));
-                let here = here.unwrap_or_default();
+    fn tell_of_no_fit(&self, longest: Nanos, words: &mut Words) {
+        let (pause, work) = (some(1, &noun(self.kind, false)), self.work.unwrap_or_default());
+        words.gist = Some(format!("{pause} took {longest} for only {work} of live data"));
+        if let Some(cpu) = self.cpu_time {
+            words.diagnosis = "Unexplained long pause".to_owned();
+            words.say(format!(
+                "It used {cpu} of CPU time, which neither so little data nor a wait for the host \
+                 explains."
+            ));
+            words
+                .say("References, classes and a long linked list are slow however small they are.");
+            words.advise(&[PHASE_LOG, CLASS_HISTOGRAM, SWAP]);
+        } else {
+            words.diagnosis = "Likely swapping".to_owned();
+            words.say(
+                "No collector needs that long for so little, so suspect the host, though the log \
+                 has no CPU times to prove it.",
+            );
+            words.advise(&[SWAP, KEEP_IN_MEMORY]);
+        }
+    }
+
+    fn tell_reason(&self, lost: Nanos, words: &mut Words) {
+        let phase = self.phase.as_ref().zip(self.phase_time);
+        let in_references = phase.is_some_and(|(Term(name), time)| is_references(name, time, lost));
+        let (each, they) =
+            if self.main_count > Some(1) { ("A usual one", "them") } else { ("It", "it") };
+        let on =
+            self.cpus.map(|cpus| format!(" on about {}", plural(cpus, "CPU"))).unwrap_or_default();
+        match (self.kind, self.work.or(self.heap_after.filter(|_| self.main_count.is_none()))) {
+            _ if in_references => {
+                words.say(format!(
+                    "Most of {they} went to weak, soft, final and phantom references."
+                ));
+            }
+            (Some(PauseKind::Young | PauseKind::Mixed), work) => {
+                let copied =
+                    work.map(|work| format!(" {each} copied {work}{on}.")).unwrap_or_default();
+                words.say(format!("Such a pause grows with what survives it.{copied}").trim());
+                if self.survivors_overflow {
+                    words.say("The survivors did not fit in their space, so many were promoted.");
+                    words.advise(&[LARGER_SURVIVORS]);
+                }
+                if self.cpus.is_some_and(|cpus| cpus <= 2) && !words.uses(Collector::Serial) {
+                    words.advise(&[MORE_CPUS]);
+                }
+                words.advise(&[if self.ages_logged { ALLOCATION_PROFILE } else { AGE_LOG }]);
+            }
+            (Some(PauseKind::Full), work) => {
+                let here = work.map(|work| format!(", here {work}{on}")).unwrap_or_default();
                 words.say(format!("A Full GC takes time in proportion to the live data{here}."));
-                words.moral =
-                    Some("That is how this collector works: for shorter stops, choose another.");
-                words.advise(&[USE_G1]);
             }
-            Some(PauseKind::Young | PauseKind::Mixed) => {
-                words.say("Such a pause mostly grows with what survives it, not with the garbage.");
-                words.moral = Some("Such pauses mostly grow with how much survives them.");
-                words.advise(&[LOWER_PAUSE_GOAL, AGE_LOG]);
-            }
-            Some(PauseKind::InitialMark | PauseKind::Remark) if words.uses(Collector::Cms) => {
+            (Some(PauseKind::InitialMark | PauseKind::Remark), _) if words.uses(Collector::Cms) => {
                 words.say(
-                    "CMS scans the whole young generation in this pause, so a full eden slows it.",
+                    "CMS scans all of eden in these pauses, so they are slow when it is full.",
                 );
-                words.advise(&[SCAVENGE_BEFORE_REMARK, USE_G1]);
             }
             _ => {}
         }
+        if let Some((Term(name), time)) = phase {
+            words.say(format!("The main phase was {name}, at {time}."));
+        }
+        advise_on(self.kind, in_references, words);
     }
 }
 
+/// The fixes for one kind of pause, less any that another kind has brought already.
+fn advise_on(kind: Option<PauseKind>, in_references: bool, words: &mut Words) {
+    let advice: &[&Advice] = match kind {
+        _ if in_references => &[PARALLEL_REFERENCES, CLASS_HISTOGRAM],
+        Some(PauseKind::Young | PauseKind::Mixed) => &[LOWER_PAUSE_GOAL, USE_G1],
+        Some(PauseKind::InitialMark | PauseKind::Remark) => &[SCAVENGE_BEFORE_REMARK, USE_G1],
+        _ => &[USE_G1],
+    };
+    let given = words.steps.len();
+    words.advise(advice);
+    let added = words.steps.split_off(given);
+    let added: Vec<_> = added.into_iter().filter(|step| !words.steps.contains(step)).collect();
+    words.steps.extend(added);
+}
+
+fn noun(kind: Option<PauseKind>, with_others: bool) -> String {
+    match kind {
+        Some(PauseKind::Full) => "Full GC".to_owned(),
+        Some(PauseKind::Young | PauseKind::Mixed) if with_others => {
+            "young or mixed pause".to_owned()
+        }
+        Some(_) if with_others => "marking pause".to_owned(),
+        Some(kind) => format!("{} pause", kind.label().to_lowercase()),
+        None => "pause".to_owned(),
+    }
+}
+
+fn is_references(phase: &str, time: Nanos, of: Nanos) -> bool {
+    phase.to_lowercase().contains("ref") && time >= of.scaled(MOST.0)
+}
+
 fn has_own_finding(context: &Context, pause: &Pause) -> bool {
-    let fell_back = pause.is_full()
-        && [Collector::G1, Collector::Cms, Collector::Shenandoah]
-            .iter()
-            .any(|&it| context.uses(it));
+    let concurrent = [Collector::G1, Collector::Cms, Collector::Shenandoah];
+    let fell_back = pause.is_full() && concurrent.iter().any(|&it| context.uses(it));
+    let is_found = |id| context.finding(id).is_some();
     fell_back
         || is_requested(pause)
         || is_for_metadata(pause)
@@ -138,6 +258,10 @@ fn has_own_finding(context: &Context, pause: &Pause) -> bool {
         || is_degenerated(pause)
         || failed_evacuation(pause)
         || failed_promotion(pause)
-        || time_off_cpu(pause).or(time_in_kernel(pause)).is_some()
+        || timer_interval(context, pause).is_some()
+        || (time_off_cpu(pause).is_some() && is_found(FindingId::CpuStarvation))
+        || (time_in_kernel(pause).is_some() && is_found(FindingId::HighSysTime))
+        || (context.enlarged_heap(pause) && is_found(FindingId::HeapResizing))
+        || (allocated_in_old(context, pause).is_some() && is_found(FindingId::LargeAllocations))
         || context.is_part_of_exhaustion(pause)
 }

@@ -5,6 +5,7 @@ pub(super) mod long_pauses;
 pub(super) mod long_vm_operation;
 pub(super) mod pause_overrun;
 pub(super) mod safepoint_storm;
+mod slow_group;
 pub(super) mod slow_requests;
 pub(super) mod slow_safepoint;
 pub(super) mod unfinished_stop;

@@ -57,6 +57,21 @@ pub(super) struct Legacy {
 }
 
 impl Dialect for Legacy {
+    #[rustfmt::skip]
+    fn keywords() -> Vec<&'static str> {
+        vec![
+            "[GC ", "[GC[", "[GC-", "[GC0", "[GC1", "[GC2", "[GC3", "[GC4", "[GC5", "[GC6", "[GC7",
+            "[GC8", "[GC9", "[Full GC", "[Incremental GC", "[CMS", "[ParNew", "[Pause ",
+            "[Concurrent ", " secs", "[G1Ergonomics", "[Eden: ", "(ms):", " ms]", "[Unloading",
+            "Heap before ", "Heap after ", "GC log file ", "-Bit Server VM", "Client VM",
+            " page, physical ", TENURING, "- age ",
+        ]
+    }
+
+    fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     fn locate(raw: &[u8]) -> Option<usize> {
         // These follow a line that ends in mid-air, and must not be taken for its wrapped half.
         let starts_afresh = Cursor::new(raw).eat_any(&[TENURING, header::MEMORY]);
@@ -110,6 +125,7 @@ impl Legacy {
         } else if token::starts_line(text, self.open.is_some()) {
             self.tokens(text, line, sink)
         } else if self.tenuring(text).is_some()
+            || self.free_list(text).is_some()
             || self.shenandoah.remark(text, line, self.is_under_way, sink)
             || chatter::read(text, self.is_under_way, sink)
         {
@@ -222,6 +238,15 @@ impl Legacy {
         // Either young collector could run with either old one, which is the one that counts.
         let collector = collector.filter(|_| names_old_generation || jvm.collector.is_none());
         note(sink, collector, jdk);
+    }
+
+    /// The line of `-XX:PrintFLSStatistics` that gives the largest free block, in words of eight
+    /// bytes. A collection prints it for the old generation first.
+    fn free_list(&mut self, text: &[u8]) -> Option<()> {
+        let words = Cursor::new(text).expect("Max   Chunk Size: ")?.integer()?;
+        let pause = &mut self.open.as_mut().filter(|event| event.is_brief())?.pause;
+        pause.detail_mut().largest_free_block.get_or_insert(Bytes(words.saturating_mul(8)));
+        Some(())
     }
 
     /// A line of `-XX:+PrintTenuringDistribution`.

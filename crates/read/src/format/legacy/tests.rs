@@ -313,3 +313,16 @@ fn older_names_for_a_young_collection_are_read() {
     assert_eq!((kinds(&native), native.jvm.native_image), (vec![PauseKind::Young], true));
     assert_eq!(pause_micros(&run("1.000: [ParNew 191K->21K(830K), 0.01 secs]")), [10_000]);
 }
+
+#[test]
+fn the_largest_free_block_is_the_one_before_the_collection() {
+    let run = run("9.000: [GC (Allocation Failure) Before GC:
+Statistics for BinaryTreeDictionary:
+Max   Chunk Size: 1024
+9.000: [ParNew: 80K->8K(90K), 0.005 secs] 180K->110K(290K)After GC:
+Statistics for BinaryTreeDictionary:
+Max   Chunk Size: 512
+, 0.006 secs]");
+    let block = run.pauses[0].detail.as_ref().unwrap().largest_free_block;
+    assert_eq!(block, Some(pausetrail_model::Bytes::from_kib(8)));
+}

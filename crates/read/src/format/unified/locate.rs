@@ -1,7 +1,7 @@
 //! Finds where a message starts in a line, with or without decorators to go by.
 
 use super::decorators::Layout;
-use super::{header, pauses, safepoints};
+use super::{header, metaspace, pauses, safepoints};
 use crate::cursor::Cursor;
 use crate::time::legacy_stamp_start;
 
@@ -78,6 +78,7 @@ fn is_unmistakable(text: &[u8]) -> bool {
             Some(b'A') => is_stall(&mut cursor, "Allocation Stall "),
             Some(b'F') => cursor.eat("Failed to start thread \""),
             Some(b'I') => cursor.eat(header::ZGC_STARTS),
+            Some(b'M') => cursor.eat_any(&metaspace::ALLOCATION_FAILED),
             Some(b'P') => pauses::is_pause(cursor) && has_figures(),
             Some(b'R') => {
                 cursor.eat("Retried waiting for GCLocker")

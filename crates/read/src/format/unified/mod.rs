@@ -8,11 +8,11 @@ mod cycles;
 mod decorators;
 mod details;
 mod header;
-#[expect(dead_code, reason = "for the repair stage")]
 pub(crate) mod heading;
 mod keywords;
 mod kinds;
 mod locate;
+mod metaspace;
 mod notices;
 mod pauses;
 mod safepoints;
@@ -148,6 +148,7 @@ struct Log {
     pauses: pauses::Pauses,
     cycles: cycles::Cycles,
     safepoints: safepoints::Safepoints,
+    metaspace_report: Option<metaspace::FailedIn>,
     tlab_threads: Vec<pausetrail_model::TlabThread>,
 }
 
@@ -208,6 +209,7 @@ impl Log {
             return self.read_pause(message, sink);
         }
         self.read_safepoint(message, sink)
+            .or_else(|| self.read_metaspace_report(message, sink))
             .or_else(|| self.read_header(message, sink))
             .or_else(|| self.read_tlab(message, sink))
             .or_else(|| self.read_notice(message, sink))

@@ -139,7 +139,10 @@ impl Log {
             "Final Update Refs" | "Final Roots" => {
                 (cycle.outcome, open.marked) = (CycleOutcome::Completed, true)
             }
-            "Final Mark" if is_old => cycle.outcome = CycleOutcome::Completed,
+            // The marking of the old generation goes on under the id of the young cycle before it.
+            "Final Mark" if is_old => {
+                (cycle.outcome, cycle.scope) = (CycleOutcome::Completed, CycleScope::Whole)
+            }
             _ => {}
         }
     }
