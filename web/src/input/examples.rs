@@ -43,6 +43,12 @@ const EXAMPLES: &[Example] = &[
         about: "G1, JDK 17 · GC log and jstat",
     },
     Example {
+        folder: "crash",
+        files: &["hs_err.log"],
+        title: "A crash, and no GC log",
+        about: "G1, JDK 21 · part of an hs_err file",
+    },
+    Example {
         folder: "tlab",
         files: &["gc.log"],
         title: "Many threads waste eden",
