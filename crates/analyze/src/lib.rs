@@ -17,6 +17,7 @@ mod metrics;
 mod narration;
 mod scope;
 pub mod sections;
+mod threads;
 mod thresholds;
 mod timeline;
 mod triage;

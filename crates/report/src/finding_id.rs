@@ -101,6 +101,12 @@ finding_ids! {
     50 MissingEvidence "missing-evidence"
     51 UnfinishedStop "unfinished-stop"
     52 PauseOverrun "pause-overrun"
+
+    85 Deadlock "deadlock"
+    86 LockContention "lock-contention"
+    87 PoolExhaustion "pool-exhaustion"
+    88 HotThread "hot-thread"
+    89 ThreadGrowth "thread-growth"
 }
 
 impl FindingId {

@@ -39,6 +39,8 @@ report_types! {
         /// Oldest first.
         #[serde(default)]
         pub heap_dumps: Vec<pausetrail_model::HeapDump>,
+        #[serde(default)]
+        pub threads: Option<crate::ThreadsView>,
         pub timeline: Timeline,
         /// Counters, stacks and histograms, and how they agree with the log.
         pub evidence: EvidenceView,

@@ -68,8 +68,8 @@ advice! {
         &[host("grep Threads /proc/PID/status; grep processes /proc/PID/limits; \
                 cat /sys/fs/cgroup/pids.max")]
     }
-    THREAD_DUMP: Confirm {
-        "See which pools own the threads.",
+    THREAD_DUMP: Confirm unless ThreadDump {
+        "Take a thread dump, and add it here to see which pools own the threads.",
         "Two or three short stops, longer with many threads.",
         &[shell("jcmd PID Thread.print").since(7), shell("jstack PID")]
     }

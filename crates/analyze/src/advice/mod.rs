@@ -6,6 +6,7 @@
 mod inspect;
 mod record;
 mod remedy;
+mod threads;
 mod tune;
 
 use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange, StableSort};
@@ -14,6 +15,7 @@ use pausetrail_report::{JvmReport, Purpose, Step};
 pub(crate) use inspect::*;
 pub(crate) use record::*;
 pub(crate) use remedy::*;
+pub(crate) use threads::*;
 pub(crate) use tune::*;
 
 /// Stands in a flag for the size that [`Advice::sized_step`] is given.
@@ -242,7 +244,7 @@ pub fn ways_to_log() -> Vec<(&'static str, String)> {
 pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
     let target =
         Target { collector: Some(collector), jdk: JdkRange::exactly(jdk), native_image: false };
-    let tables = [RECORDING, INSPECTING, REMEDIES, TUNING].concat();
+    let tables = [RECORDING, INSPECTING, THREADS, REMEDIES, TUNING].concat();
     let sample =
         |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
     let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();

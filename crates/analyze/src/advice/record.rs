@@ -135,7 +135,7 @@ advice! {
         "Find the code that is late to stop. async-profiler keeps only the samples taken while \
          a safepoint waits; the culprit is often not the hottest method.",
         LOW_OVERHEAD,
-        &[shell("asprof -d 30 --ttsp -f ttsp.html PID")]
+        &[shell("asprof -d 30 --ttsp -f ttsp.jfr PID")]
     }
     UNBIASED_PROFILER: Fix {
         "Profile with async-profiler or JFR instead, which need no safepoint.",

@@ -18,6 +18,7 @@ mod requested;
 mod rule;
 mod settings;
 mod stops;
+mod threads;
 mod triggered;
 mod words;
 

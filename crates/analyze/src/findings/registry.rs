@@ -76,6 +76,11 @@ rules! {
     SafepointStorm => stops::safepoint_storm::SafepointStorm,
     SlowRequests => stops::slow_requests::SlowRequests,
     SlowSafepoint => stops::slow_safepoint::SlowSafepoint,
+    Deadlock => threads::deadlock::Deadlock,
+    HotThread => threads::hot_thread::HotThread,
+    LockContention => threads::lock_contention::LockContention,
+    PoolExhaustion => threads::pool_exhaustion::PoolExhaustion,
+    ThreadGrowth => threads::thread_growth::ThreadGrowth,
 }
 
 pub fn finding_kinds() -> impl Iterator<Item = &'static FindingKind> {

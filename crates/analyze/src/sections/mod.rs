@@ -10,6 +10,7 @@ mod numbers;
 mod ooms;
 mod safepoints;
 mod shrink;
+mod threads;
 mod timeline;
 pub(crate) mod tlab;
 
@@ -24,6 +25,7 @@ use crate::scope::Scope;
 
 sections! {
     timeline::TimelineSection,
+    threads::Threads,
     heap::Heap,
     causes::Causes,
     chains::Chains,

@@ -7,6 +7,7 @@ use super::Account;
 use super::completeness::shows_loss;
 use crate::advice::*;
 use crate::findings::{self, capitalised, shortened};
+use crate::threads::words::{all_quiet, beyond_dumps};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
 const NOTED: [FindingId; 8] = [
@@ -73,12 +74,17 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     let wait = totals.max_time_to_safepoint;
     let waits = wait.map(|wait| format!("Threads reached each safepoint within {wait}."));
     let unknown = if wait.is_none() { "; time to safepoint not recorded" } else { "" };
-    let elsewhere =
-        "If the application is slow, look at locks, I/O, its dependencies and the host.";
+    let dumps = jvm.threads.as_ref().filter(|view| !view.dumps.is_empty());
+    let waits = dumps.and_then(all_quiet).map(|it| format!("{}.", capitalised(&it))).or(waits);
+    let elsewhere = match dumps {
+        Some(_) => "If the application is slow, look at I/O, its dependencies and the host.",
+        None => "If the application is slow, look at locks, I/O, its dependencies and the host.",
+    };
     let mut next_steps = missing_evidence(jvm);
     if next_steps.is_empty() && totals.max_time_to_safepoint.is_none() {
         next_steps = steps(jvm, &[SAFEPOINT_LOG]);
     }
+    next_steps.extend(steps(jvm, &dumps.map(beyond_dumps).unwrap_or_default()));
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
     Account {
         headline: shortened(format!("GC looks healthy: {numbers}{unknown}")),
@@ -97,6 +103,9 @@ fn incomplete(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
 }
 
 fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
+    if let Some(account) = of_threads_alone(jvm).filter(|_| notes.is_empty()) {
+        return account;
+    }
     let restarted = notes.iter().find(|note| note.id == FindingId::ContainerRestarted);
     let note = restarted.or(notes.first()).and_then(|note| findings::words(note, jvm));
     let shown = note.map_or_else(|| little_shown(jvm), |note| note.clause);
@@ -115,6 +124,23 @@ fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
         asides: Vec::new(),
         next_steps: steps(jvm, advice),
     }
+}
+
+/// Dumps or a profile with nothing wrong, and no word of the collector.
+fn of_threads_alone(jvm: &JvmReport) -> Option<Account> {
+    let view = jvm.threads.as_ref().filter(|_| !is_logged(jvm) && jvm.totals.pauses == 0)?;
+    let shown = all_quiet(view)?;
+    let opening =
+        if view.dumps.is_empty() { "Too little to judge" } else { "No trouble in the threads" };
+    Some(Account {
+        headline: shortened(format!("{opening}: {shown}; GC not recorded")),
+        sentences: vec![
+            "That says nothing of pauses or memory, so add a GC log with safepoints that covers the trouble."
+                .to_owned(),
+        ],
+        asides: Vec::new(),
+        next_steps: steps(jvm, &[beyond_dumps(view), vec![GC_LOG_NOW, GC_LOG]].concat()),
+    })
 }
 
 /// What there is, where it raises not even a note.

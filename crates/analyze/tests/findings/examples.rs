@@ -3,6 +3,7 @@
 use pausetrail_analyze::finding_kinds;
 use pausetrail_report::Severity::{self, Critical, Note, Warning};
 
+use crate::dumps::*;
 use crate::explanations::{failed_promotion, old_allocations, resized};
 use crate::log::*;
 
@@ -310,4 +311,19 @@ examples! {
     thread_start_failure: Warning, "refused a new thread once",
         Log::g1().routine(5, 1.0).raw(NO_THREAD),
         Log::g1().routine(5, 1.0).raw(NO_THREAD).raw("java.lang.OutOfMemoryError: unable to create native thread");
+    deadlock: Critical, "which right-1 holds",
+        thrice(&[("left", 1, 0.0, &holding("0x0a", "0x0b")), ("right", 1, 0.0, &holding("0x0b", "0x0a"))]),
+        thrice(&[("left", 1, 0.0, &holding("0x0a", "0x0b")), ("right", 1, 0.0, &holding("0x0b", "0x0c"))]);
+    lock_contention: Critical, "12 threads (web-N) waited in Cache.get:5",
+        thrice(&[("own", 1, 0.01, OWNER), ("web", 12, 0.01, QUEUED)]),
+        thrice(&[("own", 1, 0.01, OWNER), ("web", 2, 0.01, QUEUED)]);
+    pool_exhaustion: Warning, "6 threads (web-N) waited in DbPool.borrow:3",
+        thrice(&[("web", 6, 0.0, &parked("at shop.DbPool.borrow(DbPool.java:3)"))]),
+        thrice(&[("web", 6, 0.0, &parked("at shop.Inbox.next(Inbox.java:3)"))]);
+    hot_thread: Warning, "used 55% of a CPU across 3 dumps",
+        thrice(&[("web", 1, 0.55, OWNER)]),
+        thrice(&[("web", 1, 0.55, IDLE)]);
+    thread_growth: Warning, "job-N grew from 2 to 14",
+        executors(14),
+        executors(6);
 }

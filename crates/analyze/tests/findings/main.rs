@@ -1,10 +1,13 @@
 //! Text in, findings out.
 
+mod dumps;
 mod examples;
 mod explanations;
 mod leaks;
 mod log;
 mod misreadings;
 mod proportion;
+mod real_threads;
 mod registry;
+mod threads;
 mod verdict;

@@ -2,6 +2,7 @@
 
 mod align;
 mod stops;
+mod waits;
 
 use pausetrail_model::{Evidence, EvidenceKind, Nanos, RequestStamp, Span, StableSort};
 use pausetrail_report::{
@@ -54,7 +55,10 @@ pub(crate) fn requests(
     let by_gc = Test { stops: &gc, ..test };
     let count =
         |wanted: &dyn Fn(Span) -> bool| slow.iter().filter(|it| wanted(it.span)).count() as u64;
+    let unexplained: Vec<Span> =
+        slow.iter().map(|it| it.span).filter(|&it| !test.explains(it)).collect();
     let view = RequestsView {
+        waits: waits::explain(scope, &unexplained, view.usual, slack),
         slow: outcome.slow,
         uncovered: outcome.uncovered,
         overlapping: count(&|span| all.best_fit(span, slack).1 > Nanos::ZERO),
@@ -119,27 +123,10 @@ impl Test<'_, '_> {
             slow: spans.len() as u64,
             uncovered: (requests.len() - spans.len()) as u64,
             explained: explained.len() as u64,
-            by_chance: self.by_chance(&spans),
+            by_chance: chance(&spans, self.covered, &|moved| self.explains(moved)),
             time: time(&spans),
             explained_time: time(&explained),
         }
-    }
-
-    /// How many of the requests would be explained at times that have nothing to do with stops.
-    fn by_chance(&self, requests: &[Span]) -> f64 {
-        /// Steps of the golden ratio spread evenly, and fall in with no period of the collector.
-        const STEP: f64 = 0.618_033_988_749_895;
-        let trials =
-            sampled(requests).flat_map(|request| (0..TRIALS).map(move |_| request.length()));
-        let (mut tried, mut explained) = (0.0, 0.0);
-        for length in trials {
-            tried += 1.0;
-            let room = (self.covered.length() - length).max(Nanos::ZERO);
-            let moved =
-                Span::starting(self.covered.from + room.scaled((tried * STEP).fract()), length);
-            explained += f64::from(u8::from(self.explains(moved)));
-        }
-        requests.len() as f64 * explained / f64::max(tried, 1.0)
     }
 
     fn fits_far_better(&self, other: &[Placed], requests: &[Placed]) -> bool {
@@ -195,6 +182,21 @@ impl Outcome {
             _ => RequestsConclusion::NotStops,
         }
     }
+}
+
+/// How many of the requests would be explained at times that have nothing to do with the JVM.
+fn chance(requests: &[Span], covered: Span, explains: &dyn Fn(Span) -> bool) -> f64 {
+    /// Steps of the golden ratio spread evenly, and fall in with no period of the collector.
+    const STEP: f64 = 0.618_033_988_749_895;
+    let trials = sampled(requests).flat_map(|request| (0..TRIALS).map(move |_| request.length()));
+    let (mut tried, mut explained) = (0.0, 0.0);
+    for length in trials {
+        tried += 1.0;
+        let room = (covered.length() - length).max(Nanos::ZERO);
+        let moved = Span::starting(covered.from + room.scaled((tried * STEP).fract()), length);
+        explained += f64::from(u8::from(explains(moved)));
+    }
+    requests.len() as f64 * explained / f64::max(tried, 1.0)
 }
 
 fn sampled<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {

@@ -1,6 +1,6 @@
 //! Whether stops explain the slow requests, and on what assumptions.
 
-use pausetrail_model::{Count, Nanos, RequestStamp, Share, or_absent, plural, three_digits};
+use pausetrail_model::{Count, Nanos, RequestStamp, Share, frame, or_absent, plural, three_digits};
 use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::RequestsConclusion::*;
 use pausetrail_report::{
@@ -23,6 +23,7 @@ pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: u
         ("Mostly", Text),
     ];
     let advice = match view.conclusion {
+        _ if view.waits.is_some() => None,
         NotStops | SomeStops if !view.sees_safepoints => Some(SAFEPOINTS_NOW),
         NotStops | SomeStops => Some(APPLICATION_PROFILE),
         NoTimedStops => Some(GC_LOG_NOW),
@@ -50,6 +51,11 @@ fn summary(view: &RequestsView) -> String {
     };
     let sentence = format!("S{}", &tally[1..]);
     match view.conclusion {
+        NotStops | SomeStops if let Some(waits) = view.waits.as_ref().filter(|it| it.explained >= view.slow.div_ceil(4)) => {
+            let (site, stops) = (frame::short(&waits.site), Count(view.explained));
+            let slow = plural(view.slow, "slow request");
+            format!("Waits for a lock or pool in {site} explain {} of {slow}, and stops explain {stops}.", Count(waits.explained))
+        }
         Stops if view.explained_by_gc < view.explained.div_ceil(2) => {
             format!("{sentence}, but through safepoints rather than GC pauses.")
         }
@@ -91,6 +97,10 @@ fn figures(view: &RequestsView) -> Vec<String> {
             Count(view.overlapping), Count(view.explained), three_digits(view.explained_by_chance)
         ));
     }
+    figures.extend(view.waits.iter().map(|waits| format!(
+        "Holding one recorded wait in {} of at least half the delay: {}. At random times, that would be {}.",
+        waits.site, Count(waits.explained), three_digits(waits.explained_by_chance)
+    )));
     if view.slow > 0 && view.uncovered > 0 {
         figures.push(format!(
             "Left out, at times that the evidence does not cover: {}.",

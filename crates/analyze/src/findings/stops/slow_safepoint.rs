@@ -1,6 +1,13 @@
 use pausetrail_model::{Name, Safepoint};
 
+use pausetrail_report::{StackQuestion, StackRow};
+
 use crate::findings::prelude::*;
+use crate::threads::words::{at_line, in_method};
+
+/// A method is named from this many samples, if they are this share of all.
+const LATE_SAMPLES: u64 = 5;
+const LATE_SHARE: Share = Share(0.3);
 
 facts! {
     struct SlowSafepoint {
@@ -12,6 +19,13 @@ facts! {
         named_by_timeout: bool,
         /// The flag for polls in counted loops, if it was seen.
         loops_poll: Option<bool>,
+        /// The method that a profile finds running while safepoints wait, and its share of that.
+        late_code: Option<PrivateName>,
+        late_share: Option<Share>,
+        /// The first frame below it that is not the JDK's, if it is the JDK's itself.
+        late_caller: Option<PrivateName>,
+        /// Nothing says that the profile was taken with `--ttsp`.
+        is_ttsp_assumed: Option<bool>,
     }
 }
 
@@ -23,8 +37,8 @@ impl Rule for SlowSafepoint {
         meaning: "Every stop waits for the last thread to arrive, while the others already stand \
             still. GC logs, jstat and the MXBeans all leave that wait out, and GC tuning cannot \
             shorten it.",
-        does_not_prove: "Which code was late, or that it was code and not the machine. The \
-            operation that asked for the stop is not to blame.",
+        does_not_prove: "Without a profile, which code was late, or that it was code and not the \
+            machine. The operation that asked for the stop is not to blame.",
         refuted_by: "Long stops whose time to safepoint is short, which would be the operation's \
             own work.",
         stage: Stage::Symptom,
@@ -46,11 +60,19 @@ impl Rule for SlowSafepoint {
         let timeouts =
             context.signalled(|kind| matches!(kind, SignalKind::SafepointTimeout { .. }));
         let reported = timeouts.first().map(|occurrence| occurrence.place);
-        let (severity, impact) = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
-            (Some(slow), _) => (slow.failure(), slow),
-            (None, Some(notable)) => (notable.harm(), notable),
-            (None, None) => (Severity::Warning, Impact::new(context, timeouts)?),
+        let logged = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
+            (Some(slow), _) => Some((slow.failure(), slow)),
+            (None, Some(notable)) => Some((notable.harm(), notable)),
+            (None, None) => {
+                Impact::new(context, timeouts).map(|impact| (Severity::Warning, impact))
+            }
         };
+        let profile = context.report.threads.as_ref().and_then(|view| view.profile.as_ref());
+        let profile = profile.filter(|it| it.is_of_safepoints != Some(false));
+        let late_code = profile.map_or_else(|| recorded_late_code(context), |it| it.rows.first());
+        let late_code =
+            late_code.filter(|row| row.samples >= LATE_SAMPLES && row.share >= LATE_SHARE);
+        let frames = late_code.map_or(&[][..], |row| &row.frames);
         let worst = context.safepoints.iter().filter(|stop| stop.waiting >= Some(NOTABLE_WAIT));
         let worst = worst.max_by_key(|stop| stop.waiting);
         let named: Vec<&[Name]> = context.signals.iter().filter_map(|it| late(&it.kind)).collect();
@@ -62,8 +84,29 @@ impl Rule for SlowSafepoint {
             late_threads: most_named.or(worst.and_then(|stop| stop.running_threads.map(u64::from))),
             named_by_timeout: most_named.is_some(),
             loops_poll: context.jvm.switch("UseCountedLoopSafepoints"),
+            late_code: frames.first().cloned().map(PrivateName),
+            late_share: late_code.map(|row| row.share),
+            late_caller: frames.last().filter(|_| frames.len() > 1).cloned().map(PrivateName),
+            is_ttsp_assumed: profile.map(|it| it.is_of_safepoints.is_none()),
         };
-        Some(impact.finding(severity, facts).citing(context.locate(reported.as_slice())))
+        let profiled = profile.and_then(|it| it.location.clone()).into_iter().collect();
+        let Some((severity, impact)) = logged else {
+            // The profiler's own recording times each wait.
+            let longest = profile?.longest_wait.filter(|&wait| wait >= SLOW_WAIT);
+            let extent = Extent { longest: Some(longest?), ..Extent::undated(1) };
+            return Some(Detection {
+                severity: Severity::Warning,
+                facts,
+                extent,
+                evidence: profiled,
+            });
+        };
+        Some(
+            impact
+                .finding(severity, facts)
+                .citing(context.locate(reported.as_slice()))
+                .citing(profiled),
+        )
     }
 
     fn tell(&self, words: &mut Words) {
@@ -73,6 +116,7 @@ impl Rule for SlowSafepoint {
             Some(_) => words.open(format!("{stops} waited {} for threads to stop", words.up_to())),
             None => words.open(format!("{stops} timed out waiting for threads to stop")),
         }
+        self.tell_code(words);
         if let Some(working) = self.working.filter(|&working| working > Nanos::ZERO) {
             words.say(format!("The work in the worst stop took {working}."));
         }
@@ -83,6 +127,10 @@ impl Rule for SlowSafepoint {
         let machine = [THROTTLING, SWAP, PAGE_FAULTS];
         let fixes = [POLL_IN_LOOPS, LONG_COUNTER, CHUNK_THE_LOOP];
         match polls {
+            Some(true) if self.late_code.is_some() => words.say(
+                "Counted loops already poll here, so look there for a large array copy or fill, or \
+                 for reads of a mapped file.",
+            ),
             Some(true) => {
                 words.say("Counted loops already poll here, so suspect the machine first.")
             }
@@ -95,21 +143,45 @@ impl Rule for SlowSafepoint {
         if polls == Some(true) || many_late {
             words.advise(&machine);
         }
-        words.advise(&[LATE_CODE]);
-        if !self.named_by_timeout {
+        if self.late_code.is_none() || self.is_ttsp_assumed == Some(true) {
+            words.advise(&[LATE_CODE]);
+        }
+        if !self.named_by_timeout && self.late_code.is_none() {
             words.advise(&[LATE_THREADS]);
         }
         if polls != Some(true) {
             words.advise(&fixes);
         }
-        if polls != Some(true) && !many_late {
+        if polls == Some(true) && self.late_code.is_some() {
+            words.advise(&[SMALLER_PIECES]);
+        }
+        if polls != Some(true) && !many_late && self.late_code.is_none() {
             words.advise(&[THROTTLING]);
         }
-        words.advise(&[GRAPH_WAITING_APART]);
+        if self.late_code.is_none() {
+            words.advise(&[GRAPH_WAITING_APART]);
+        }
     }
 }
 
 impl SlowSafepoint {
+    fn tell_code(&self, words: &mut Words) {
+        let Some(PrivateName(code)) = &self.late_code else { return };
+        let caller =
+            self.late_caller.as_ref().map(|it| at_line(&it.0).replacen(" in", ", called from", 1));
+        let place = format!("{}{}", at_line(code), caller.unwrap_or_default());
+        let share = roughly(self.late_share.unwrap_or_default());
+        let is_assumed = self.is_ttsp_assumed == Some(true);
+        let own = in_method(self.late_caller.as_ref().map_or(code, |caller| &caller.0));
+        let probably = if is_assumed { ", probably" } else { "" };
+        words.gist =
+            Some(format!("{}{probably}{own}", words.clause.replace("threads to stop", "a thread")));
+        words.say(match is_assumed {
+            true => format!("The profile has {share} of its samples{place}, which is the late code if it was taken with --ttsp."),
+            false => format!("While they waited, {share} of the samples were{place}."),
+        });
+    }
+
     fn tell_who(&self, words: &mut Words) {
         if let Some(PrivateName(thread)) = &self.late_thread {
             words.say(format!("The timeout report names the thread \"{thread}\"."));
@@ -122,6 +194,15 @@ impl SlowSafepoint {
             _ => {}
         }
     }
+}
+
+/// The commonest stack that a flight recording sampled during slow waits.
+fn recorded_late_code<'c>(context: &'c Context) -> Option<&'c StackRow> {
+    let mut answers = context.report.evidence.stacks.iter();
+    answers
+        .find(|it| it.question == StackQuestion::BeforeSlowSafepoints && !it.circumstantial)?
+        .rows
+        .first()
 }
 
 fn waiting(stop: &Safepoint) -> Occurrence {
