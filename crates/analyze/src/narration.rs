@@ -2,7 +2,7 @@
 
 use pausetrail_report::Report;
 
-use crate::{compare, evidence, findings, sections, verdict};
+use crate::{compare, evidence, findings, sections, triage, verdict};
 
 /// Fills in the fields marked *Words*. It reads nothing but the report, so it serves a report that
 /// came from a link as well as a fresh one.
@@ -21,4 +21,5 @@ pub fn narrate_verdict(report: &mut Report) {
         }
     }
     verdict::narrate(report);
+    triage::follow_verdict(report);
 }

@@ -1,9 +1,10 @@
 //! What each way of running out of memory points at, and what to do first.
 
 use pausetrail_model::OomKind;
-use pausetrail_report::JvmReport;
+use pausetrail_report::{JvmReport, Report};
 
 use crate::advice::*;
+use crate::findings::finding_of;
 
 pub(crate) struct Knowledge {
     pub title: &'static str,
@@ -18,6 +19,11 @@ pub(crate) struct Knowledge {
     /// For the verdict, where the obvious reaction is the wrong one.
     pub moral: Option<&'static str>,
 }
+
+pub(crate) const WHOLE_PROCESS: &str = "The limit is on the whole process: heap, metaspace, stacks, \
+    code and native memory together.";
+pub(crate) const NOTHING_TO_COMMIT: &str =
+    "The host, or a limit on the process, had no more memory to commit or map.";
 
 const HEAP_IS_NOT_IT: Option<&str> = Some("A larger heap will not help.");
 
@@ -210,7 +216,7 @@ pub(crate) fn heap_dump(kind: OomKind) -> &'static str {
     }
 }
 
-/// Writes the words of each row of OOM triage.
+/// Writes what is true of each row of OOM triage, whatever else was found.
 pub(crate) fn narrate(jvm: &mut JvmReport) {
     let target = Target::of(jvm);
     for oom in &mut jvm.ooms {
@@ -223,5 +229,30 @@ pub(crate) fn narrate(jvm: &mut JvmReport) {
             .or_else(|| READ_THE_STACK.step(target))
             .unwrap_or_default();
         oom.heap_dump = heap_dump(oom.kind).to_owned();
+    }
+}
+
+/// Gives each row the first step of its incident, so that the triage and the verdict never disagree.
+pub(crate) fn follow_verdict(report: &mut Report) {
+    let Report { jvms, findings, verdict, focus, .. } = report;
+    for (index, jvm) in jvms.iter_mut().enumerate() {
+        let mut own = findings.iter().filter(|finding| finding.jvm == index);
+        let found = own.clone();
+        let leading = if jvm.ooms.is_empty() { None } else { own.next().map(|it| it.id) };
+        for oom in &mut jvm.ooms {
+            let by_id = |id| found.clone().find(|finding| finding.id == id);
+            let Some(finding) = by_id(finding_of(oom.kind)) else { continue };
+            let cause = finding.explained_by.and_then(by_id).unwrap_or(finding);
+            let step = match index == *focus && Some(cause.id) == leading {
+                true => verdict.next_steps.first(),
+                false => cause.next_steps.iter().min_by_key(|step| step.purpose),
+            };
+            if let Some(step) = step {
+                oom.first_step = step.clone();
+            }
+            if oom.kind == OomKind::Killed {
+                oom.title.clone_from(&finding.title);
+            }
+        }
     }
 }

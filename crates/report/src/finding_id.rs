@@ -93,6 +93,15 @@ finding_ids! {
     47 CounterproductiveFlags "counterproductive-flags"
     48 ThreadStartFailure "thread-start-failure"
 
+    65 OomCodeCache "oom-code-cache"
+    66 JvmCrash "jvm-crash"
+    67 KilledBySignal "killed-by-signal"
+    68 BufferLeak "buffer-leak"
+    69 MemoryGuard "memory-guard"
+    70 HeapReading "heap-reading"
+    71 FullGcsWithRoom "full-gcs-with-room"
+    72 LongStops "long-stops"
+
     55 LiveSetLevelled "live-set-levelled"
     56 OldGenerationFragmented "old-generation-fragmented"
     57 LargeAllocations "large-allocations"

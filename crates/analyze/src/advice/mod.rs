@@ -4,6 +4,7 @@
 //! that the lab can start real JVMs with them. Prose names a flag without its `-XX:`.
 
 mod inspect;
+mod platform;
 mod record;
 mod remedy;
 mod threads;
@@ -13,6 +14,7 @@ use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange, StableSort};
 use pausetrail_report::{JvmReport, Purpose, Step};
 
 pub(crate) use inspect::*;
+pub(crate) use platform::*;
 pub(crate) use record::*;
 pub(crate) use remedy::*;
 pub(crate) use threads::*;
@@ -20,6 +22,8 @@ pub(crate) use tune::*;
 
 /// Stands in a flag for the size that [`Advice::sized_step`] is given.
 const SIZE: &str = "{size}";
+/// The same with a capital unit, as Kubernetes and systemd want it.
+const CAPITAL_SIZE: &str = "{SIZE}";
 
 /// The JVM that advice must suit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -194,12 +198,12 @@ impl Advice {
 }
 
 fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
-    if !text.contains(SIZE) {
+    if !text.contains(SIZE) && !text.contains(CAPITAL_SIZE) {
         return Some(text.to_owned());
     }
     let mib = size?.0.div_ceil(1 << 20).max(1);
     let size = if mib % 1024 == 0 { format!("{}g", mib / 1024) } else { format!("{mib}m") };
-    Some(text.replace(SIZE, &size))
+    Some(text.replace(SIZE, &size).replace(CAPITAL_SIZE, &size.to_uppercase()))
 }
 
 /// Declares advice, and lists it in a table so that none escapes [`advised_flags`].
@@ -244,7 +248,7 @@ pub fn ways_to_log() -> Vec<(&'static str, String)> {
 pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
     let target =
         Target { collector: Some(collector), jdk: JdkRange::exactly(jdk), native_image: false };
-    let tables = [RECORDING, INSPECTING, THREADS, REMEDIES, TUNING].concat();
+    let tables = [RECORDING, INSPECTING, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
     let sample =
         |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
     let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();

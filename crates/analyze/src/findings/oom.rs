@@ -1,9 +1,17 @@
-//! The findings for running out of memory. They differ only in what [`crate::triage`] knows.
+//! The findings for running out of memory. They share their facts, and [`crate::triage`] knows
+//! what each kind means.
 
-use pausetrail_model::{EvidenceKind, OomKind};
+mod killed;
+mod refused;
+mod thrown;
+
+use pausetrail_model::{
+    Framework, Gauge, HostMemory, Killer, MemoryReading, Oom, OomKind, Refused,
+};
 use pausetrail_report::{Fact, NamedFact};
 
 use super::FactKind;
+use super::reported::{self, caller};
 use crate::findings::prelude::*;
 use crate::triage;
 
@@ -14,7 +22,8 @@ facts! {
         mapping: bool,
         fatal: bool,
         thread: Option<PrivateName>,
-        /// The direct memory limit, or the resident size of a killed process.
+        /// The limit on direct memory or on classes, or the resident size of a process that was
+        /// killed or crashed.
         limit: Option<Bytes>,
         requested: Option<Bytes>,
         heap_dumped: bool,
@@ -22,12 +31,38 @@ facts! {
         peak_used: Option<Bytes>,
         /// An allocation gave up waiting for JNI critical sections while the heap had room.
         locked_out: bool,
+        killer: Option<Killer>,
+        framework: Option<Framework>,
+        refused: Option<Refused>,
+        /// The limit that the process was killed at or ran under. For an evicted pod, its request.
+        process_limit: Option<Bytes>,
+        /// The application's method that failed, or the one that the JVM was compiling.
+        method: Option<PrivateName>,
+        in_compiler: bool,
+        for_direct_buffer: bool,
+        on_windows: bool,
+        /// What was refused was the heap itself, as the JVM started.
+        at_start: bool,
+        host_memory: Option<Bytes>,
+        host_available: Option<Bytes>,
+        out_of_mappings: bool,
+        java_threads: Option<u64>,
     }
 }
 
 /// Declares a finding for each group of kinds. The JVM's own kind comes first.
 macro_rules! out_of_memory {
-    ($($id:ident $diagnosis:literal: $first:ident $($kind:ident)*;)*) => {$(
+    ($($id:ident $diagnosis:literal: $first:ident $($kind:ident)*;)*) => {
+        $(out_of_memory!(@rule $id $diagnosis: $first $($kind)*);)*
+
+        /// The finding that reports failures of this kind.
+        pub(crate) fn finding_of(kind: OomKind) -> FindingId {
+            match kind {
+                $(OomKind::$first $(| OomKind::$kind)* => FindingId::$id,)*
+            }
+        }
+    };
+    (@rule $id:ident $diagnosis:literal: $first:ident $($kind:ident)*) => {
         pub(super) struct $id(Failure);
 
         impl $id {
@@ -59,11 +94,15 @@ macro_rules! out_of_memory {
                 Some(Detection { severity, facts: Self(facts), extent, evidence })
             }
 
+            fn can_follow(&self, cause: FindingId) -> bool {
+                self.0.can_follow(cause)
+            }
+
             fn tell(&self, words: &mut Words) {
                 self.0.tell(Self::KINDS, words);
             }
         }
-    )*};
+    };
 }
 
 out_of_memory! {
@@ -71,12 +110,13 @@ out_of_memory! {
     OomGcOverhead "Out of heap": GcOverhead;
     OomMetaspace "Out of metaspace": Metaspace;
     OomClassSpace "Out of class space": ClassSpace;
+    OomCodeCache "Code cache full": CodeCache;
     OomDirectBuffer "Out of direct memory": DirectBuffer;
     OomNativeThread "Out of threads": NativeThread;
     OomArraySize "Array too large": ArraySize LibraryArraySize;
     OomNative "Out of native memory": NativeCrash NativeAllocation MapFailed;
     OomKilled "Killed for memory": Killed;
-    OomUnknown "Out of memory": Unknown CodeCache;
+    OomUnknown "Out of memory": Unknown;
 }
 
 const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Definition {
@@ -97,15 +137,34 @@ impl Failure {
     fn find(context: &Context, kinds: &[OomKind]) -> Option<Detection<Self>> {
         let ooms: Vec<_> = context.ooms.iter().filter(|oom| kinds.contains(&oom.kind)).collect();
         let (first, last) = (ooms.first()?, ooms.last()?);
-        let metrics = &context.report.metrics;
         let dumped = |kind: &SignalKind| matches!(kind, SignalKind::HeapDumped { .. });
         let gave_up = |kind: &SignalKind| matches!(kind, SignalKind::GcLockerGaveUp { .. });
-        let facts = Self {
+        // Unset, some of these are zero and some are absurd.
+        let flag = |name| {
+            context
+                .jvm
+                .number(name)
+                .filter(|it| (1.0..1e15).contains(it))
+                .map(|it| Bytes(it as u64))
+        };
+        let is_killed = first.kind == OomKind::Killed;
+        // With the heap seen to be full, Kafka was only the next to allocate.
+        let is_bystander = |framework| {
+            framework == Framework::KafkaReceive && context.has_problem(FindingId::HeapExhaustion)
+        };
+        let mut facts = Self {
             by_library: kinds.get(1) == Some(&first.kind),
             mapping: first.kind == OomKind::MapFailed,
             fatal: ooms.iter().any(|oom| oom.fatal),
             thread: first.thread.as_deref().map(|name| PrivateName(name.to_owned())),
-            limit: if first.kind == OomKind::Killed { first.used } else { first.limit },
+            limit: match first.kind {
+                OomKind::Killed => first.used,
+                OomKind::Metaspace => flag("MaxMetaspaceSize").or(flag("MaxPermSize")),
+                OomKind::ClassSpace => flag("CompressedClassSpaceSize"),
+                OomKind::DirectBuffer => first.limit.or(flag("MaxDirectMemorySize")),
+                OomKind::CodeCache => flag("ReservedCodeCacheSize"),
+                _ => None,
+            },
             requested: first.requested,
             heap_dumped: !context.signalled(dumped).is_empty(),
             locked_out: first.kind == OomKind::Heap
@@ -113,10 +172,23 @@ impl Failure {
                 && context.pauses.last().and_then(|pause| context.is_heap_full_after(pause))
                     == Some(false),
             peak_used: match first.kind {
-                OomKind::Metaspace | OomKind::ClassSpace => metrics.metaspace.map(|it| it.peak),
+                OomKind::Metaspace | OomKind::ClassSpace => {
+                    context.report.metrics.metaspace.map(|it| it.peak)
+                }
                 _ => context.pauses.iter().filter_map(heap_after).max(),
             },
+            killer: ooms.iter().filter_map(|oom| oom.killer).max(),
+            framework: ooms.iter().find_map(|oom| oom.framework).filter(|&it| !is_bystander(it)),
+            refused: first.refused,
+            process_limit: first.limit.filter(|_| is_killed),
+            method: caller(&first.frames),
+            for_direct_buffer: first.frames.iter().any(|it| it.contains("DirectByteBuffer")),
+            on_windows: ooms.iter().any(|oom| oom.on_windows),
+            ..Self::from_facts(&[])
         };
+        if first.kind == OomKind::NativeCrash {
+            facts.add_crash_report(first, context);
+        }
         let (from, to) = (first.at, last.at.or(first.at));
         Some(Detection {
             severity: Severity::Critical,
@@ -126,6 +198,39 @@ impl Failure {
         })
     }
 
+    fn add_crash_report(&mut self, oom: &Oom, context: &Context) {
+        /// A JVM that is this young has not begun to run the application.
+        const STARTING: Nanos = Nanos::from_secs(5);
+        /// Nothing but the heap takes this much at once as a JVM starts.
+        const SMALLEST_HEAP: Bytes = Bytes::from_mib(64);
+        let crash = reported::crashes(context).map(|(crash, _)| crash).max_by_key(|it| it.uptime);
+        let is_initial_heap = |size: Bytes| match crash.and_then(|it| it.uptime) {
+            Some(uptime) => uptime < STARTING && size >= SMALLEST_HEAP,
+            None => context.jvm.number("InitialHeapSize") == Some(size.0 as f64),
+        };
+        self.at_start = context.pauses.is_empty() && oom.requested.is_some_and(is_initial_heap);
+        if let Some(method) = crash.and_then(|it| it.compiling.as_deref()) {
+            (self.method, self.in_compiler) = (Some(reported::short(method)), true);
+        }
+        self.java_threads = crash.and_then(|it| it.java_threads).map(u64::from);
+        let mut readings = context.run.snapshots_of::<MemoryReading>().rev();
+        self.limit = readings.find_map(|it| it.content.get(Gauge::Resident)).map(Bytes);
+        let Some(host) = context.run.snapshots_of::<HostMemory>().next_back() else { return };
+        let host = host.content;
+        (self.host_memory, self.host_available) = (host.total, host.available);
+        self.process_limit = host.address_space_limit;
+        self.out_of_mappings =
+            host.mappings.zip(host.mapping_limit).is_some_and(|(n, most)| n >= most);
+    }
+
+    /// A limit that the JVM's heap leaves too little of is not the reason for these.
+    fn can_follow(&self, cause: FindingId) -> bool {
+        let is_not_of_limit = self.at_start
+            || self.refused.is_some()
+            || matches!(self.killer, Some(Killer::YarnVirtual | Killer::Eviction));
+        !(cause == FindingId::ContainerHeadroom && is_not_of_limit)
+    }
+
     fn tell(&self, kinds: &[OomKind], words: &mut Words) {
         let variant = if self.mapping { 2 } else { usize::from(self.by_library) };
         let Some(&kind) = kinds.get(variant).or(kinds.first()) else { return };
@@ -133,79 +238,15 @@ impl Failure {
         words.title = known.title.to_owned();
         words.urgent = true;
         words.moral = known.moral;
-        let often =
-            if words.extent.count > 1 { format!(" {}", words.times()) } else { String::new() };
-        words.open(format!("{}{often}", known.event));
-        if let Some(PrivateName(thread)) = &self.thread {
-            words.say(format!("It struck the thread \"{thread}\"."));
-        }
-        if let Some(requested) = self.requested {
-            words.say(format!("The request was for {requested}."));
-        }
-        if self.locked_out {
-            words.say(
-                "The heap had room: the allocation gave up waiting for JNI critical sections.",
-            );
-            return words.advise(&[MORE_LOCKER_RETRIES, VERIFY_FIX]);
-        }
-        words.say(known.points_at);
-        self.tell_sizes(kind, words);
-        if self.heap_dumped && known.dumps {
-            words.say("The JVM wrote a heap dump: open that first.");
-        }
-        if self.fatal && known.dumps {
-            words.say("The JVM exited because of it.");
-        }
-        self.advise(kind, words);
-    }
-
-    fn tell_sizes(&self, kind: OomKind, words: &mut Words) {
-        let setup = &words.jvm.setup;
-        match (kind, self.limit) {
-            (OomKind::DirectBuffer, Some(limit)) => words.say(format!("The limit is {limit}.")),
-            (OomKind::Killed, Some(resident)) => {
-                words.say(format!("It held {resident} at the time."))
-            }
-            _ => {}
-        }
-        if !matches!(kind, OomKind::Killed | OomKind::NativeCrash) {
-            return;
-        }
-        if let Some((heap, limit)) = setup.max_heap.zip(setup.memory_limit) {
-            words.say(format!("The maximum heap is {heap}, under a memory limit of {limit}."));
-        }
-        if let Some(used) = self.peak_used {
-            words.say(format!("No collection left more than {used} in the heap."));
-        }
-    }
-
-    fn advise(&self, kind: OomKind, words: &mut Words) {
-        let known = triage::knowledge(kind);
-        let doubled = self.limit.map(|limit| round_up(limit.scaled(2.0)));
-        let in_heap = matches!(kind, OomKind::Heap | OomKind::GcOverhead);
-        if in_heap {
-            words.advise(&[PROTECT_REPLICAS]);
-        }
-        if !(in_heap && self.heap_dumped) {
-            words.advise(&[known.first_step]);
-        }
         match kind {
-            OomKind::Metaspace => words.advise_more_metaspace(self.peak_used),
-            OomKind::ClassSpace => words.advise(&[MORE_CLASS_SPACE]),
-            OomKind::DirectBuffer => words.advise_size(MORE_DIRECT_MEMORY, doubled),
-            OomKind::NativeThread => words.advise(&[THREAD_DUMP]),
-            OomKind::NativeCrash => words.advise(&[NATIVE_MEMORY_TRACKING]),
-            OomKind::Killed if words.jvm.setup.memory_limit.is_none() => {
-                words.advise(&[POD_LIMITS, PREVIOUS_LOGS]);
-            }
-            _ => {}
+            OomKind::Killed => self.tell_killed(words),
+            OomKind::NativeCrash => self.tell_refused(words),
+            _ => self.tell_thrown(kind, words),
         }
-        if in_heap && !words.jvm.layers.contains(&EvidenceKind::GcLog) {
-            words.advise(&[GC_LOG]);
-        }
-        if known.dumps && !self.heap_dumped {
-            words.advise(&[DUMP_ON_OOM]);
-        }
-        words.advise(&[VERIFY_FIX]);
     }
+}
+
+/// Such as " twice", and nothing for one failure.
+fn often(words: &Words) -> String {
+    if words.extent.count > 1 { format!(" {}", words.times()) } else { String::new() }
 }

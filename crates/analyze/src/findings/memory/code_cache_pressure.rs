@@ -4,6 +4,8 @@ use crate::findings::triggered::Triggered;
 facts! {
     struct CodeCachePressure {
         full_gcs: u64,
+        /// The JVM said that the cache was full, and stopped compiling.
+        compiler_stopped: bool,
     }
 }
 
@@ -17,26 +19,40 @@ impl Rule for CodeCachePressure {
         does_not_prove: "Anything about the heap.",
         refuted_by: "Collections that keep this cause with a larger code cache.",
         stage: Stage::Cause,
-        explains: &[],
+        explains: &[FindingId::OomCodeCache],
     };
 
     fn criteria() -> String {
         format!(
-            "A collection has the cause CodeCache GC Aggressive. A warning when {RECURRING} or \
-             more come one every {FREQUENT_INTERVAL} or sooner, and otherwise by their harm."
+            "The JVM warns that the cache is full, which is always a warning. Or a collection has \
+             the cause CodeCache GC Aggressive: a warning when {RECURRING} or more come one every \
+             {FREQUENT_INTERVAL} or sooner, and otherwise by their harm."
         )
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let Triggered { occurrences, full_gcs, .. } =
             Triggered::by(context, &|cause| *cause == Cause::CodeCacheAggressive);
-        let impact = Impact::new(context, occurrences)?;
-        Some(impact.finding(impact.harm_or_warning_if(impact.is_frequent()), Self { full_gcs }))
+        let warnings = context.signalled(|kind| *kind == SignalKind::CodeCacheFull);
+        let facts = Self { full_gcs, compiler_stopped: !warnings.is_empty() };
+        // The JVM warns once, in its log and on its console.
+        let first = warnings.into_iter().take(1).collect();
+        let impact =
+            Impact::new(context, if facts.compiler_stopped { first } else { occurrences })?;
+        let is_lasting = facts.compiler_stopped || impact.is_frequent();
+        Some(impact.finding(impact.harm_or_warning_if(is_lasting), facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        words.open(format!("a nearly full code cache forced {}", words.counted("collection")));
-        words.say_full_gcs(self.full_gcs);
+        if self.compiler_stopped {
+            words.title = "The code cache is full".to_owned();
+            words.open("the JVM switched its compiler off".to_owned());
+            words.say("New code stays interpreted, and so runs many times slower.");
+            words.moral = Some("That has nothing to do with the heap.");
+        } else {
+            words.open(format!("a nearly full code cache forced {}", words.counted("collection")));
+            words.say_full_gcs(self.full_gcs);
+        }
         words.advise(&[MORE_CODE_CACHE]);
     }
 }

@@ -1,0 +1,379 @@
+//! What to do in the terms of the platform or framework that reported the trouble.
+
+use super::{BY_HAND, Form, NativeImage, advice, flags, shell};
+
+const NO_STOP: &str = "None. The JVM is not touched.";
+const MORE_MEMORY: &str = "A restart and more memory. It only postpones a leak.";
+const RESTART: &str = "A restart.";
+
+/// A command or a setting of the platform, whatever runs on it.
+const fn platform(text: &'static str) -> Form {
+    shell(text).native_image(NativeImage::Too)
+}
+
+advice! {
+    PLATFORMS:
+
+    // Kills
+
+    RAISE_POD_LIMIT: Fix {
+        "Raise the container's memory limit and leave the heap as it is, or lower the heap to \
+         three quarters of the limit.",
+        MORE_MEMORY,
+        &[platform("kubectl set resources deployment/NAME --limits=memory={SIZE}i")]
+    }
+    RAISE_POD_REQUEST: Fix {
+        "Request the memory that the JVM uses, so that the pod is placed on a node that has it. \
+         Pods that use more than they request are evicted first.",
+        "A restart, and room on a node.",
+        &[platform("kubectl set resources deployment/NAME --requests=memory={SIZE}i")]
+    }
+    NODE_MEMORY: Confirm {
+        "See how much of the node's memory its pods request, and how much they may use.",
+        NO_STOP,
+        &[platform("kubectl describe node NODE")]
+    }
+    RAISE_DOCKER_LIMIT: Fix {
+        "Raise the container's memory limit and leave the heap as it is, or lower the heap to \
+         three quarters of the limit.",
+        MORE_MEMORY,
+        &[platform("docker run --memory={size} ...")]
+    }
+    RAISE_UNIT_LIMIT: Fix {
+        "If the unit has a MemoryMax, raise it or lower the heap to three quarters of it. \
+         Otherwise the host needs more memory, or its JVMs smaller heaps.",
+        MORE_MEMORY,
+        &[platform("systemctl set-property UNIT MemoryMax={SIZE}")]
+    }
+    RAISE_TASK_LIMIT: Fix {
+        "Raise the memory of the task definition and its container, or lower the heap to three \
+         quarters of it.",
+        MORE_MEMORY,
+        BY_HAND
+    }
+    RAISE_LIMIT: Fix {
+        "Raise the memory limit and leave the heap as it is, or lower the heap to three quarters \
+         of the limit.",
+        MORE_MEMORY,
+        BY_HAND
+    }
+    BUILDPACK_HEADROOM: Fix {
+        "Have the buildpack leave room for native memory, and restage. More memory alone goes to \
+         the heap, and leaves no more room than before.",
+        "A restart, and a smaller heap unless the app is given more memory too.",
+        &[platform("cf set-env APP JBP_CONFIG_OPEN_JDK_JRE '{memory_calculator: {headroom: 15}}'")]
+    }
+    LARGER_DYNO: Fix {
+        "Lower the heap in JAVA_TOOL_OPTIONS, or move to a larger dyno.",
+        RESTART,
+        BY_HAND
+    }
+    SPARK_OVERHEAD: Fix {
+        "Raise spark.executor.memoryOverhead, which covers all that is outside the heap, Python \
+         workers included. Executor memory would go to the heap.",
+        "A new run, with fewer executors on each node.",
+        &[platform("--conf spark.executor.memoryOverhead={size}")]
+    }
+    SPARK_TASKS: Confirm {
+        "In the Spark UI, see whether the tasks that failed read far more than the others. If so, \
+         repartition; if not, run fewer tasks at once with spark.executor.cores.",
+        NO_STOP,
+        BY_HAND
+    }
+    YARN_CONTAINER: Fix {
+        "Ask YARN for a larger container (mapreduce.map.memory.mb, spark.executor.memoryOverhead \
+         or the like), and keep the heap to three quarters of it.",
+        "A new run, with fewer containers on each node.",
+        BY_HAND
+    }
+    YARN_VIRTUAL_CHECK: Fix {
+        "In yarn-site.xml, set yarn.nodemanager.vmem-check-enabled to false, or raise \
+         yarn.nodemanager.vmem-pmem-ratio. The check of physical memory stays.",
+        "A restart of each NodeManager.",
+        BY_HAND
+    }
+    YARN_LARGER_CONTAINER: Now {
+        "Without access to the cluster, ask for a larger container and leave the heap as it is: \
+         the virtual limit is a multiple of the physical one.",
+        "A new run, with memory that it will not use.",
+        BY_HAND
+    }
+    LARGEST_PROCESSES: Confirm {
+        "See what else holds the host's memory.",
+        NO_STOP,
+        &[platform("ps -eo rss,comm --sort=-rss | head")]
+    }
+    FIT_THE_HOST: Fix {
+        "Lower the maximum heaps on this host until all its processes fit, or add memory.",
+        "A restart. A smaller heap is collected more often.",
+        BY_HAND
+    }
+    KERNEL_LOG: Confirm {
+        "See whether the kernel killed it for memory, and add here any lines that this prints.",
+        NO_STOP,
+        &[platform("dmesg -T | grep -iE 'oom-kill|killed process|memory: usage'")]
+    }
+    DOCKER_STATE: Confirm {
+        "See whether Docker marked the container OOMKilled.",
+        NO_STOP,
+        &[platform("docker inspect --format '{{json .State}}' CONTAINER")]
+    }
+    CLOUD_FOUNDRY_EVENTS: Confirm {
+        "See whether the crash event says \"out of memory\", or names a failed health check.",
+        NO_STOP,
+        &[platform("cf events APP")]
+    }
+
+    // Refusals by the operating system
+
+    CHECK_BITS: Confirm {
+        "Check that this prints \"64-Bit\". If it does, lift the limit on address space that the \
+         shell or the scheduler sets.",
+        NO_STOP,
+        &[shell("java -version")]
+    }
+    WIDER_JVM: Fix {
+        "Use a 64-bit JVM, or ask for a smaller heap. About 1 GiB is safe on a 32-bit one.",
+        RESTART,
+        BY_HAND
+    }
+    MORE_ADDRESS_SPACE: Fix {
+        "Lift the limit on address space that the shell or the scheduler sets. A JVM reserves \
+         about 2 GiB beyond its heap, most of which it never uses.",
+        RESTART,
+        BY_HAND
+    }
+    HEAP_THAT_FITS: Fix {
+        "Start with a smaller heap that fits in the free memory, or give the host more.",
+        "A restart. A smaller heap is collected more often.",
+        &[flags("-Xms{size} -Xmx{size}")]
+    }
+    LARGER_PAGING_FILE: Fix {
+        "Let Windows manage the size of the paging file, or enlarge it, on a disk with room: \
+         System Properties, Advanced, Performance, Virtual memory.",
+        "Disk space, and perhaps a restart of Windows.",
+        BY_HAND
+    }
+    COMMIT_CHARGE: Confirm {
+        "In Task Manager, under Performance and Memory, see how near Committed is to its limit, \
+         and close what is not needed.",
+        NO_STOP,
+        BY_HAND
+    }
+    ALLOW_THREADS: Fix {
+        "Raise the limit on processes. In a container that fails at once, update Docker and \
+         libseccomp: old releases forbid the call with which a new glibc starts threads.",
+        RESTART,
+        BY_HAND
+    }
+    MORE_MAPPINGS: Fix {
+        "Raise the kernel's limit on mappings.",
+        "None. It applies to running processes too.",
+        &[platform("sysctl -w vm.max_map_count=1048576")]
+    }
+    RELEASE_NATIVE_MEMORY: Fix {
+        "Bound or release what the code in the stack allocates, or give the process more memory \
+         outside its heap.",
+        "A code change, or a restart with more memory.",
+        BY_HAND
+    }
+
+    // Crashes
+
+    KEEP_CRASH_REPORT: Now {
+        "Keep the hs_err file and any core dump, and restart.",
+        "Both can hold secrets: the environment, flags and memory.",
+        BY_HAND
+    }
+    CHECK_JNI: Confirm {
+        "In a test, have the JVM check the calls that native code makes to it.",
+        "A restart, and slower native calls.",
+        &[flags("-Xcheck:jni")]
+    }
+    UPDATE_LIBRARY: Fix {
+        "Update the library that crashed, or report the frame to its makers. Check that its \
+         objects are not used after they are closed, or by two threads at once.",
+        "A new build.",
+        BY_HAND
+    }
+    FIX_RAW_ACCESS: Fix {
+        "In the code that called it, look for memory that is used after it was freed or unmapped, \
+         and update the library that owns that memory.",
+        "A code change.",
+        BY_HAND
+    }
+    CHECK_MAPPED_FILES: Confirm {
+        "Check that no mapped file or jar was cut short or replaced, and that /tmp and /dev/shm \
+         have room.",
+        NO_STOP,
+        BY_HAND
+    }
+    UPDATE_JDK: Fix {
+        "Move to the latest update of this JDK, without any native agents. If it crashes again, \
+         send the hs_err file to the JDK's vendor.",
+        RESTART,
+        BY_HAND
+    }
+    EXCLUDE_METHOD: Now {
+        "Keep the compiler off that one method, with the flag CompileCommand=exclude.",
+        "A restart. The method stays interpreted.",
+        BY_HAND
+    }
+
+    // Frameworks
+
+    KAFKA_PROTOCOL: Now {
+        "Before looking for a leak, check that security.protocol matches the listener on that \
+         port: SSL or SASL_SSL for TLS, passed to Kafka's tools with --command-config.",
+        NO_STOP,
+        BY_HAND
+    }
+    PROBE_TLS: Confirm {
+        "See whether the port answers with a certificate.",
+        "One connection to the broker.",
+        &[platform("openssl s_client -connect HOST:PORT </dev/null")]
+    }
+    NETTY_GAUGE: Confirm {
+        "Graph Netty's own gauge, PooledByteBufAllocator.DEFAULT.metric().usedDirectMemory(). A \
+         steady rise is a leak; a rise with load is writes that a slow peer does not take.",
+        NO_STOP,
+        BY_HAND
+    }
+    NETTY_LEAK_DETECTOR: Confirm {
+        "Have Netty record where each sampled buffer was last used: that handler should have \
+         released it.",
+        "A restart, and a stack trace for each use of one buffer in 128.",
+        &[flags("-Dio.netty.leakDetection.level=advanced")]
+    }
+    RELEASE_BUFFERS: Fix {
+        "Release each ByteBuf on every path, errors and cancellation included, or pass it to a \
+         handler that does.",
+        "A code change.",
+        BY_HAND
+    }
+    FLINK_DIRECT_MEMORY: Fix {
+        "Raise taskmanager.memory.task.off-heap.size, or jobmanager.memory.off-heap.size, and the \
+         process size with it. Flink sets the JVM's limit from those.",
+        MORE_MEMORY,
+        BY_HAND
+    }
+    FLINK_METASPACE: Fix {
+        "Raise taskmanager.memory.jvm-metaspace.size. If it fills again as jobs restart, move \
+         drivers and libraries that start threads to Flink's lib folder.",
+        MORE_MEMORY,
+        BY_HAND
+    }
+    FLINK_HEAP: Fix {
+        "Raise taskmanager.memory.task.heap.size and the process size with it, or keep large \
+         state in RocksDB.",
+        MORE_MEMORY,
+        BY_HAND
+    }
+    SPARK_NO_BROADCAST: Now {
+        "Stop Spark from broadcasting the table, and remove any broadcast hint from the query.",
+        "A new run. The join shuffles both sides.",
+        &[platform("--conf spark.sql.autoBroadcastJoinThreshold=-1")]
+    }
+    SPARK_TABLE_SIZE: Confirm {
+        "In the query's plan, find the BroadcastExchange. Its table is larger than its statistics \
+         say, so run ANALYZE TABLE on it.",
+        NO_STOP,
+        BY_HAND
+    }
+    SPARK_DRIVER_MEMORY: Fix {
+        "If the broadcast is wanted, raise spark.driver.memory when the job is submitted.",
+        "A new run, and more memory.",
+        BY_HAND
+    }
+    SPARK_MEMORY: Fix {
+        "Split the work with more spark.sql.shuffle.partitions, or raise spark.executor.memory. \
+         If the driver failed, raise spark.driver.memory or collect less to it.",
+        "A new run.",
+        BY_HAND
+    }
+    STOP_DAEMONS: Now {
+        "Stop the daemons, which keep memory from earlier builds, and build again.",
+        "A slower first build.",
+        &[platform("./gradlew --stop")]
+    }
+    GRADLE_HEAP: Fix {
+        "Raise the daemon's heap in org.gradle.jvmargs, in gradle.properties. Test workers have \
+         their own maxHeapSize, and the Kotlin daemon kotlin.daemon.jvmargs.",
+        "More memory on each machine that builds.",
+        &[platform("org.gradle.jvmargs=-Xmx{size}")]
+    }
+    GRADLE_METASPACE: Fix {
+        "Raise the daemon's metaspace in org.gradle.jvmargs, in gradle.properties, and keep the \
+         heap's size beside it.",
+        "More memory on each machine that builds.",
+        &[platform("-XX:MaxMetaspaceSize={size}")]
+    }
+    FEWER_WORKERS: Confirm {
+        "Build with fewer workers. If that passes, the tasks only need too much at once.",
+        "A slower build.",
+        &[platform("./gradlew build --max-workers=2")]
+    }
+    MAVEN_MEMORY: Fix {
+        "Give Maven more memory in MAVEN_OPTS or .mvn/jvm.config. Forked tests take theirs from \
+         Surefire's argLine.",
+        "More memory on each machine that builds.",
+        BY_HAND
+    }
+    CLEAR_FIELD_DATA: Now {
+        "Drop the field data.",
+        "The next queries that need it build it again.",
+        &[platform("curl -X POST 'HOST:9200/_cache/clear?fielddata=true'")]
+    }
+    FIELD_DATA_BY_FIELD: Confirm {
+        "See which fields hold it.",
+        NO_STOP,
+        &[platform("curl 'HOST:9200/_cat/fielddata?v&s=size:desc'")]
+    }
+    USE_KEYWORD_FIELDS: Fix {
+        "Sort and aggregate on keyword fields, not on text fields or _id, and bound \
+         indices.fielddata.cache.size.",
+        "A change to queries or mappings.",
+        BY_HAND
+    }
+    EASE_THE_LOAD: Now {
+        "Send smaller bulk requests and fewer large aggregations, and retry after a 429. Do not \
+         raise the breaker's limit: it is what prevents an OutOfMemoryError.",
+        "Slower indexing.",
+        BY_HAND
+    }
+    NODE_HEAPS: Confirm {
+        "See whether one node's heap stays full or all do.",
+        NO_STOP,
+        &[platform("curl 'HOST:9200/_cat/nodes?v&h=name,heap.percent,heap.max'")]
+    }
+    LARGER_NODES: Fix {
+        "If the heap stays full at rest, keep fewer shards on each node or raise its heap, up to \
+         half of the host's memory.",
+        "A rolling restart, or more nodes.",
+        BY_HAND
+    }
+
+    // The JVM alone
+
+    ADD_GC_LOG: Confirm unless GcLog {
+        "If a GC log was kept, add the part that covers those minutes.",
+        NO_STOP,
+        BY_HAND
+    }
+    ADD_THE_DUMP: Confirm {
+        "Add the heap dump that the JVM wrote, to see what held the memory.",
+        NO_STOP,
+        BY_HAND
+    }
+    LAST_CAUSE: Confirm {
+        "See the cause of each collection under LGCC, and add the rows here.",
+        "None, since jstat needs no safepoint.",
+        &[shell("jstat -gccause -t PID 1s 30")]
+    }
+    REMOVE_THE_CALL: Fix {
+        "If the cause is System.gc(), remove the call, or enlarge the limit on direct buffers if \
+         they make it.",
+        "A code change, or a restart.",
+        BY_HAND
+    }
+}
