@@ -73,6 +73,7 @@ choices! { Plain;
     RequestsConclusion {
         Stops = 0, SomeStops = 1, NotStops = 2, LikeChance = 3, DoubtfulClock = 4, NoneSlow = 5,
         NoCommonTime = 6, NeedsJvmStart = 7, UnreadTime = 8, NoTimedStops = 9,
+        PartlyStops = 10, DoubtfulUnit = 11,
     }
     RequestStamp { Start = 0, End = 1 }
     TimeUnit { Nanoseconds = 0, Microseconds = 1, Milliseconds = 2, Seconds = 3 }

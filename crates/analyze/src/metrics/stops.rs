@@ -101,7 +101,7 @@ fn share(scope: &Scope) -> Option<Share> {
     is_sound.then(|| Share((share.0 * 1e6).round() / 1e6))
 }
 
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+pub(crate) fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans.stable_sort_by_key(|span| span.from);
     spans.dedup_by(|next, kept| {
         let joins = next.from <= kept.to;

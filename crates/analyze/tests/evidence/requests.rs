@@ -1,6 +1,6 @@
-use pausetrail_model::RequestStamp;
+use pausetrail_model::{Moment, Nanos, RequestStamp, Span, TimeUnit};
 use pausetrail_report::RequestsConclusion::*;
-use pausetrail_report::RequestsView;
+use pausetrail_report::{Assumptions, RequestsView};
 
 use super::*;
 
@@ -118,6 +118,63 @@ fn one_request_can_be_typed_in() {
     assert_eq!(typed(&log, "12:00:50.010").summary, "Stops explain the slow request.");
     assert_eq!(typed(&log, "2026-03-14 12:00:55.010").conclusion, NotStops);
     assert_eq!(typed(&log, "12:00").conclusion, UnreadTime);
+}
+
+#[test]
+fn an_answer_about_one_request_is_about_that_request() {
+    let elsewhere = typed(&log(20, 400), "12:00:55.010");
+    assert_eq!(elsewhere.summary, "Stops do not explain the slow request.");
+    let partly = typed(&log(20, 198), "12:00:50.010");
+    assert_eq!(
+        partly.summary,
+        "Stops were 44% of the slow request's delay; the rest has another cause."
+    );
+    assert_eq!(typed(&log(20, 9_000), "12:00:50.010").conclusion, Stops);
+}
+
+#[test]
+fn time_that_the_evidence_does_not_cover_clears_no_request() {
+    // The excerpt begins 20 ms before the request ends.
+    assert_eq!(typed(&log(20, 10), "12:00:10.010").conclusion, NoCommonTime);
+    let with_hole: String =
+        log(20, 400).split_inclusive('\n').filter(|it| !it.contains("GC(4)")).collect();
+    assert_eq!(typed(&with_hole, "12:00:50.010").conclusion, NoCommonTime);
+}
+
+#[test]
+fn a_window_hides_no_stop_from_a_request() {
+    let assumptions = Assumptions {
+        request_time: Some("50.4s".to_owned()),
+        request_duration: Some(Nanos::from_millis(800)),
+        ..Assumptions::default()
+    };
+    let window = Some(Span::new(Moment::from_secs_f64(50.2), Moment::from_secs_f64(90.0)));
+    let question = Question { window, assumptions, ..Question::default() };
+    let report = analyze(&read(&[text("gc.log", &log(20, 400))]), &question);
+    assert_eq!(report.requests.unwrap().conclusion, Stops);
+}
+
+#[test]
+fn an_assumed_unit_is_checked_against_the_evidence() {
+    let tomcat = |quick: u32| {
+        table("", 5, move |end, took| {
+            let micros = if took > 100 { took * 1_000 } else { quick };
+            let start = &clock(end - took)[..8];
+            format!("10.0.0.1 - - [14/Mar/2026:{start} +0000] \"GET / HTTP/1.1\" 200 2 {micros}")
+        })
+    };
+    let view = judged(&log(20, 400), &tomcat(300), &[]);
+    assert_eq!((view.reading.unit.0, view.conclusion), (TimeUnit::Microseconds, Stops));
+    let given = judged(&log(20, 400), &tomcat(300), &[(Assumption::Unit, "ms")]);
+    assert_eq!(given.reading.unit.0, TimeUnit::Milliseconds);
+}
+
+#[test]
+fn a_column_of_something_else_is_not_taken_for_durations() {
+    let table = "time,queue_length\n2026-03-14T12:00:10Z,120\n";
+    let report = report(&[text("gc.log", &log(20, 400)), text("queue.csv", table)]);
+    assert_eq!(report.requests, None);
+    assert!(report.problems[0].message.contains("\"queue_length\" was not used"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Slow requests set against the stops of one JVM.
 
-use pausetrail_model::{Nanos, RequestStamp, Span, TimeUnit, WallTime};
+use pausetrail_model::{Nanos, RequestStamp, Share, Span, TimeUnit, WallTime};
 
 use crate::{Basis, Location, Panel};
 
@@ -24,6 +24,9 @@ report_types! {
         pub explained_by_gc: u64,
         /// How many would be explained if the same requests had come at random times.
         pub explained_by_chance: f64,
+        /// How much of all their delay the JVM was stopped.
+        #[serde(default)]
+        pub stopped_share: Option<Share>,
         /// Of the rest, those that a recording shows waiting for one lock or pool.
         #[serde(default)]
         pub waits: Option<RequestWaits>,
@@ -48,14 +51,18 @@ report_types! {
         Stops,
         /// Stops explain some, and more than chance would.
         SomeStops,
-        /// Stops explain few or none.
+        /// Stops explain few or none, but are a notable part of their delay.
+        PartlyStops,
+        /// Stops explain few or none, and are little of their delay.
         NotStops,
         /// The JVM is stopped so often that any request would overlap a stop.
         LikeChance,
         /// Stops would explain them under another zone or skew than the one assumed.
         DoubtfulClock,
+        /// The unit that was assumed for the durations does not fit the evidence.
+        DoubtfulUnit,
         NoneSlow,
-        /// The requests and the stops are from different times.
+        /// The evidence covers too little of the time of the requests.
         NoCommonTime,
         /// The log has uptimes and no dates.
         NeedsJvmStart,

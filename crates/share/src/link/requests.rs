@@ -22,6 +22,7 @@ records! { Requests;
         reading: Requests,
         better_shift: Maybe<Time>,
         rows: List<Requests>,
+        stopped_share: Since2<Maybe<Ratio>>,
         waits: Since2<Maybe<Requests>>,
         .. others
     }

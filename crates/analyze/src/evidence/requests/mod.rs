@@ -4,7 +4,9 @@ mod align;
 mod stops;
 mod waits;
 
-use pausetrail_model::{Evidence, EvidenceKind, Nanos, RequestStamp, Span, StableSort};
+use pausetrail_model::{
+    Axis, Evidence, EvidenceKind, Moment, Nanos, RequestStamp, Span, StableSort, TimeUnit,
+};
 use pausetrail_report::{
     Assumptions, Basis, JvmReport, RequestsConclusion, RequestsView, SlowRequest,
 };
@@ -20,20 +22,76 @@ const MOST_SAMPLED: usize = 200;
 /// Each sampled request is tried at this many evenly spread times.
 const TRIALS: u32 = 64;
 
+/// With less of their delay in stops, it is fair to say that requests were slow for another reason.
+const NOTABLE_PART: f64 = 0.2;
+/// Among many tries of another clock or unit, one or two requests would fit by luck.
+const FEWEST_TO_FIT: u64 = 3;
+
 /// The view, and the spans of the slow requests for the timeline.
 pub(crate) fn requests(
     evidence: &Evidence,
     focus: Option<(&Scope, &JvmReport)>,
     assumptions: &Assumptions,
 ) -> (Option<RequestsView>, Vec<Span>) {
-    let Some(Aligned { mut view, slow }) = align::align(evidence, focus, assumptions) else {
-        return (None, Vec::new());
+    let answer = |unit| answer(evidence, focus, &Assumptions { unit, ..assumptions.clone() });
+    let Some(first) = answer(assumptions.unit) else { return (None, Vec::new()) };
+    let Answer { view, spans, .. } = with_likeliest_unit(first, |unit| answer(Some(unit)));
+    (Some(view), spans)
+}
+
+struct Answer {
+    view: RequestsView,
+    spans: Vec<Span>,
+    /// As they are read, some requests would have begun before the JVM did.
+    is_impossible: bool,
+}
+
+/// `%D` is milliseconds up to Tomcat 9, and microseconds in Apache and later Tomcats. So a unit that
+/// was only assumed gives way to the other where the evidence rules it out, or fits only the other.
+fn with_likeliest_unit(mut first: Answer, read_in: impl Fn(TimeUnit) -> Option<Answer>) -> Answer {
+    use RequestsConclusion::{DoubtfulUnit, SomeStops, Stops};
+    let unit = match first.view.reading.unit {
+        _ if first.view.conclusion == Stops && !first.is_impossible => return first,
+        (TimeUnit::Milliseconds, Basis::Assumed) => TimeUnit::Microseconds,
+        (TimeUnit::Microseconds, Basis::Assumed) => TimeUnit::Milliseconds,
+        _ => return first,
     };
-    let (Some(mut slow), Some((scope, _))) = (slow, focus) else { return (Some(view), Vec::new()) };
-    let Some(covered) = scope.span else { return (Some(view), Vec::new()) };
-    let (all, gc) = Stops::of(scope);
+    let other = read_in(unit).filter(|other| !other.is_impossible);
+    let fits = |it: &Answer| it.view.conclusion == Stops && it.view.explained >= FEWEST_TO_FIT;
+    let may_fit = |it: &Answer| matches!(it.view.conclusion, Stops | SomeStops);
+    match other {
+        Some(mut other) if first.is_impossible || fits(&other) => {
+            other.view.reading.unit.1 = Basis::Assumed;
+            return other;
+        }
+        Some(other) if may_fit(&other) && !may_fit(&first) => {}
+        _ if first.is_impossible => {}
+        _ => return first,
+    }
+    (first.view.conclusion, first.view.reading.unit.1) = (DoubtfulUnit, Basis::Needed);
+    first
+}
+
+fn answer(
+    evidence: &Evidence,
+    focus: Option<(&Scope, &JvmReport)>,
+    assumptions: &Assumptions,
+) -> Option<Answer> {
+    let Aligned { mut view, slow } = align::align(evidence, focus, assumptions)?;
+    let (Some(mut slow), Some((chosen, covered))) =
+        (slow, focus.and_then(|(scope, _)| Some((scope, scope.run.span?))))
+    else {
+        return Some(Answer { view, spans: Vec::new(), is_impossible: false });
+    };
+    // A window chooses among the requests. Each is still set against all the stops of its time.
+    let scope = &Scope::new(evidence, chosen.run, None);
+    let (all, gc, unseen) = (Stops::all(scope), Stops::of_gc(scope), Stops::unseen(scope, covered));
     let slack = Nanos::from_secs(view.reading.whole_seconds.into());
-    let test = Test { scope, covered, stops: &all, usual: view.usual, slack };
+    let test = Test { scope, covered, stops: &all, unseen: &unseen, usual: view.usual, slack };
+    let outlives_jvm =
+        |span: Span| span.from + slack < Moment::default() && covered.contains(span.to);
+    let is_impossible =
+        scope.run.clock.axis == Axis::Uptime && slow.iter().any(|it| outlives_jvm(it.span));
 
     // Logs rarely say which end of a request they stamp. If only the other end fits, it is that.
     let flipped: Vec<Placed> = slow.iter().map(|request| request.flipped()).collect();
@@ -42,11 +100,18 @@ pub(crate) fn requests(
         view.reading.stamp.0 = if was_end { RequestStamp::Start } else { RequestStamp::End };
         slow = flipped;
     }
-    slow.retain(|it| scope.window.is_none_or(|window| window.intersection(it.span).is_some()));
+    let is_alone = view.requests == 1;
+    if let Some(window) = chosen.window.filter(|_| !is_alone) {
+        slow.retain(|request| window.intersection(request.span).is_some());
+    }
     let outcome = test.run(&slow);
-    view.conclusion = outcome.conclusion();
+    view.conclusion = match outcome.explained {
+        // Chance has no bearing on what happened to one request.
+        1 if is_alone => RequestsConclusion::Stops,
+        _ => outcome.conclusion(),
+    };
     if matches!(view.conclusion, RequestsConclusion::NotStops | RequestsConclusion::NoCommonTime) {
-        view.better_shift = test.better_shift(&slow, outcome.slow);
+        view.better_shift = test.better_shift(&slow);
         view.conclusion =
             view.better_shift.map_or(view.conclusion, |_| RequestsConclusion::DoubtfulClock);
     }
@@ -65,6 +130,7 @@ pub(crate) fn requests(
         explained: outcome.explained,
         explained_by_gc: count(&|span| by_gc.explains(span)),
         explained_by_chance: outcome.by_chance,
+        stopped_share: outcome.stopped.share_of(outcome.delay),
         sees_safepoints: !scope.run.safepoints.is_empty(),
         rows: largest(&slow, MOST_ROWS, |it| it.span.length().0)
             .into_iter()
@@ -74,7 +140,7 @@ pub(crate) fn requests(
     };
     let mut spans: Vec<Span> = slow.iter().map(|request| request.span).collect();
     spans.stable_sort_by_key(|span| span.from);
-    (Some(view), spans)
+    Some(Answer { view, spans, is_impossible })
 }
 
 fn has_timed_stops(scope: &Scope) -> bool {
@@ -86,7 +152,8 @@ fn has_timed_stops(scope: &Scope) -> bool {
 struct Test<'a, 'run> {
     scope: &'a Scope<'run>,
     covered: Span,
-    stops: &'a Stops<'run>,
+    stops: &'a Stops,
+    unseen: &'a Stops,
     usual: Nanos,
     /// How much later than its stamp a request may lie.
     slack: Nanos,
@@ -100,18 +167,29 @@ struct Outcome {
     by_chance: f64,
     time: Nanos,
     explained_time: Nanos,
+    /// What the requests took beyond the usual, and how much of that the JVM was stopped.
+    delay: Nanos,
+    stopped: Nanos,
 }
 
 impl Test<'_, '_> {
+    /// Time that the evidence does not cover may have been a stop, so it clears no request.
     fn covers(&self, request: Span) -> bool {
-        let widest = Span::new(request.from, request.to + self.slack);
-        self.covered.intersection(widest).is_some() && !self.scope.crosses_gap(request)
+        let unseen = self.unseen.stopped(Span::new(request.from, request.to + self.slack));
+        unseen <= self.delay(request).scaled(NOTABLE_PART / 2.0) || self.explains(request)
+    }
+
+    fn delay(&self, request: Span) -> Nanos {
+        (request.length() - self.usual).max(Nanos::ZERO)
+    }
+
+    fn stopped(&self, request: Span) -> Nanos {
+        self.stops.best_fit(request, self.slack).1
     }
 
     fn explains(&self, request: Span) -> bool {
-        let (stopped, delay) =
-            (self.stops.best_fit(request, self.slack).1, request.length() - self.usual);
-        stopped > Nanos::ZERO && stopped + stopped >= delay
+        let stopped = self.stopped(request);
+        stopped > Nanos::ZERO && stopped + stopped >= self.delay(request)
     }
 
     fn run(&self, requests: &[Placed]) -> Outcome {
@@ -126,6 +204,8 @@ impl Test<'_, '_> {
             by_chance: chance(&spans, self.covered, &|moved| self.explains(moved)),
             time: time(&spans),
             explained_time: time(&explained),
+            delay: spans.iter().map(|&it| self.delay(it)).sum(),
+            stopped: spans.iter().map(|&it| self.stopped(it).min(self.delay(it))).sum(),
         }
     }
 
@@ -135,18 +215,17 @@ impl Test<'_, '_> {
     }
 
     /// A change of zone, or a small skew, under which stops would explain the requests.
-    fn better_shift(&self, requests: &[Placed], covered: u64) -> Option<Nanos> {
-        // Among so many tries, one or two requests would fit somewhere by luck.
-        const FEWEST: usize = 3;
+    fn better_shift(&self, requests: &[Placed]) -> Option<Nanos> {
+        let are_elsewhere = requests.iter().all(|it| self.covered.intersection(it.span).is_none());
         let skews = (1..=20).map(|step| Nanos::from_millis(250 * step));
         let zones = (1..=28).map(|step| Nanos::from_secs(1_800 * step));
         let sample: Vec<Placed> = sampled(requests).collect();
         let mut shifts = skews.chain(zones).flat_map(|shift| [shift, Nanos::ZERO - shift]);
         shifts.find(|&shift| {
             let moved: Vec<Placed> = sample.iter().map(|request| request.later_by(shift)).collect();
-            let explained =
-                moved.iter().filter(|it| self.covers(it.span) && self.explains(it.span)).count();
-            let enough = explained >= FEWEST || (covered == 0 && explained == moved.len());
+            let explained = moved.iter().filter(|it| self.explains(it.span)).count();
+            let enough =
+                explained as u64 >= FEWEST_TO_FIT || (are_elsewhere && explained == moved.len());
             enough && self.run(&moved).conclusion() == RequestsConclusion::Stops
         })
     }
@@ -159,7 +238,7 @@ impl Test<'_, '_> {
             span,
             stops: overlapped.len() as u64,
             stopped,
-            main_stop: main.map(|stop| stop.name.to_owned()),
+            main_stop: main.map(|stop| stops::name(self.scope, stop.span).to_owned()),
             explained: self.explains(request.span),
             location: request.place.map(|place| self.scope.location(place)),
         }
@@ -179,6 +258,7 @@ impl Outcome {
             _ if beats_chance && is_most => RequestsConclusion::Stops,
             _ if beats_chance && matters => RequestsConclusion::SomeStops,
             _ if is_many => RequestsConclusion::LikeChance,
+            _ if self.stopped > self.delay.scaled(NOTABLE_PART) => RequestsConclusion::PartlyStops,
             _ => RequestsConclusion::NotStops,
         }
     }

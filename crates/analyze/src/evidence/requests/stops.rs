@@ -1,63 +1,56 @@
 //! The times at which the application stood still, for quick questions about overlap.
 
-use pausetrail_model::{Nanos, Span, StableSort};
+use pausetrail_model::{Moment, Nanos, Pause, Safepoint, Span, Stall, StallKind};
 
 use crate::metrics::memory_stalls;
-use crate::scope::Scope;
+use crate::metrics::stops::{merged, single_threads, whole_jvm};
+use crate::scope::{Scope, touching};
 
 #[derive(Clone, Copy)]
-pub(super) struct Stop<'a> {
+pub(super) struct Stop {
     pub span: Span,
-    pub name: &'a str,
     /// The stopped time before this stop.
     before: Nanos,
 }
 
 /// In order of time, and never overlapping.
-pub(super) struct Stops<'a>(Vec<Stop<'a>>);
+pub(super) struct Stops(Vec<Stop>);
 
-impl<'a> Stops<'a> {
-    /// All stops, and those of GC alone. A thread that waits for memory is as good as stopped.
-    pub fn of(scope: &Scope<'a>) -> (Self, Self) {
-        let pauses = scope.pauses.iter().map(|pause| (pause.span(), pause.kind.label()));
-        let stalls = memory_stalls(scope).map(|stall| (stall.span(), "Allocation Stall"));
-        let gc = pauses.chain(stalls).collect::<Vec<_>>();
-        let others = scope.safepoints.iter().map(|stop| {
-            let mostly_waiting = stop.waiting.is_some_and(|waiting| waiting > stop.working());
-            let operation = stop.operation.as_deref().unwrap_or("safepoint");
-            (stop.span(), if mostly_waiting { "time to safepoint" } else { operation })
-        });
-        (Self::new(gc.iter().copied().chain(others).collect()), Self::new(gc))
+impl Stops {
+    pub fn all(scope: &Scope) -> Self {
+        Self::new(whole_jvm(scope).chain(single_threads(scope)).collect())
     }
 
-    fn new(mut spans: Vec<(Span, &'a str)>) -> Self {
-        spans.stable_sort_by_key(|(span, _)| span.from);
-        let mut stops: Vec<Stop> = Vec::new();
-        for (span, name) in spans {
-            match stops.last_mut() {
-                Some(last) if span.from < last.span.to => {
-                    let merged = last.span.union(span);
-                    // A pause names its safepoint, if it is most of it.
-                    if span.length() + span.length() > merged.length() {
-                        last.name = name;
-                    }
-                    last.span = merged;
-                }
-                last => {
-                    let before = last.map_or(Nanos::ZERO, |last| last.before + last.span.length());
-                    stops.push(Stop { span, name, before });
-                }
-            }
-        }
-        Self(stops)
+    /// A thread that waits for memory is as good as stopped.
+    pub fn of_gc(scope: &Scope) -> Self {
+        let stalls = memory_stalls(scope).map(Stall::span);
+        Self::new(scope.pauses.iter().map(Pause::span).chain(stalls).collect())
     }
 
-    pub fn overlapping(&self, span: Span) -> &[Stop<'a>] {
+    /// The times at which a stop would not show: outside what is `covered`, and in its holes.
+    pub fn unseen(scope: &Scope, covered: Span) -> Self {
+        const EVER: i64 = i64::MAX / 4;
+        let outside = [Span::new(Moment(-EVER), covered.from), Span::new(covered.to, Moment(EVER))];
+        let lost = scope.run.losses.iter().filter_map(|loss| loss.span);
+        Self::new(scope.run.gaps.iter().copied().chain(lost).chain(outside).collect())
+    }
+
+    fn new(spans: Vec<Span>) -> Self {
+        let mut total = Nanos::ZERO;
+        let stop = |span: Span| {
+            let before = total;
+            total += span.length();
+            Stop { span, before }
+        };
+        Self(merged(spans).into_iter().map(stop).collect())
+    }
+
+    pub fn overlapping(&self, span: Span) -> &[Stop] {
         let stops = &self.0[..self.0.partition_point(|stop| stop.span.from < span.to)];
         &stops[stops.partition_point(|stop| stop.span.to <= span.from)..]
     }
 
-    fn stopped(&self, span: Span) -> Nanos {
+    pub fn stopped(&self, span: Span) -> Nanos {
         match self.overlapping(span) {
             [] => Nanos::ZERO,
             [only] => only.span.overlap(span),
@@ -80,5 +73,25 @@ impl<'a> Stops<'a> {
             .map(|from| Span::starting(from, request.length()))
             .map(|it| (it, self.stopped(it)));
         fits.max_by_key(|&(_, stopped)| stopped).unwrap_or((request, Nanos::ZERO))
+    }
+}
+
+/// What most of a stop was: a kind of pause, a VM operation or a wait.
+pub(super) fn name<'a>(scope: &Scope<'a>, stop: Span) -> &'a str {
+    let is_most = |part: Span| part.overlap(stop) > stop.length().scaled(0.5);
+    let pause = scope.pauses_in(stop).iter().max_by_key(|pause| pause.duration);
+    let safepoints = touching(scope.safepoints, Some(stop), Safepoint::span);
+    let stall = touching(scope.stalls, Some(stop), Stall::span).first();
+    match (pause, safepoints.iter().max_by_key(|it| it.total), stall) {
+        (Some(pause), ..) if is_most(pause.span()) => pause.kind.label(),
+        (_, Some(it), _) if is_most(it.span()) && it.waiting > Some(it.working()) => {
+            "time to safepoint"
+        }
+        (_, Some(it), _) if is_most(it.span()) => it.operation.as_deref().unwrap_or("safepoint"),
+        (.., Some(Stall { kind: StallKind::Allocation | StallKind::Relocation, .. })) => {
+            "Allocation Stall"
+        }
+        (Some(pause), ..) => pause.kind.label(),
+        _ => "safepoint",
     }
 }

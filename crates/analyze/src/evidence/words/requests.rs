@@ -5,7 +5,7 @@ use pausetrail_report::CellKind::{Number, Text};
 use pausetrail_report::RequestsConclusion::*;
 use pausetrail_report::{
     Assumption, AssumptionRow, Basis, JvmReport, Panel, PanelRow, ReportClock, RequestsView,
-    SlowRequest,
+    SlowRequest, Status,
 };
 
 use super::{row, titled, typed};
@@ -24,12 +24,12 @@ pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: u
     ];
     let advice = match view.conclusion {
         _ if view.waits.is_some() => None,
-        NotStops | SomeStops if !view.sees_safepoints => Some(SAFEPOINTS_NOW),
-        NotStops | SomeStops => Some(APPLICATION_PROFILE),
+        NotStops | PartlyStops | SomeStops if !view.sees_safepoints => Some(SAFEPOINTS_NOW),
+        NotStops | PartlyStops | SomeStops => Some(APPLICATION_PROFILE),
         NoTimedStops => Some(GC_LOG_NOW),
         _ => None,
     };
-    view.summary = summary(view);
+    view.summary = summary(view, jvm.is_some_and(|jvm| jvm.status == Status::Healthy));
     view.panel = Panel {
         paragraphs: std::iter::once(view.summary.clone()).chain(figures(view)).collect(),
         rows: view.rows.iter().map(|request| request_row(request, view.usual, clock)).collect(),
@@ -40,7 +40,7 @@ pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: u
     };
 }
 
-fn summary(view: &RequestsView) -> String {
+fn summary(view: &RequestsView, is_healthy: bool) -> String {
     let tally = match (view.explained, view.slow) {
         (0, 1) => "stops do not explain the slow request".to_owned(),
         (_, 1) => "stops explain the slow request".to_owned(),
@@ -49,9 +49,13 @@ fn summary(view: &RequestsView) -> String {
             format!("stops explain {} of {} slow requests", Count(explained), Count(slow))
         }
     };
-    let sentence = format!("S{}", &tally[1..]);
+    let covered = if view.uncovered > 0 { " that the evidence covers" } else { "" };
+    let sentence = format!("S{}{covered}", &tally[1..]);
+    let whose = if view.slow == 1 { "the slow request's" } else { "the slow requests'" };
+    // GC is cleared only of many requests, all of them seen, by a JVM with nothing else against it.
+    let clears_gc = is_healthy && view.slow > 1 && view.explained == 0 && view.uncovered == 0;
     match view.conclusion {
-        NotStops | SomeStops if let Some(waits) = view.waits.as_ref().filter(|it| it.explained >= view.slow.div_ceil(4)) => {
+        NotStops | PartlyStops | SomeStops if let Some(waits) = view.waits.as_ref().filter(|it| it.explained >= view.slow.div_ceil(4)) => {
             let (site, stops) = (frame::short(&waits.site), Count(view.explained));
             let slow = plural(view.slow, "slow request");
             format!("Waits for a lock or pool in {site} explain {} of {slow}, and stops explain {stops}.", Count(waits.explained))
@@ -61,7 +65,16 @@ fn summary(view: &RequestsView) -> String {
         }
         Stops => format!("{sentence}."),
         SomeStops => format!("{sentence}; the rest have another cause."),
-        NotStops => format!("GC is not your problem: {tally}."),
+        PartlyStops => {
+            let share = or_absent(view.stopped_share);
+            format!("Stops were {share} of {whose} delay; the rest has another cause.")
+        }
+        NotStops if clears_gc => format!("GC is not your problem: {tally}."),
+        NotStops => format!("{sentence}."),
+        DoubtfulUnit => format!(
+            "The durations of the requests name no unit, and {} does not fit the JVM's evidence. Give their unit.",
+            view.reading.unit.0.symbol()
+        ),
         LikeChance => format!("{sentence}, but the JVM is stopped so often that requests at any time would overlap as much."),
         DoubtfulClock => {
             let shift = view.better_shift.unwrap_or_default();
@@ -69,7 +82,7 @@ fn summary(view: &RequestsView) -> String {
             format!("The clocks seem to differ: stops would explain the slow requests if these were {} {way}. Check the zone and the skew.", shift.abs())
         }
         NoneSlow => format!("No request took {} or longer.", view.reading.slow.0),
-        NoCommonTime => "The slow requests fall outside the time that the JVM's evidence covers. Check the zone, or add a log of that time.".to_owned(),
+        NoCommonTime => "The JVM's evidence does not cover the whole of any slow request. Check the zone, or add a log of that time.".to_owned(),
         NeedsJvmStart => "The requests cannot be aligned with the stops, because the JVM's evidence has no dates. Give the time at which the JVM started.".to_owned(),
         UnreadTime => format!("The request's time cannot be read. Give it to the second or better, as in {}, or as an uptime such as 93.4s.", Assumption::RequestTime.example()),
         NoTimedStops => "There are no stops to set the requests against. Add a GC log, a safepoint log or a recording that has times.".to_owned(),
