@@ -31,12 +31,12 @@ impl Section for EvidenceSection {
             let conclusion = it.paragraphs.first().map(|first| format!(" {first}"));
             let rest =
                 Panel { paragraphs: it.paragraphs.iter().skip(1).cloned().collect(), ..it.clone() };
-            Block::Fold(Fold {
-                summary: Text::from(Inline::Strong(format!("{}.", it.title))).and(conclusion),
-                is_open: !it.assumptions.is_empty() || it.rows.iter().any(|row| row.flagged),
-                anchor: None,
-                blocks: panel(&rest),
-            })
+            let summary = Text::from(Inline::Strong(format!("{}.", it.title))).and(conclusion);
+            let is_open = !it.assumptions.is_empty() || it.rows.iter().any(|row| row.flagged);
+            match panel(&rest) {
+                blocks if blocks.iter().all(Block::is_blank) => Block::Paragraph(summary),
+                blocks => Block::Fold(Fold { summary, is_open, anchor: None, blocks }),
+            }
         };
         let coverage = Block::folded("What was given, and what it cannot show", panel(coverage));
         panels.iter().map(concluded).chain([coverage]).collect()
