@@ -87,8 +87,8 @@ const CODE_CACHE: Knowledge = Knowledge {
 const DIRECT_BUFFER: Knowledge = Knowledge {
     title: "OutOfMemoryError: direct buffer memory",
     event: "direct buffers reached their limit (OutOfMemoryError)",
-    points_at: "Direct buffers, which lie outside the heap, reached MaxDirectMemorySize. They are \
-        still held, or dead and not yet found by a collection.",
+    points_at: "Direct buffers reached MaxDirectMemorySize. They are still held, or dead and not \
+        yet found by a collection.",
     first_step: RETURN_BUFFERS,
     dumps: false,
     does_not_prove: "Anything about the heap, or that buffers leak: the limit may be too low.",

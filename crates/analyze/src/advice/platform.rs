@@ -253,7 +253,8 @@ advice! {
     }
     FLINK_DIRECT_MEMORY: Fix {
         "Raise taskmanager.memory.task.off-heap.size, or jobmanager.memory.off-heap.size, and the \
-         process size with it. Flink sets the JVM's limit from those.",
+         process size with it. Flink works the JVM's limit out from those and from its network \
+         memory, so do not set MaxDirectMemorySize yourself.",
         MORE_MEMORY,
         BY_HAND
     }
@@ -357,6 +358,12 @@ advice! {
 
     ADD_GC_LOG: Confirm unless GcLog {
         "If a GC log was kept, add the part that covers those minutes.",
+        NO_STOP,
+        BY_HAND
+    }
+    WATCH_CODE_CACHE: Confirm {
+        "Graph the JVM's memory pools for code. If a larger cache fills too, the application \
+         generates classes without end.",
         NO_STOP,
         BY_HAND
     }

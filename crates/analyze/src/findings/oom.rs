@@ -6,7 +6,7 @@ mod refused;
 mod thrown;
 
 use pausetrail_model::{
-    Framework, Gauge, HostMemory, Killer, MemoryReading, Oom, OomKind, Refused,
+    Framework, Gauge, HeapUse, HostMemory, Killer, MemoryReading, Oom, OomKind, Refused,
 };
 use pausetrail_report::{Fact, NamedFact};
 
@@ -47,6 +47,8 @@ facts! {
         host_available: Option<Bytes>,
         out_of_mappings: bool,
         java_threads: Option<u64>,
+        /// As a crash report gives it.
+        heap_fullness: Option<Share>,
     }
 }
 
@@ -129,7 +131,8 @@ const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Defini
         does_not_prove: known.does_not_prove,
         refuted_by: known.refuted_by,
         stage: Stage::Outcome,
-        explains: &[],
+        // A heap that the host refuses outright is the whole story of its headroom.
+        explains: if matches!(id, FindingId::OomNative) { &[FindingId::ContainerHeadroom] } else { &[] },
     }
 }
 
@@ -186,6 +189,10 @@ impl Failure {
             on_windows: ooms.iter().any(|oom| oom.on_windows),
             ..Self::from_facts(&[])
         };
+        if reported::crashes(context).next().is_some() {
+            let heap = context.run.snapshots_of::<HeapUse>().next_back();
+            facts.heap_fullness = heap.and_then(|it| it.content.heap.fullness());
+        }
         if first.kind == OomKind::NativeCrash {
             facts.add_crash_report(first, context);
         }

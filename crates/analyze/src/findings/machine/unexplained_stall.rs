@@ -14,13 +14,14 @@ facts! {
 impl Rule for UnexplainedStall {
     const DEFINITION: Definition = Definition {
         id: FindingId::UnexplainedStall,
-        diagnosis: "Stall outside GC",
+        diagnosis: "Unexplained stall",
         title: "The process stalls, and GC does not explain it",
         meaning: "An application's pause monitor overslept, and no collection is shown to have \
             taken the time. A slow safepoint, CPU throttling, swap, a paused virtual machine or a \
             step of the clock does that too.",
         does_not_prove: "That the JVM is innocent: GC counters leave out time to safepoint and \
-            every other kind of stop, and some monitors do not look at GC.",
+            every other kind of stop, and some monitors do not look at GC. Cassandra can report a \
+            false one just after it starts.",
         refuted_by: "A safepoint log with stops as long at the same times.",
         stage: Stage::Symptom,
         explains: &[],

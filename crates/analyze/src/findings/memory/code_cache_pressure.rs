@@ -53,6 +53,6 @@ impl Rule for CodeCachePressure {
             words.open(format!("a nearly full code cache forced {}", words.counted("collection")));
             words.say_full_gcs(self.full_gcs);
         }
-        words.advise(&[MORE_CODE_CACHE]);
+        words.advise(&[WATCH_CODE_CACHE, MORE_CODE_CACHE]);
     }
 }

@@ -10,6 +10,8 @@ use crate::triage;
 const MANY_THREADS: u64 = 2_000;
 /// The compiler normally needs a few megabytes for a method.
 const RUNAWAY_COMPILATION: Bytes = Bytes::from_mib(100);
+/// So little is refused by a limit on mappings or threads as often as for lack of memory.
+const SMALL_REQUEST: Bytes = Bytes::from_mib(1);
 /// No 32-bit JVM accepts a larger heap.
 const NARROW_ADDRESSES: Bytes = Bytes::from_gib(4);
 
@@ -61,10 +63,18 @@ impl Failure {
             };
             words.open(format!("{system} refused the JVM {size}{asker}{}", often(words)));
         }
-        words.say(self.shortage().unwrap_or_else(|| triage::NOTHING_TO_COMMIT.to_owned()));
+        let is_small = self.requested.is_some_and(|size| size <= SMALL_REQUEST) && !self.on_windows;
+        words.say(self.shortage().unwrap_or_else(|| match is_small {
+            true => "The host had no memory left, or the process reached a limit on its mappings or its address space.".to_owned(),
+            false => triage::NOTHING_TO_COMMIT.to_owned(),
+        }));
         if let Some(resident) = self.limit.filter(|_| !self.at_start) {
             let heap = words.jvm.setup.max_heap.map(|it| format!(", with a heap of at most {it}"));
             words.say(format!("The process held {resident}{}.", heap.unwrap_or_default()));
+        }
+        if let Some(full) = self.heap_fullness.filter(|&full| full < TIGHT_HEAP) {
+            words.moral = Some("It is not the heap that ran out, and a larger one would make it worse.");
+            words.say(format!("The heap was {} full.", roughly(full)));
         }
         if let Some(threads) = self.java_threads.filter(|&count| count >= MANY_THREADS) {
             words.say(format!("It had {}.", plural(threads, "Java thread")));
@@ -111,6 +121,9 @@ impl Failure {
         match self.on_windows {
             true => words.advise(&[LARGER_PAGING_FILE]),
             false if self.at_start => {}
+            false if self.requested.is_some_and(|size| size <= SMALL_REQUEST) => {
+                words.advise(&[FIT_THE_HOST, MAPPING_COUNT, NATIVE_MEMORY_TRACKING]);
+            }
             false => words.advise(&[FIT_THE_HOST, NATIVE_MEMORY_TRACKING]),
         }
     }

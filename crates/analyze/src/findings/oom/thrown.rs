@@ -17,7 +17,11 @@ impl Failure {
             );
             return words.advise(&[MORE_LOCKER_RETRIES, VERIFY_FIX]);
         }
-        words.say(self.meaning(kind).unwrap_or(known.points_at));
+        match self.heap_fullness.filter(|_| kind == OomKind::Heap).map(roughly) {
+            Some(full) if full >= TIGHT_HEAP => words.say(format!("The heap was {full} full.")),
+            Some(full) => words.say(format!("The heap was only {full} full, which points at one large request.")),
+            None => words.say(self.meaning(kind).unwrap_or(known.points_at)),
+        }
         self.tell_where(words);
         if self.heap_dumped && known.dumps {
             words.say("The JVM wrote a heap dump: open that first.");
@@ -67,6 +71,9 @@ impl Failure {
     }
 
     fn meaning(&self, kind: OomKind) -> Option<&'static str> {
+        if kind == OomKind::NativeAllocation && self.for_direct_buffer {
+            return Some("The host or a limit on the process ran out before MaxDirectMemorySize did.");
+        }
         Some(match (kind, self.framework?) {
             (OomKind::DirectBuffer, Framework::NettyCounter) => {
                 "Netty counts this memory itself: the JDK's direct BufferPool does not show it, and \
@@ -149,6 +156,7 @@ impl Failure {
                 words.advise_size(MORE_METASPACE, self.doubled_limit());
             }
             OomKind::Metaspace => words.advise_more_metaspace(self.peak_used),
+            OomKind::CodeCache => words.advise(&[WATCH_CODE_CACHE]),
             OomKind::ClassSpace => words.advise(&[MORE_CLASS_SPACE]),
             OomKind::DirectBuffer => words.advise_size(MORE_DIRECT_MEMORY, self.doubled_limit()),
             OomKind::NativeThread => words.advise(&[THREAD_DUMP, BOUND_THREADS]),
@@ -162,6 +170,8 @@ impl Failure {
         if in_heap && !words.jvm.layers.contains(&EvidenceKind::GcLog) {
             words.advise(&[GC_LOG]);
         }
-        words.advise(&[VERIFY_FIX]);
+        if in_heap {
+            words.advise(&[VERIFY_FIX]);
+        }
     }
 }

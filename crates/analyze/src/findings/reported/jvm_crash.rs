@@ -16,6 +16,7 @@ facts! {
         called_from: Option<PrivateName>,
         caller: Option<PrivateName>,
         compiling: Option<PrivateName>,
+        in_compiler: bool,
         in_gc_thread: bool,
         /// It crashed reading or writing at an address that Java code gave it.
         raw_access: bool,
@@ -60,7 +61,7 @@ impl Rule for JvmCrash {
         words.urgent = true;
         let place = match self.code {
             _ if self.raw_access => " on a raw memory access",
-            _ if self.compiling.is_some() => " in its compiler",
+            _ if self.in_compiler => " in its compiler",
             Some(CodeKind::Native) => " in native code",
             _ if self.in_gc_thread => " in its collector",
             Some(CodeKind::Compiled) => " in compiled Java code",
@@ -106,6 +107,7 @@ impl JvmCrash {
             called_from: crash.java_frames.first().map(|it| super::short(it)),
             caller: super::caller(&crash.java_frames),
             compiling: crash.compiling.as_deref().map(super::short),
+            in_compiler: crash.thread.as_deref().is_some_and(|it| it.contains("CompilerThread")),
             in_gc_thread: crash.in_gc_thread,
             raw_access: { top }.any(|it| it.starts_with("Unsafe_") || it.contains(".Unsafe.")),
             bad_mapping: matches!(

@@ -73,10 +73,12 @@ patterns! {
     "[gc][88121] overhead, spent [6.4s] collecting in the last [6.7s]" => "6400 of 6700 ms in GC";
     "timer thread slept for [{*}/{stall}] on ",
     "timer thread slept for [1m/64187ms] on absolute clock which is above" => "stall of 64187 ms";
-    // Graylog
+    // Graylog: its log, and its notification
     "Last GC run with {bean} took longer than{*}last duration={pause}",
     "Last GC run with PS MarkSweep took longer than 1 second (last duration=2406 milliseconds)"
         => "Full of 2406 ms";
+    "GC duration: {stall}, GC threshold: {all_gc}",
+    "(Node: 7ee19339, GC duration: 1699 ms, GC threshold: 1000 ms)" => "stall of 1699 ms, 1699 ms in GC";
     // Trino and Presto
     "Major GC: application {*}stopped {pause}{full}" [": {before} -> {after}"],
     "Major GC: application 5310ms, stopped 12340ms: 59MB -> 58MB" => "Full of 12340 ms, 59 to 58 MiB";

@@ -119,6 +119,7 @@ impl Fields {
             }
             // These take no text. They state what the line means without saying.
             "no_gc" => self.gc_time = Some(Nanos::ZERO),
+            "all_gc" => self.gc_time = self.stall,
             "full" => self.bean = Bean::starting(b"old"),
             "every_30_s" => self.expected = Nanos::from_secs(30),
             "pools" => self.has_pools = true,

@@ -26,7 +26,7 @@ const PLATFORMS: [(&str, Killer); 8] = [
 ];
 
 /// The lines of the kernel's report that come before the victim's name.
-const PREAMBLE: [&str; 3] = ["invoked oom-killer", "as a result of limit of ", "memory: usage "];
+const PREAMBLE: [&str; 4] = ["invoked oom-killer", "as a result of limit of ", "Memory cgroup stats for ", "memory: usage "];
 const CGROUP_OWNERS: [(&str, Killer); 4] = [
     ("kubepods", Killer::Kubernetes),
     ("/ecs", Killer::Ecs),
@@ -68,10 +68,10 @@ pub(super) struct Kills {
 impl Kills {
     /// Takes a line that reports no kill itself, and answers whether it leads up to one.
     pub fn note(&mut self, text: &[u8]) -> bool {
-        let [invoked, cgroup, usage] = PREAMBLE.map(|words| Cursor::after(text, words));
+        let [invoked, limited, listed, usage] = PREAMBLE.map(|words| Cursor::after(text, words));
         if invoked.is_some() {
             *self = Self::default();
-        } else if let Some(cgroup) = cgroup {
+        } else if let Some(cgroup) = limited.or(listed) {
             self.killer = Some(owner(cgroup.rest()));
         } else if let Some(limit) = usage.and_then(|mut it| it.skip_past(", limit ")?.size()) {
             (self.killer, self.limit) = (self.killer.or(Some(Killer::Cgroup)), Some(limit));
