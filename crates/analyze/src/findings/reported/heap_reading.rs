@@ -17,6 +17,13 @@ facts! {
     }
 }
 
+const OTHER_QUESTIONS: [EvidenceKind; 4] = [
+    EvidenceKind::ThreadDump,
+    EvidenceKind::HeapDump,
+    EvidenceKind::Histogram,
+    EvidenceKind::NativeMemory,
+];
+
 impl Rule for HeapReading {
     const DEFINITION: Definition = Definition {
         id: FindingId::HeapReading,
@@ -47,7 +54,10 @@ impl Rule for HeapReading {
         }
         let (facts, place) = measured(context).or_else(|| counted(context))?;
         let severity = warning_if(facts.nearly_full);
-        Some(Detection::undated(severity, facts, context.locate(&[place])))
+        // A heap with room is no news beside evidence that was taken for another question.
+        let is_aside = context.run.layers.iter().any(|kind| OTHER_QUESTIONS.contains(kind));
+        let is_told = facts.nearly_full || !is_aside;
+        is_told.then(|| Detection::undated(severity, facts, context.locate(&[place])))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -27,6 +27,16 @@ struct Entry {
 impl History {
     /// Takes a line without its indent, and answers whether it is an event or a part of one.
     pub fn read(&mut self, text: &[u8], place: Place) -> bool {
+        // JDK 25 cuts a long event short, and starts the next on the same line.
+        let next = cursor::find(text, "Event: ").filter(|&at| at > 0 && self.is_printing);
+        let (end, start) = text.split_at(next.unwrap_or(0));
+        if let Some(entry) = self.entries.last_mut().filter(|_| next.is_some()) {
+            entry.print.read(end);
+        }
+        self.read_line(start, place)
+    }
+
+    fn read_line(&mut self, text: &[u8], place: Place) -> bool {
         let mut line = Cursor::new(text);
         let is_event = line.eat("Event: ");
         if is_event {

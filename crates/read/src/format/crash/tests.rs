@@ -125,6 +125,11 @@ fn the_history_gives_pauses_in_the_old_form_and_in_that_of_jdk_25() {
             "GC Heap Usage History (2 events):\nEvent: 10.000 {{heap Before GC invocations=9 (full 1):\n{before}}}\n\
              Event: 12.500 {{heap After GC invocations=10 (full 2):\n{after}}}"
         ),
+        format!(
+            "Event: 10.000 {{heap Before GC invocations=9 (full 1):\n{} [0x00Event: 12.500 {{heap After GC \
+             invocations=10 (full 2):\n{after}",
+            before.trim_end()
+        ),
     ] {
         let [pause] = &run(&text).pauses[..] else { panic!("{text}") };
         assert_eq!((pause.kind, pause.duration), (PauseKind::Full, Nanos::from_millis(2_500)));
