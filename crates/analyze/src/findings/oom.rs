@@ -131,8 +131,11 @@ const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Defini
         does_not_prove: known.does_not_prove,
         refuted_by: known.refuted_by,
         stage: Stage::Outcome,
-        // A heap that the host refuses outright is the whole story of its headroom.
-        explains: if matches!(id, FindingId::OomNative) { &[FindingId::ContainerHeadroom] } else { &[] },
+        // A JVM that could not start is the whole story of its settings and its threads.
+        explains: match id {
+            FindingId::OomNative => &[FindingId::ContainerHeadroom, FindingId::ThreadStartFailure],
+            _ => &[],
+        },
     }
 }
 
@@ -189,9 +192,14 @@ impl Failure {
             on_windows: ooms.iter().any(|oom| oom.on_windows),
             ..Self::from_facts(&[])
         };
-        if reported::crashes(context).next().is_some() {
+        if reported::crashes(context).any(|(crash, _)| crash.out_of_memory) {
             let heap = context.run.snapshots_of::<HeapUse>().next_back();
-            facts.heap_fullness = heap.and_then(|it| it.content.heap.fullness());
+            facts.heap_fullness = heap.and_then(|it| {
+                let (whole, old) =
+                    (it.content.heap.fullness()?, it.content.old.and_then(|it| it.fullness()));
+                // With its old generation full, a heap is full whatever the young one holds.
+                Some(whole).filter(|_| old < Some(FULL_SPACE) || whole >= TIGHT_HEAP)
+            });
         }
         if first.kind == OomKind::NativeCrash {
             facts.add_crash_report(first, context);

@@ -102,6 +102,11 @@ const IDENTITIES: &[(&[&str], &str)] = &[
          -XX:NativeMemoryTracking=summary. `pausetrail collect PID` reads what can be known without.",
     ),
     (
+        &["Gradle build daemon disappeared unexpectedly"],
+        "Gradle lost its daemon, which was killed or crashed, and this does not say which. Give the \
+         hs_err file if there is one, or else what `dmesg -T | grep -i 'killed process'` prints.",
+    ),
+    (
         &["invoked oom-killer", "Killed process "],
         "The kernel ran out of memory, but these lines show no Java process being killed. Give \
          the line `Killed process PID (java)`, or the GC log.",

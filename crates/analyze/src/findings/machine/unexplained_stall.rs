@@ -59,7 +59,7 @@ impl Rule for UnexplainedStall {
             words.diagnosis = "JVM stalled".to_owned();
             words.title = "The process stalls, and nothing here says why".to_owned();
             words.open_plainly(format!("{clause}; nothing here says why"));
-            words.say("This monitor only notices that it overslept, and does not measure GC.");
+            words.say("A monitor overslept, and the input does not show whether a collection ran meanwhile.");
             words.moral = Some(
                 "A collection, a slow safepoint, swap, CPU throttling or a suspended host would \
                  all look like this.",

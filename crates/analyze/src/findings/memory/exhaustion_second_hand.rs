@@ -31,9 +31,9 @@ fn only_fulls_count(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let paused = counters.paused_share().is_some_and(|share| share >= CRIPPLING_SHARE);
     let old = counters.space(Space::Old).filter(|old| old.last >= FULL_SPACE)?;
     let stays_full = old.lowest >= FULL_SPACE || paused;
-    // Where eden is full in every row as well, two Full GCs show that nothing can be freed.
+    // Where eden is full in every row as well, one Full GC shows that nothing can be freed.
     let has_no_room = counters.space(Space::Eden).is_some_and(|eden| eden.lowest >= FULL_SPACE);
-    let enough = if has_no_room { 2 } else { RECURRING };
+    let enough = if has_no_room { 1 } else { RECURRING };
     let facts =
         HeapExhaustion { old_fullness: Some(old.last), from_counters: true, ..facts(context) };
     let exhausted = fulls >= enough && stays_full && (young == 0 || paused);

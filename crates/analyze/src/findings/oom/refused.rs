@@ -73,7 +73,8 @@ impl Failure {
             words.say(format!("The process held {resident}{}.", heap.unwrap_or_default()));
         }
         if let Some(full) = self.heap_fullness.filter(|&full| full < TIGHT_HEAP) {
-            words.moral = Some("It is not the heap that ran out, and a larger one would make it worse.");
+            words.moral =
+                Some("It is not the heap that ran out, and a larger one would make it worse.");
             words.say(format!("The heap was {} full.", roughly(full)));
         }
         if let Some(threads) = self.java_threads.filter(|&count| count >= MANY_THREADS) {

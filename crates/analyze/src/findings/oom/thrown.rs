@@ -19,7 +19,8 @@ impl Failure {
         }
         match self.heap_fullness.filter(|_| kind == OomKind::Heap).map(roughly) {
             Some(full) if full >= TIGHT_HEAP => words.say(format!("The heap was {full} full.")),
-            Some(full) => words.say(format!("The heap was only {full} full, which points at one large request.")),
+            Some(full) => words
+                .say(format!("The heap was only {full} full, which points at one large request.")),
             None => words.say(self.meaning(kind).unwrap_or(known.points_at)),
         }
         self.tell_where(words);
@@ -72,7 +73,9 @@ impl Failure {
 
     fn meaning(&self, kind: OomKind) -> Option<&'static str> {
         if kind == OomKind::NativeAllocation && self.for_direct_buffer {
-            return Some("The host or a limit on the process ran out before MaxDirectMemorySize did.");
+            return Some(
+                "The host or a limit on the process ran out before MaxDirectMemorySize did.",
+            );
         }
         Some(match (kind, self.framework?) {
             (OomKind::DirectBuffer, Framework::NettyCounter) => {

@@ -1,4 +1,4 @@
-use pausetrail_model::{EvidenceKind, HeapUse, Place, SpaceSize};
+use pausetrail_model::{EvidenceKind, HeapUse, OomKind, Place, SpaceSize};
 
 use crate::findings::lifetime::Lifetime;
 use crate::findings::prelude::*;
@@ -34,14 +34,15 @@ impl Rule for HeapReading {
         does_not_prove: "That the data is live, or that it grows.",
         refuted_by: "A far lower reading after the old generation has been collected.",
         stage: Stage::Symptom,
-        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead],
+        explains: &[],
     };
 
     fn criteria() -> String {
         format!(
             "There is a reading of the heap, and no log that shows its collections. A warning when \
              the heap or its old generation is {FULL_SPACE} full, or {HIGH_OLD} of the heap is \
-             old; from jstat, only if Full GCs also took most of the time in GC. Otherwise a note."
+             old; from jstat, only if Full GCs also took most of the time in GC. Otherwise, or \
+             beside an OutOfMemoryError, a note."
         )
     }
 
@@ -53,7 +54,8 @@ impl Rule for HeapReading {
             return None;
         }
         let (facts, place) = measured(context).or_else(|| counted(context))?;
-        let severity = warning_if(facts.nearly_full);
+        let severity =
+            warning_if(facts.nearly_full && !context.threw(&[OomKind::Heap, OomKind::GcOverhead]));
         // A heap with room is no news beside evidence that was taken for another question.
         let is_aside = context.run.layers.iter().any(|kind| OTHER_QUESTIONS.contains(kind));
         let is_told = facts.nearly_full || !is_aside;

@@ -110,7 +110,20 @@ fn monitored(context: &Context) -> Option<Detection<LongStops>> {
         }
         _ => false,
     });
-    let impact = Impact::of(context, stalls.map(|it| Occurrence::whole(it.span(), it.place)))?;
+    // Elasticsearch looks every second, so a long window that was mostly GC is one stop.
+    let windows = context.signals.iter().filter_map(|signal| match signal.kind {
+        SignalKind::ReportedOverhead { collecting, window }
+            if collecting >= NOTICEABLE_STOP.max(window.scaled(MOST.0)) =>
+        {
+            let start = signal.at.unwrap_or_default() - collecting;
+            Some(Occurrence::lasting(start, collecting, signal.place))
+        }
+        _ => None,
+    });
+    let impact = Impact::of(context, stalls.map(|it| Occurrence::whole(it.span(), it.place)))
+        .or_else(|| {
+            Impact::of(context, windows).filter(|_| !context.has_problem(FindingId::GcOverhead))
+        })?;
     let facts = LongStops { from_monitor: true, ..Facts::from_facts(&[]) };
     Some(impact.finding(impact.harm(), facts))
 }

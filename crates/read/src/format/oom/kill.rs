@@ -26,7 +26,12 @@ const PLATFORMS: [(&str, Killer); 8] = [
 ];
 
 /// The lines of the kernel's report that come before the victim's name.
-const PREAMBLE: [&str; 4] = ["invoked oom-killer", "as a result of limit of ", "Memory cgroup stats for ", "memory: usage "];
+const PREAMBLE: [&str; 4] = [
+    "invoked oom-killer",
+    "as a result of limit of ",
+    "Memory cgroup stats for ",
+    "memory: usage ",
+];
 const CGROUP_OWNERS: [(&str, Killer); 4] = [
     ("kubepods", Killer::Kubernetes),
     ("/ecs", Killer::Ecs),

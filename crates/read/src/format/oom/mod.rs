@@ -28,6 +28,9 @@ const MOST_FRAMES: usize = 12;
 /// Handlers that log one error in turn do so within this time.
 const SAME_MOMENT: Nanos = Nanos::from_millis(20);
 
+/// A platform repeats the news of one death within this time.
+const SAME_DEATH: Nanos = Nanos::from_secs(60);
+
 const DUMP_STARTS: &str = "Dumping heap to ";
 const DUMP_ENDS: &str = "Heap dump file created";
 
@@ -189,11 +192,13 @@ impl OutOfMemory {
         let gap = self.logged.since(self.failure_logged);
         let is_logged_again = oom.thread.is_none() && gap.is_some_and(|it| it.abs() <= SAME_MOMENT);
         self.failure_logged = self.logged;
+        let is_later_death = self.stack.is_none() && gap.is_some_and(|it| it.abs() > SAME_DEATH);
+        let is_near = quiet <= NEARBY_LINES && !is_later_death;
         let is_its_cause = |earlier: &Oom| {
             *voice == Voice::Cause && quiet == 0 && earlier.kind == OomKind::Unknown
         };
-        let earlier = (sink.last_oom())
-            .filter(|it| is_its_cause(it) || may_be_one(it, oom, quiet <= NEARBY_LINES));
+        let earlier =
+            (sink.last_oom()).filter(|it| is_its_cause(it) || may_be_one(it, oom, is_near));
         let Some(earlier) = earlier.filter(|_| *voice != Voice::Mention) else {
             return match voice {
                 Voice::Mention => self.held = Some((report, stamp)),

@@ -320,3 +320,10 @@ fn spark_repeats_each_lost_executor() {
     };
     assert_eq!(ooms(&[6, 6, 7, 7, 7].map(lost).concat()).len(), 2);
 }
+
+#[test]
+fn kills_that_name_no_victim_are_told_apart_by_their_times() {
+    let kill =
+        |time| format!("2026-03-11T{time}Z [APP/PROC/WEB/0] OUT Exit status 137 (out of memory)\n");
+    assert_eq!(ooms(&["09:00:00", "09:00:01", "11:00:00"].map(kill).concat()).len(), 2);
+}
