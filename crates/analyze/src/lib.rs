@@ -10,6 +10,7 @@ mod compare;
 pub mod document;
 mod events;
 mod evidence;
+mod excerpt;
 mod explain;
 mod findings;
 mod gate;

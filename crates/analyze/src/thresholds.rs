@@ -65,6 +65,8 @@ pub(crate) const MAIN_PHASE: Share = Share(0.25);
 /// One slow thread gets through a GiB of live data, and a GiB of heap, in a third of these times.
 pub(crate) const SLOWEST_LIVE_GIB: Nanos = Nanos::from_secs(30);
 pub(crate) const SLOWEST_HEAP_GIB: Nanos = Nanos::from_secs(2);
+/// A GC thread copies many times this much in a second.
+pub(crate) const SLOWEST_COPYING: Bytes = Bytes::from_mib(10);
 /// Roots, classes and tables take no longer than this, however little is live.
 pub(crate) const SLOWEST_PAUSE_BASE: Nanos = Nanos::from_secs(3);
 
@@ -112,8 +114,9 @@ pub(crate) const SLOW_LEAK_RISE: Share = Share(0.03);
 pub(crate) const SLOW_LEAK_FACTOR: f64 = 1.5;
 /// A stretch that grows at less than this share of the overall rate is levelling off.
 pub(crate) const LEAK_STEADINESS: Share = Share(0.35);
-/// The same, near a full heap.
-pub(crate) const FULL_LEAK_STEADINESS: Share = Share(0.2);
+/// The same, for a rise to a tight heap, and for one that went on until the heap was exhausted.
+pub(crate) const TIGHT_LEAK_STEADINESS: Share = Share(0.2);
+pub(crate) const FILLING_STEADINESS: Share = Share(0.1);
 /// Growth at less than this share of an earlier or a later rate is none.
 pub(crate) const LEVEL_PACE: Share = Share(0.15);
 /// A second half that grows at less than this share of the overall rate is visibly slower.

@@ -47,7 +47,8 @@ impl Pause {
     /// How many things are known of it beyond its kind and length.
     pub fn details(&self) -> usize {
         let figures = usize::from(self.heap.is_some()) + usize::from(self.cpu().is_some());
-        figures + self.marks.iter().count() + self.phases().len()
+        let ages = usize::from(self.tenuring().is_some());
+        figures + ages + self.marks.iter().count() + self.phases().len()
     }
 
     pub fn is_full(&self) -> bool {

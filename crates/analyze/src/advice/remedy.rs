@@ -49,6 +49,12 @@ advice! {
         "A restart, and more CPU.",
         BY_HAND
     }
+    FEWER_SURVIVORS: Fix {
+        "Keep less alive from one collection to the next: smaller batches, and caches that churn \
+         less.",
+        CODE_CHANGE,
+        BY_HAND
+    }
     LARGER_INITIAL_HEAP: Fix {
         "Start the heap at the size that it reaches.",
         "A restart. That memory is committed from the start.",

@@ -7,16 +7,16 @@ use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger}
 
 use super::climb::{Climb, Reached};
 use crate::metrics::{HeapLimit, memory_stalls};
-use crate::scope::{Scope, touching};
-use crate::sections::causes::cycles_with_causes;
+use crate::excerpt::{Excerpt, touching};
+
 use crate::vocabulary::{cause_class, is_metaspace};
 
 /// One climb for each stretch in which some thread was waiting for memory.
-pub(super) fn stalls<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
+pub(super) fn stalls<'a>(excerpt: &Excerpt<'a>) -> Vec<Climb<'a>> {
     // Without times, events stand a second apart, and stalls in a row are taken for one episode.
-    let slack = if scope.is_timed() { Nanos::from_millis(2) } else { Nanos::from_secs(1) };
+    let slack = if excerpt.is_timed() { Nanos::from_millis(2) } else { Nanos::from_secs(1) };
     let mut episodes: Vec<(Span, Vec<&Stall>)> = Vec::new();
-    for stall in memory_stalls(scope) {
+    for stall in memory_stalls(excerpt) {
         match episodes.last_mut() {
             Some((span, stalls)) if stall.start <= span.to + slack => {
                 *span = span.union(stall.span());
@@ -26,15 +26,15 @@ pub(super) fn stalls<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
         }
     }
     let mut climbs: Vec<_> =
-        episodes.iter().filter_map(|(span, stalls)| episode(scope, *span, stalls)).collect();
-    add_failed_allocations(scope, &mut climbs);
+        episodes.iter().filter_map(|(span, stalls)| episode(excerpt, *span, stalls)).collect();
+    add_failed_allocations(excerpt, &mut climbs);
     climbs
 }
 
-fn episode<'a>(scope: &Scope<'a>, span: Span, stalls: &[&Stall]) -> Option<Climb<'a>> {
+fn episode<'a>(excerpt: &Excerpt<'a>, span: Span, stalls: &[&Stall]) -> Option<Climb<'a>> {
     let stalled = Reached::stalls(RungStep::Stall, stalls)?;
     let mut climb = Climb::new(Trigger::AllocationStall, Vec::new(), stalled);
-    let cycles = touching(scope.cycles, Some(span), Cycle::span);
+    let cycles = touching(excerpt.cycles, Some(span), Cycle::span);
     let (clearing, ordinary): (Vec<_>, Vec<_>) =
         cycles.iter().partition(|cycle| cycle.clears_soft_references);
     let steps =
@@ -48,15 +48,15 @@ fn episode<'a>(scope: &Scope<'a>, span: Span, stalls: &[&Stall]) -> Option<Climb
     if climb.top().step == RungStep::SoftReferenceClearing {
         climb.soft_references = SoftReferences::Stated;
     }
-    if HeapLimit(scope.run.jvm.max_heap).stays_full(climb.top().heap, None) {
+    if HeapLimit(excerpt.run.jvm.max_heap).stays_full(climb.top().heap, None) {
         climb.end = ChainEnd::BarelyRecovered;
     }
     Some(climb)
 }
 
 /// ZGC says when an allocation fails for good, so every other stall ended with the memory given.
-fn add_failed_allocations(scope: &Scope, climbs: &mut [Climb]) {
-    let failures = scope.signals.iter();
+fn add_failed_allocations(excerpt: &Excerpt, climbs: &mut [Climb]) {
+    let failures = excerpt.signals.iter();
     for signal in failures.filter(|it| matches!(it.kind, SignalKind::AllocationFailed { .. })) {
         let Some(at) = signal.at else { continue };
         let started = climbs.partition_point(|climb| climb.span().from <= at);
@@ -68,15 +68,15 @@ fn add_failed_allocations(scope: &Scope, climbs: &mut [Climb]) {
     }
 }
 
-pub(super) fn requested_cycles<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
+pub(super) fn requested_cycles<'a>(excerpt: &Excerpt<'a>) -> Vec<Climb<'a>> {
     // CMS answers a request with a young collection only when a cycle is to follow.
-    let cms = scope.collector() == Some(Collector::Cms);
+    let cms = excerpt.collector() == Some(Collector::Cms);
     let starts = |pause: &&Pause| {
         pause.marks.contains(Marks::STARTS_MARKING) || (cms && pause.kind == PauseKind::Young)
     };
-    let starters = scope.pauses.iter().filter(starts);
+    let starters = excerpt.pauses.iter().filter(starts);
     let starters = starters.map(|pause| Reached::pause(RungStep::ConcurrentCycle, pause));
-    let cycles = cycles_with_causes(scope).iter();
+    let cycles = excerpt.cycles_with_causes().iter();
     let cycles = cycles.map(|cycle| Reached::cycle(RungStep::ConcurrentCycle, cycle));
     starters.chain(cycles).filter_map(requested).collect()
 }

@@ -16,39 +16,39 @@ use pausetrail_report::{Chain, Rung, Trigger};
 pub(crate) use self::climb::{Climb, Reached};
 pub(crate) use self::stop_the_world::{is_ergonomic_full, overtaken_cycle};
 pub(crate) use self::words::narrate;
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 
-pub(crate) fn climbs<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
-    let mut climbs = stop_the_world::climbs(scope);
-    climbs.extend(concurrent::stalls(scope));
-    climbs.extend(concurrent::requested_cycles(scope));
+pub(crate) fn climbs<'a>(excerpt: &Excerpt<'a>) -> Vec<Climb<'a>> {
+    let mut climbs = stop_the_world::climbs(excerpt);
+    climbs.extend(concurrent::stalls(excerpt));
+    climbs.extend(concurrent::requested_cycles(excerpt));
     climbs.stable_sort_by_key(|climb| climb.span().from);
-    oom::join(scope, &mut climbs);
+    oom::join(excerpt, &mut climbs);
     climbs
 }
 
 /// One chain for each shape of climb, those that got furthest first.
-pub(crate) fn fold(scope: &Scope) -> Vec<Chain> {
+pub(crate) fn fold(excerpt: &Excerpt, climbs: &[Climb]) -> Vec<Chain> {
     let mut alike: BTreeMap<_, Vec<&Climb>> = BTreeMap::new();
-    for climb in scope.climbs() {
+    for climb in climbs {
         let top = climb.top();
         let tool = top.cause.filter(|_| climb.trigger == Trigger::Diagnostic);
         let shape = (climb.trigger, tool, top.step, climb.soft_references, climb.end, climb.oom);
         alike.entry(shape).or_default().push(climb);
     }
-    let mut chains: Vec<_> = alike.values().filter_map(|climbs| chain(scope, climbs)).collect();
+    let mut chains: Vec<_> = alike.values().filter_map(|climbs| chain(excerpt, climbs)).collect();
     chains.stable_sort_by_key(|chain| Reverse((chain.end, chain.paused)));
     chains
 }
 
-fn chain(scope: &Scope, climbs: &[&Climb]) -> Option<Chain> {
+fn chain(excerpt: &Excerpt, climbs: &[&Climb]) -> Option<Chain> {
     let worst = climbs.iter().max_by_key(|climb| climb.lost())?;
     Some(Chain {
         trigger: worst.trigger,
         count: climbs.len() as u64,
         span: climbs.iter().map(|climb| climb.span()).reduce(|all, span| all.union(span))?,
         paused: climbs.iter().map(|climb| climb.paused()).sum(),
-        rungs: worst.rungs().map(|reached| rung(scope, reached)).collect(),
+        rungs: worst.rungs().map(|reached| rung(excerpt, reached)).collect(),
         soft_references: worst.soft_references,
         end: worst.end,
         oom: worst.oom,
@@ -57,7 +57,7 @@ fn chain(scope: &Scope, climbs: &[&Climb]) -> Option<Chain> {
     })
 }
 
-fn rung(scope: &Scope, reached: &Reached) -> Rung {
+fn rung(excerpt: &Excerpt, reached: &Reached) -> Rung {
     Rung {
         step: reached.step,
         repeats: reached.repeats,
@@ -68,7 +68,7 @@ fn rung(scope: &Scope, reached: &Reached) -> Rung {
         after: reached.heap.map(|heap| heap.after()),
         capacity: reached.heap.and_then(|heap| heap.capacity()),
         lost: reached.lost,
-        location: scope.location(reached.place),
+        location: excerpt.location(reached.place),
         label: String::new(),
     }
 }

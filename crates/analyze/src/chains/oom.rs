@@ -7,17 +7,17 @@ use pausetrail_model::{Nanos, OomKind};
 use pausetrail_report::{ChainEnd, Trigger};
 
 use super::Climb;
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 
 /// An automatic heap dump can stand between the last collection and the stack trace.
 const LONGEST_DELAY: Nanos = Nanos::from_secs(300);
 /// Other threads go on climbing while one unwinds and prints.
 const CLIMBS_MEANWHILE: usize = 16;
 
-pub(super) fn join(scope: &Scope, climbs: &mut [Climb]) {
+pub(super) fn join(excerpt: &Excerpt, climbs: &mut [Climb]) {
     let mut undated = BTreeSet::new();
-    for oom in &scope.ooms {
-        let candidates = match oom.at.filter(|_| scope.is_timed()) {
+    for oom in &excerpt.ooms {
+        let candidates = match oom.at.filter(|_| excerpt.is_timed()) {
             Some(at) => {
                 let to = climbs.partition_point(|climb| climb.span().from <= at);
                 let from = to.saturating_sub(CLIMBS_MEANWHILE);

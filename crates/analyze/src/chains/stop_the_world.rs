@@ -8,7 +8,7 @@ use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger}
 
 use super::climb::{Climb, Reached};
 use crate::metrics::{HeapLimit, allocated_in_old, freed_next_to_nothing};
-use crate::scope::{Scope, touching};
+use crate::excerpt::{Excerpt, touching};
 use crate::vocabulary::{is_metaspace, pause_class};
 
 /// Two collections for one allocation are this close, given rounded stamps and the time to log.
@@ -16,12 +16,12 @@ const AT_ONCE: Nanos = Nanos::from_millis(10);
 /// After a stated failure the application may limp on for a while before the Full GC.
 const SOON: Nanos = Nanos::from_secs(5);
 
-pub(super) fn climbs<'a>(scope: &Scope<'a>) -> Vec<Climb<'a>> {
-    let states_clearing = scope.collector() == Some(Collector::G1)
-        && scope.run.pauses.iter().any(|pause| pause.marks.contains(Marks::CLEARS_SOFT_REFERENCES));
-    let ladder = Ladder { scope, states_clearing };
+pub(super) fn climbs<'a>(excerpt: &Excerpt<'a>) -> Vec<Climb<'a>> {
+    let states_clearing = excerpt.collector() == Some(Collector::G1)
+        && excerpt.run.pauses.iter().any(|pause| pause.marks.contains(Marks::CLEARS_SOFT_REFERENCES));
+    let ladder = Ladder { excerpt, states_clearing };
     let mut climbs = Vec::new();
-    let mut rest = scope.pauses;
+    let mut rest = excerpt.pauses;
     while let Some(at) = rest.iter().position(is_last_resort) {
         let (before, first, after) = (&rest[..at], &rest[at], &rest[at + 1..]);
         let (climb, taken) = ladder.climb(before, first, after);
@@ -36,26 +36,26 @@ fn is_last_resort(pause: &Pause) -> bool {
 }
 
 /// A Full GC that Parallel chose over a young collection. From JDK 24 it has no cause of its own.
-pub(crate) fn is_ergonomic_full(scope: &Scope, pause: &Pause) -> bool {
+pub(crate) fn is_ergonomic_full(excerpt: &Excerpt, pause: &Pause) -> bool {
     let renamed =
-        scope.collector() == Some(Collector::Parallel) && scope.run.jvm.jdk.surely_at_least(24);
+        excerpt.collector() == Some(Collector::Parallel) && excerpt.run.jvm.jdk.surely_at_least(24);
     let cause = if renamed { Cause::AllocationFailure } else { Cause::Ergonomics };
-    pause.is_full() && pause.cause == Some(cause) && allocated_in_old(scope, pause).is_none()
+    pause.is_full() && pause.cause == Some(cause) && allocated_in_old(excerpt, pause).is_none()
 }
 
 /// The concurrent cycle that a pause cut short.
-pub(crate) fn overtaken_cycle<'a>(scope: &Scope<'a>, pause: &Pause) -> Option<&'a Cycle> {
-    let started = scope.cycles.partition_point(|cycle| cycle.start <= pause.start);
-    let cycle = scope.cycles[..started].last()?;
+pub(crate) fn overtaken_cycle<'a>(excerpt: &Excerpt<'a>, pause: &Pause) -> Option<&'a Cycle> {
+    let started = excerpt.cycles.partition_point(|cycle| cycle.start <= pause.start);
+    let cycle = excerpt.cycles[..started].last()?;
     let ran_until_then = cycle.duration.is_none() || cycle.span().to + AT_ONCE >= pause.start;
-    let since = scope.pauses_in(Span::new(cycle.start, pause.start)).iter().rev();
+    let since = excerpt.pauses_in(Span::new(cycle.start, pause.start)).iter().rev();
     let first_to_cut_in =
         || !since.filter(|earlier| earlier.start < pause.start).any(is_last_resort);
     (cycle.outcome == CycleOutcome::Aborted && ran_until_then && first_to_cut_in()).then_some(cycle)
 }
 
 struct Ladder<'s, 'a> {
-    scope: &'s Scope<'a>,
+    excerpt: &'s Excerpt<'a>,
     /// This log says when G1 clears soft references, so silence means that it did not.
     states_clearing: bool,
 }
@@ -103,22 +103,22 @@ impl<'a> Ladder<'_, 'a> {
 
     /// Whether the pause ran for a reason other than a full heap.
     fn is_request(&self, pause: &Pause) -> bool {
-        let class = pause_class(pause, self.scope.collector());
+        let class = pause_class(pause, self.excerpt.collector());
         matches!(class, CauseClass::ExternalRequest | CauseClass::DiagnosticTool)
             || pause.cause.as_ref().is_some_and(is_metaspace)
     }
 
     fn follows(&self, earlier: &Pause, later: &Pause, within: Nanos) -> bool {
-        if self.scope.is_timed() {
+        if self.excerpt.is_timed() {
             let between = Span::new(earlier.end(), later.start);
-            between.length() <= within && !self.scope.crosses_gap(between)
+            between.length() <= within && !self.excerpt.crosses_gap(between)
         } else {
             within > AT_ONCE || nothing_allocated(earlier, later).unwrap_or(false)
         }
     }
 
     fn trigger(&self, lead_in: &[Pause], first: &Pause) -> Trigger {
-        let collector = self.scope.collector();
+        let collector = self.excerpt.collector();
         let class = pause_class(first, collector);
         let mut all = lead_in.iter().chain([first]);
         let last_young = lead_in.last().unwrap_or(first);
@@ -138,10 +138,10 @@ impl<'a> Ladder<'_, 'a> {
         } else if first.marks.contains(Marks::CONCURRENT_MODE_FAILURE)
             || (collector == Some(Collector::Cms)
                 && class == CauseClass::ResourcePressure
-                && overtaken_cycle(self.scope, first).is_some())
+                && overtaken_cycle(self.excerpt, first).is_some())
         {
             Trigger::ConcurrentModeFailure
-        } else if is_ergonomic_full(self.scope, first) && self.would_state_failure(first) {
+        } else if is_ergonomic_full(self.excerpt, first) && self.would_state_failure(first) {
             Trigger::PromotionGuarantee
         } else if class == CauseClass::ResourcePressure {
             Trigger::Allocation
@@ -152,7 +152,7 @@ impl<'a> Ladder<'_, 'a> {
 
     /// Plain `-Xlog:gc` leaves `Promotion failed` out, so there its absence proves nothing.
     fn would_state_failure(&self, pause: &Pause) -> bool {
-        pause.detail.is_some() || self.scope.run.jvm.jdk.surely_at_most(8)
+        pause.detail.is_some() || self.excerpt.run.jvm.jdk.surely_at_most(8)
     }
 
     fn lower_rungs(
@@ -163,9 +163,9 @@ impl<'a> Ladder<'_, 'a> {
     ) -> Vec<Reached<'a>> {
         let mut rungs = Vec::new();
         let requested = matches!(trigger, Trigger::Explicit | Trigger::Diagnostic);
-        if let Some(cycle) = overtaken_cycle(self.scope, first).filter(|_| !requested) {
+        if let Some(cycle) = overtaken_cycle(self.excerpt, first).filter(|_| !requested) {
             let during = Span::new(cycle.start, first.end());
-            let stalls = touching(self.scope.stalls, Some(during), |stall| stall.span());
+            let stalls = touching(self.excerpt.stalls, Some(during), |stall| stall.span());
             let paced: Vec<_> = stalls.iter().filter(|it| it.kind == StallKind::Pacing).collect();
             rungs.push(Reached::cycle(RungStep::ConcurrentCycle, cycle));
             rungs.extend(Reached::stalls(RungStep::Pacing, &paced));
@@ -175,7 +175,7 @@ impl<'a> Ladder<'_, 'a> {
             alike.iter().map(|pause| Reached::pause(step(pause), pause)).reduce(Reached::then)
         });
         rungs.extend(young);
-        if self.scope.collector() != Some(Collector::Shenandoah) {
+        if self.excerpt.collector() != Some(Collector::Shenandoah) {
             rungs.stable_sort_by_key(|rung| rung.span.from);
         }
         rungs
@@ -246,7 +246,7 @@ impl<'a> Ladder<'_, 'a> {
         first: &Pause,
         second: &Pause,
     ) -> Option<SoftReferences> {
-        let collector = self.scope.collector();
+        let collector = self.excerpt.collector();
         let stated = |pause: &Pause| pause.marks.contains(Marks::CLEARS_SOFT_REFERENCES);
         if collector == Some(Collector::Shenandoah) || stated(first) {
             return None;
@@ -255,7 +255,7 @@ impl<'a> Ladder<'_, 'a> {
             return self.follows(first, second, SOON).then_some(SoftReferences::Stated);
         }
         let impossible = self.states_clearing
-            || self.scope.run.jvm.native_image
+            || self.excerpt.run.jvm.native_image
             || second.cause == Some(Cause::Ergonomics)
             || second.marks.intersects(Marks::SECOND_HAND | Marks::HOLDS_YOUNG)
             || nothing_allocated(first, second) == Some(false)
@@ -265,7 +265,7 @@ impl<'a> Ladder<'_, 'a> {
             return None;
         }
         if let (Some(one), Some(other)) =
-            (self.scope.safepoint_around(first), self.scope.safepoint_around(second))
+            (self.excerpt.safepoint_around(first), self.excerpt.safepoint_around(second))
         {
             return std::ptr::eq(one, other).then_some(SoftReferences::StrongInference);
         }
@@ -276,14 +276,14 @@ impl<'a> Ladder<'_, 'a> {
     }
 
     fn stays_full(&self, pause: &Pause) -> bool {
-        HeapLimit(self.scope.run.jvm.max_heap).stays_full(pause.heap, pause.old())
+        HeapLimit(self.excerpt.run.jvm.max_heap).stays_full(pause.heap, pause.old())
     }
 
     fn end(&self, top: RungStep, last: &Pause) -> ChainEnd {
         let still_full = self.stays_full(last);
         let last_step = match top {
             RungStep::SoftReferenceClearing => last.heap.is_none_or(freed_next_to_nothing),
-            RungStep::Full => still_full && self.scope.collector() == Some(Collector::Shenandoah),
+            RungStep::Full => still_full && self.excerpt.collector() == Some(Collector::Shenandoah),
             _ => false,
         };
         match (last_step, still_full) {

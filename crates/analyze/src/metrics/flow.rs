@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Bytes, Collector, Cycle, Moment, Occupancy, Pause, PauseKind, Span};
 
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 
 /// Bytes that moved in an unbroken stretch between two collections.
 #[derive(Clone, Copy)]
@@ -17,25 +17,25 @@ pub(crate) fn rate(flows: &[Flow]) -> Option<Bytes> {
     bytes.per_second(flows.iter().map(|flow| flow.span.length()).sum())
 }
 
-pub(crate) fn allocation(scope: &Scope) -> Vec<Flow> {
-    match scope.collector() {
-        Some(Collector::Zgc) => between_cycles(scope, |cycle| cycle.start),
+pub(crate) fn allocation(excerpt: &Excerpt) -> Vec<Flow> {
+    match excerpt.collector() {
+        Some(Collector::Zgc) => between_cycles(excerpt, |cycle| cycle.start),
         // Shenandoah measures the heap when it cleans up, near the end of a cycle.
-        Some(Collector::Shenandoah) => between_cycles(scope, |cycle| cycle.span().to),
+        Some(Collector::Shenandoah) => between_cycles(excerpt, |cycle| cycle.span().to),
         // G1 also frees memory in Remark and Cleanup, so those are readings too.
         Some(Collector::G1) => {
-            let readings = scope.pauses.iter().filter(|pause| pause.heap.is_some());
-            between_pauses(scope, readings, |last, next| growth(last.heap, next.heap))
+            let readings = excerpt.pauses.iter().filter(|pause| pause.heap.is_some());
+            between_pauses(excerpt, readings, |last, next| growth(last.heap, next.heap))
         }
         // CMS sweeps between pauses, which hides allocation in the figures for the whole heap.
-        _ => between_pauses(scope, collections(scope), |last, next| {
+        _ => between_pauses(excerpt, collections(excerpt), |last, next| {
             growth(last.heap, next.heap).max(growth(last.young(), next.young()))
         }),
     }
 }
 
-pub(crate) fn promotion(scope: &Scope) -> Vec<Flow> {
-    between_pauses(scope, collections(scope), |_, pause| promoted(pause))
+pub(crate) fn promotion(excerpt: &Excerpt) -> Vec<Flow> {
+    between_pauses(excerpt, collections(excerpt), |_, pause| promoted(pause))
 }
 
 /// What a young collection moved into the old generation.
@@ -47,8 +47,8 @@ pub(crate) fn promoted(pause: &Pause) -> Option<Bytes> {
     }
 }
 
-fn collections<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a Pause> + Clone + use<'a> {
-    scope.pauses.iter().filter(|pause| !pause.kind.is_part_of_cycle())
+fn collections<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = &'a Pause> + Clone + use<'a> {
+    excerpt.pauses.iter().filter(|pause| !pause.kind.is_part_of_cycle())
 }
 
 fn growth(last: Option<Occupancy>, next: Option<Occupancy>) -> Option<Bytes> {
@@ -56,25 +56,25 @@ fn growth(last: Option<Occupancy>, next: Option<Occupancy>) -> Option<Bytes> {
 }
 
 fn between_pauses<'a>(
-    scope: &Scope,
+    excerpt: &Excerpt,
     pauses: impl Iterator<Item = &'a Pause> + Clone,
     moved: fn(&Pause, &Pause) -> Option<Bytes>,
 ) -> Vec<Flow> {
     let pairs = pauses.clone().zip(pauses.skip(1));
-    let mut flows = Vec::with_capacity(scope.pauses.len());
+    let mut flows = Vec::with_capacity(excerpt.pauses.len());
     flows.extend(
-        pairs.filter_map(|(last, next)| flow(scope, last.end(), next.end(), moved(last, next)?)),
+        pairs.filter_map(|(last, next)| flow(excerpt, last.end(), next.end(), moved(last, next)?)),
     );
     flows
 }
 
 /// A running cycle allocates and frees at once, so only the time between cycles can be measured.
-fn between_cycles(scope: &Scope, measured_at: fn(&Cycle) -> Moment) -> Vec<Flow> {
+fn between_cycles(excerpt: &Excerpt, measured_at: fn(&Cycle) -> Moment) -> Vec<Flow> {
     let mut flows = Vec::new();
     let mut last_to_end: Option<&Cycle> = None;
-    for next in scope.cycles {
+    for next in excerpt.cycles {
         flows.extend(last_to_end.and_then(|last| {
-            flow(scope, last.span().to, measured_at(next), growth(last.heap, next.heap)?)
+            flow(excerpt, last.span().to, measured_at(next), growth(last.heap, next.heap)?)
         }));
         if last_to_end.is_none_or(|last| last.span().to <= next.span().to) {
             last_to_end = Some(next);
@@ -83,7 +83,7 @@ fn between_cycles(scope: &Scope, measured_at: fn(&Cycle) -> Moment) -> Vec<Flow>
     flows
 }
 
-fn flow(scope: &Scope, from: Moment, to: Moment, bytes: Bytes) -> Option<Flow> {
+fn flow(excerpt: &Excerpt, from: Moment, to: Moment, bytes: Bytes) -> Option<Flow> {
     let span = Span { from, to };
-    (scope.is_timed() && from < to && !scope.crosses_gap(span)).then_some(Flow { span, bytes })
+    (excerpt.is_timed() && from < to && !excerpt.crosses_gap(span)).then_some(Flow { span, bytes })
 }

@@ -3,7 +3,7 @@
 use pausetrail_model::{Bytes, Occupancy, Share};
 
 use super::LivePoint;
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 use crate::thresholds::{FULL_HEAP, GROWN_HEAP};
 
 /// A collection that frees less of the heap than this buys almost no time.
@@ -15,9 +15,9 @@ pub(crate) fn freed_next_to_nothing(heap: Occupancy) -> bool {
     heap.freed().share_of(whole).is_some_and(|freed| freed < NEXT_TO_NOTHING)
 }
 
-pub(super) fn peak_capacity(scope: &Scope) -> Option<Bytes> {
-    let heaps = scope.pauses.iter().map(|pause| pause.heap);
-    let heaps = heaps.chain(scope.cycles.iter().map(|cycle| cycle.heap));
+pub(super) fn peak_capacity(excerpt: &Excerpt) -> Option<Bytes> {
+    let heaps = excerpt.pauses.iter().map(|pause| pause.heap);
+    let heaps = heaps.chain(excerpt.cycles.iter().map(|cycle| cycle.heap));
     heaps.filter_map(|heap| heap?.capacity()).max()
 }
 
@@ -26,8 +26,8 @@ pub(super) fn peak_capacity(scope: &Scope) -> Option<Bytes> {
 pub(crate) struct HeapLimit(pub Option<Bytes>);
 
 impl HeapLimit {
-    pub fn of(scope: &Scope) -> Self {
-        Self(scope.run.jvm.max_heap.or_else(|| peak_capacity(scope)))
+    pub fn of(excerpt: &Excerpt) -> Self {
+        Self(excerpt.run.jvm.max_heap.or_else(|| peak_capacity(excerpt)))
     }
 
     /// The most that the heap can hold, given its committed `capacity` at some moment.

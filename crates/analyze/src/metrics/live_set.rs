@@ -6,8 +6,8 @@ use pausetrail_model::{
 };
 
 use super::HeapLimit;
-use crate::scope::Scope;
-use crate::thresholds::FULL_HEAP;
+use crate::excerpt::Excerpt;
+use crate::thresholds::{FULL_HEAP, MOST};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LivePoint {
@@ -35,40 +35,40 @@ pub(crate) enum Basis {
     Warmup,
 }
 
-pub(crate) fn live_set(scope: &Scope) -> Vec<LivePoint> {
-    let fulls = scope.pauses.iter().filter(|pause| pause.is_full());
+pub(crate) fn live_set(excerpt: &Excerpt) -> Vec<LivePoint> {
+    let fulls = excerpt.pauses.iter().filter(|pause| pause.is_full());
     let mut points: Vec<_> = fulls.filter_map(|pause| after(pause, Basis::FullGc)).collect();
-    let completed = scope.cycles.iter().filter(|cycle| {
+    let completed = excerpt.cycles.iter().filter(|cycle| {
         cycle.outcome == CycleOutcome::Completed && cycle.scope == CycleScope::Whole
     });
-    match scope.collector() {
-        Some(Collector::G1) => points.extend(floors_after_marking(scope.pauses)),
-        Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(scope, cycle))),
-        Some(Collector::Shenandoah) if scope.run.jvm.generational => {
-            points.extend(floors_after_old_marking(scope.cycles))
+    match excerpt.collector() {
+        Some(Collector::G1) => points.extend(floors_after_marking(excerpt.pauses)),
+        Some(Collector::Cms) => points.extend(completed.filter_map(|cycle| swept(excerpt, cycle))),
+        Some(Collector::Shenandoah) if excerpt.run.jvm.generational => {
+            points.extend(floors_after_old_marking(excerpt.cycles))
         }
         _ => points.extend(completed.filter_map(marked)),
     }
     points.stable_sort_by_key(|point| (point.at, point.place));
     // Sizes are rounded down to whole MiB, so zero is no measurement.
     points.retain(|point| point.size > Bytes::ZERO);
-    points.truncate(points.len() - unwinding(scope, &points));
+    points.truncate(points.len() - unwinding(excerpt, &points));
     points
 }
 
 /// How many points at the very end show only what was left once the application had failed or quit.
-fn unwinding(scope: &Scope, points: &[LivePoint]) -> usize {
+fn unwinding(excerpt: &Excerpt, points: &[LivePoint]) -> usize {
     /// The JVM collects a few more times on its way out.
     const LAST_PAUSES: usize = 5;
-    let pauses = &scope.run.pauses;
+    let pauses = &excerpt.run.pauses;
     let Some(ending) = pauses.len().checked_sub(LAST_PAUSES).map(|at| pauses[at].start) else {
         return 0;
     };
-    let limit = HeapLimit::of(scope);
+    let limit = HeapLimit::of(excerpt);
     let Some(full) = points.iter().rposition(|it| limit.fullness(it) >= Some(FULL_HEAP)) else {
         return 0;
     };
-    let is_emptied = |it: &LivePoint| it.at >= ending && it.size < points[full].size.scaled(0.25);
+    let is_emptied = |it: &LivePoint| it.at >= ending && it.size < points[full].size.scaled(MOST.0);
     let after = &points[full + 1..];
     if after.iter().all(is_emptied) { after.len() } else { 0 }
 }
@@ -103,7 +103,7 @@ fn floors_after_marking(pauses: &[Pause]) -> impl Iterator<Item = LivePoint> {
 
 /// Generational Shenandoah does the same as G1, in the young cycles that follow an old marking.
 fn floors_after_old_marking(cycles: &[Cycle]) -> impl Iterator<Item = LivePoint> {
-    let rounds = cycles.chunk_by(|_, next| next.scope == CycleScope::Young);
+    let rounds = cycles.chunk_by(|_, next| next.scope == CycleScope::Young || next.heap.is_none());
     rounds.filter(|round| round.len() > 1).filter_map(|round| {
         let is_completed = |cycle: &&Cycle| cycle.outcome == CycleOutcome::Completed;
         let old = round.first().filter(is_completed).filter(|it| it.scope == CycleScope::Whole)?;
@@ -119,9 +119,9 @@ fn floors_after_old_marking(cycles: &[Cycle]) -> impl Iterator<Item = LivePoint>
 }
 
 /// Where CMS does not say what its sweep left, the next young pause does.
-fn swept(scope: &Scope, cycle: &Cycle) -> Option<LivePoint> {
+fn swept(excerpt: &Excerpt, cycle: &Cycle) -> Option<LivePoint> {
     let end = cycle.span().to;
-    let later = &scope.pauses[scope.pauses.partition_point(|pause| pause.start < end)..];
+    let later = &excerpt.pauses[excerpt.pauses.partition_point(|pause| pause.start < end)..];
     // The next cycle's initial mark and remark may come first.
     let next = later.iter().take(3).find(|pause| !pause.kind.is_part_of_cycle());
     let next = next.filter(|pause| !pause.is_full()).and_then(|pause| after(pause, Basis::Floor));

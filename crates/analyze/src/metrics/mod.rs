@@ -19,26 +19,48 @@ use pausetrail_report::{CycleCounts, KindDistribution, Metrics, PhaseTotal, Size
 
 pub(crate) use self::counters::implied_counters;
 pub(crate) use self::distribution::{distribution, median};
-pub(crate) use self::flow::{Flow, allocation, promoted, promotion, rate};
+pub(crate) use self::flow::{Flow, promoted, rate};
 pub(crate) use self::full_gcs::{allocated_in_old, enlarged_heap, timer_interval};
 pub(crate) use self::limit::{HeapLimit, freed_next_to_nothing};
-pub(crate) use self::live_set::{Basis, LivePoint, live_set};
+pub(crate) use self::live_set::{Basis, LivePoint};
 pub(crate) use self::overhead::{paused_share, worst_window};
 pub(crate) use self::trend::{HeapTrend, MetaspaceTrend, Trend};
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 
 const PHASES_LISTED: usize = 12;
 
-pub(crate) fn totals(scope: &Scope) -> Totals {
-    let durations = scope.pauses.iter().map(|pause| pause.duration);
+/// The series that are worked out from the collections.
+pub(crate) struct Derived {
+    pub live_set: Vec<LivePoint>,
+    pub allocation: Vec<Flow>,
+    pub promotion: Vec<Flow>,
+    pub heap_trend: HeapTrend,
+    pub metaspace_trend: MetaspaceTrend,
+}
+
+impl Derived {
+    pub fn of(excerpt: &Excerpt) -> Self {
+        let live_set = live_set::live_set(excerpt);
+        Self {
+            heap_trend: HeapTrend::of(excerpt, &live_set),
+            metaspace_trend: MetaspaceTrend::of(excerpt),
+            allocation: flow::allocation(excerpt),
+            promotion: flow::promotion(excerpt),
+            live_set,
+        }
+    }
+}
+
+pub(crate) fn totals(excerpt: &Excerpt) -> Totals {
+    let durations = excerpt.pauses.iter().map(|pause| pause.duration);
     Totals {
-        pauses: scope.pauses.len() as u64,
+        pauses: excerpt.pauses.len() as u64,
         total_pause: durations.clone().sum(),
         max_pause: durations.max(),
-        full_gcs: scope.pauses.iter().filter(|pause| pause.is_full()).count() as u64,
-        concurrent_cycles: cycles_ending(scope, CycleOutcome::Completed),
-        safepoints: scope.safepoints.len() as u64,
-        max_time_to_safepoint: scope.safepoints.iter().filter_map(|stop| stop.waiting).max(),
+        full_gcs: excerpt.pauses.iter().filter(|pause| pause.is_full()).count() as u64,
+        concurrent_cycles: cycles_ending(excerpt, CycleOutcome::Completed),
+        safepoints: excerpt.safepoints.len() as u64,
+        max_time_to_safepoint: excerpt.safepoints.iter().filter_map(|stop| stop.waiting).max(),
     }
 }
 
@@ -54,34 +76,34 @@ pub(crate) fn combined(a: Totals, b: Totals) -> Totals {
     }
 }
 
-pub(crate) fn measure(scope: &Scope) -> Metrics {
+pub(crate) fn measure(excerpt: &Excerpt, derived: &Derived) -> Metrics {
     let of_kind = |kind| {
-        let pauses = scope.pauses.iter().filter(|pause| pause.kind == kind);
+        let pauses = excerpt.pauses.iter().filter(|pause| pause.kind == kind);
         let pauses = distribution(pauses.map(|pause| pause.duration).collect())?;
         Some(KindDistribution { kind, pauses })
     };
     Metrics {
-        observed: scope.observed(),
-        pauses: distribution(scope.pauses.iter().map(|pause| pause.duration).collect()),
+        observed: excerpt.observed(),
+        pauses: distribution(excerpt.pauses.iter().map(|pause| pause.duration).collect()),
         pauses_by_kind: PauseKind::ALL.into_iter().filter_map(of_kind).collect(),
-        paused_share: paused_share(scope),
-        stopped: Some(stops::measure(scope)),
-        worst_window: overhead::window_length(scope).and_then(|length| worst_window(scope, length)),
-        allocation_rate: rate(scope.allocation()),
-        promotion_rate: rate(scope.promotion()),
-        live_set: size_range(scope.live_set().iter().map(|point| (point.at, point.size))),
-        metaspace: size_range(metaspace(scope)),
-        peak_capacity: limit::peak_capacity(scope),
-        phases: phases(scope.pauses),
-        cycles: cycle_counts(scope),
-        stalls: distribution(memory_stalls(scope).map(|stall| stall.duration).collect()),
+        paused_share: paused_share(excerpt),
+        stopped: Some(stops::measure(excerpt)),
+        worst_window: overhead::window_length(excerpt).and_then(|length| worst_window(excerpt, length)),
+        allocation_rate: rate(&derived.allocation),
+        promotion_rate: rate(&derived.promotion),
+        live_set: size_range(derived.live_set.iter().map(|point| (point.at, point.size))),
+        metaspace: size_range(metaspace(excerpt)),
+        peak_capacity: limit::peak_capacity(excerpt),
+        phases: phases(excerpt.pauses),
+        cycles: cycle_counts(excerpt),
+        stalls: distribution(memory_stalls(excerpt).map(|stall| stall.duration).collect()),
     }
 }
 
 /// Class metadata in use after each collection that says: the pauses, and then the cycles.
-pub(crate) fn metaspace(scope: &Scope) -> impl Iterator<Item = (Moment, Bytes)> {
-    let pauses = scope.pauses.iter();
-    let cycles = scope.cycles.iter();
+pub(crate) fn metaspace(excerpt: &Excerpt) -> impl Iterator<Item = (Moment, Bytes)> {
+    let pauses = excerpt.pauses.iter();
+    let cycles = excerpt.cycles.iter();
     pauses
         .filter_map(|pause| Some((pause.start, pause.metaspace()?.after())))
         .chain(cycles.filter_map(|cycle| Some((cycle.start, cycle.metaspace_used?))))
@@ -90,9 +112,9 @@ pub(crate) fn metaspace(scope: &Scope) -> impl Iterator<Item = (Moment, Bytes)> 
 }
 
 /// The times that a thread waited for the collector to free memory.
-pub(crate) fn memory_stalls<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a Stall> + use<'a> {
+pub(crate) fn memory_stalls<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = &'a Stall> + use<'a> {
     let for_memory = |kind| matches!(kind, StallKind::Allocation | StallKind::Relocation);
-    scope.stalls.iter().filter(move |stall| for_memory(stall.kind))
+    excerpt.stalls.iter().filter(move |stall| for_memory(stall.kind))
 }
 
 fn size_range(mut sizes: impl Iterator<Item = (Moment, Bytes)>) -> Option<SizeRange> {
@@ -119,15 +141,15 @@ fn phases(pauses: &[Pause]) -> Vec<PhaseTotal> {
     listed.map(|(name, total, max)| PhaseTotal { name: name.to_string(), total, max }).collect()
 }
 
-fn cycle_counts(scope: &Scope) -> Option<CycleCounts> {
-    (!scope.cycles.is_empty()).then(|| CycleCounts {
-        started: scope.cycles.len() as u64,
-        completed: cycles_ending(scope, CycleOutcome::Completed),
-        aborted: cycles_ending(scope, CycleOutcome::Aborted),
-        undone: cycles_ending(scope, CycleOutcome::Undone),
+fn cycle_counts(excerpt: &Excerpt) -> Option<CycleCounts> {
+    (!excerpt.cycles.is_empty()).then(|| CycleCounts {
+        started: excerpt.cycles.len() as u64,
+        completed: cycles_ending(excerpt, CycleOutcome::Completed),
+        aborted: cycles_ending(excerpt, CycleOutcome::Aborted),
+        undone: cycles_ending(excerpt, CycleOutcome::Undone),
     })
 }
 
-fn cycles_ending(scope: &Scope, outcome: CycleOutcome) -> u64 {
-    scope.cycles.iter().filter(|cycle| cycle.outcome == outcome).count() as u64
+fn cycles_ending(excerpt: &Excerpt, outcome: CycleOutcome) -> u64 {
+    excerpt.cycles.iter().filter(|cycle| cycle.outcome == outcome).count() as u64
 }

@@ -3,35 +3,35 @@
 use pausetrail_model::{Nanos, Pause, Share, Span};
 use pausetrail_report::WorstWindow;
 
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 
 /// An excerpt starts and ends with a pause, so with fewer its share is mostly an artefact of the
 /// cut, unless the input also covers far more time than they took.
 const FEWEST_PAUSES: usize = 3;
 const SHARE_TOO_LOW_TO_BE_AN_ARTEFACT: Share = Share(0.1);
 
-pub(crate) fn paused_share(scope: &Scope) -> Option<Share> {
+pub(crate) fn paused_share(excerpt: &Excerpt) -> Option<Share> {
     let paused = |stretch| -> Nanos {
-        scope.pauses_in(stretch).iter().map(|pause| pause.span().overlap(stretch)).sum()
+        excerpt.pauses_in(stretch).iter().map(|pause| pause.span().overlap(stretch)).sum()
     };
-    let paused: Nanos = scope.stretches().into_iter().map(paused).sum();
-    let share = at_most_all(paused.share_of(scope.observed()?)?);
-    let pauses = scope.run.pauses.len();
+    let paused: Nanos = excerpt.stretches().into_iter().map(paused).sum();
+    let share = at_most_all(paused.share_of(excerpt.observed()?)?);
+    let pauses = excerpt.run.pauses.len();
     let sound = pauses >= FEWEST_PAUSES || (pauses > 0 && share <= SHARE_TOO_LOW_TO_BE_AN_ARTEFACT);
     sound.then_some(share)
 }
 
 /// A minute, or less where the input is too short for a minute to stand out from the whole.
-pub(super) fn window_length(scope: &Scope) -> Option<Nanos> {
-    let quarter = scope.observed()?.scaled(0.25);
+pub(super) fn window_length(excerpt: &Excerpt) -> Option<Nanos> {
+    let quarter = excerpt.observed()?.scaled(0.25);
     [60, 10, 1].map(Nanos::from_secs).into_iter().find(|&length| length <= quarter)
 }
 
 /// The unbroken window of this length in which pauses took most time.
-pub(crate) fn worst_window(scope: &Scope, length: Nanos) -> Option<WorstWindow> {
-    let long_enough = scope.stretches().into_iter().filter(|stretch| stretch.length() >= length);
+pub(crate) fn worst_window(excerpt: &Excerpt, length: Nanos) -> Option<WorstWindow> {
+    let long_enough = excerpt.stretches().into_iter().filter(|stretch| stretch.length() >= length);
     let (paused, span) = long_enough
-        .filter_map(|stretch| worst_in(scope.pauses_in(stretch), stretch, length))
+        .filter_map(|stretch| worst_in(excerpt.pauses_in(stretch), stretch, length))
         .max_by_key(|&(paused, _)| paused)?;
     Some(WorstWindow { span, paused_share: at_most_all(paused.share_of(length)?) })
 }

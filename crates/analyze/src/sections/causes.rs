@@ -67,7 +67,7 @@ fn measure(scope: &Scope) -> Vec<CauseRow> {
         let (cause, class) = attribution.of(pause);
         add_pause(&mut rows.entry(cause, class).by_kind, pause);
     }
-    for cause in cycles_with_causes(scope).iter().filter_map(|cycle| cycle.cause.as_ref()) {
+    for cause in scope.cycles_with_causes().iter().filter_map(|cycle| cycle.cause.as_ref()) {
         rows.entry(Some(cause), cause_class(cause)).cycles += 1;
     }
     let mut rows: Vec<_> = rows.0.into_values().collect();
@@ -99,7 +99,7 @@ pub(crate) struct Attribution<'a> {
 
 impl<'a> Attribution<'a> {
     pub fn new(scope: &Scope<'a>) -> Self {
-        let cycles = cycles_with_causes(scope).iter();
+        let cycles = scope.cycles_with_causes().iter();
         let by_gc_id = cycles.filter_map(|cycle| cycle.gc_id.zip(cycle.cause.as_ref())).collect();
         Self { collector: scope.collector(), by_gc_id }
     }
@@ -117,14 +117,6 @@ impl<'a> Attribution<'a> {
             Some(cause) if pause.cause.is_none() => (Some(cause), cause_class(cause)),
             cause => (cause, pause_class(pause, self.collector)),
         }
-    }
-}
-
-/// Under the other collectors a pause starts each cycle, and has its cause.
-pub(crate) fn cycles_with_causes<'a>(scope: &Scope<'a>) -> &'a [Cycle] {
-    match scope.collector() {
-        Some(Collector::Zgc | Collector::Shenandoah) => scope.cycles,
-        _ => &[],
     }
 }
 

@@ -50,7 +50,7 @@ impl Section for Chains {
     }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
-        jvm.chains = crate::chains::fold(scope);
+        jvm.chains = crate::chains::fold(scope, scope.climbs());
     }
 
     fn narrate(jvm: &mut JvmReport) {

@@ -44,7 +44,7 @@ impl Section for Numbers {
     }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
-        jvm.metrics = crate::metrics::measure(scope);
+        jvm.metrics = crate::metrics::measure(scope, &scope.derived);
     }
 
     fn describe(_: &Report, jvm: &JvmReport) -> Vec<Block> {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use pausetrail_model::{Nanos, Span, StableSort};
 use pausetrail_report::{Finding, FindingId, JvmReport, Severity};
 
-use crate::findings::{self, Words};
+use crate::findings::{self, Stage, Words};
 use crate::thresholds::INCIDENT_GAP;
 
 /// A finding that is more than a note, with all that can be said of it.
@@ -29,10 +29,12 @@ impl<'a> Incident<'a> {
         self.problems().any(|problem| problem.finding.id == id)
     }
 
-    /// Symptoms share their stops, so the time lost is the most that any of them counts.
-    fn harm(&self) -> (Option<Severity>, bool, Option<Nanos>) {
+    /// Severity, which says how concentrated the harm was; then whether the JVM failed, or is about
+    /// to; then the time lost. Symptoms share their stops, so that is the most that any counts.
+    fn harm(&self) -> (Option<Severity>, bool, bool, Option<Nanos>) {
         (
             self.problems().map(|it| it.finding.severity).max(),
+            self.problems().any(|it| it.words.definition.stage == Stage::Outcome),
             self.problems().any(|it| it.words.urgent),
             self.problems().filter_map(|it| it.words.lost()).max(),
         )
@@ -75,8 +77,10 @@ fn explains(cause: &Problem, effect: &Problem) -> bool {
     let near = |(cause, effect): (Span, Span)| {
         cause.from <= effect.to + INCIDENT_GAP && effect.from <= cause.to + INCIDENT_GAP
     };
+    // A cause that keeps coming back is dated by its worst stretch only, so its cost decides.
+    let outweighs = cause.words.recurs() && effect.words.lost().is_some_and(|lost| cause.words.lost() >= Some(lost));
     findings::can_explain(cause.finding.id, effect.finding)
-        && cause.words.span().zip(effect.words.span()).is_none_or(near)
+        && (outweighs || cause.words.span().zip(effect.words.span()).is_none_or(near))
 }
 
 /// Puts one JVM's findings in the order in which they are told, and ties symptoms to their causes.

@@ -10,7 +10,7 @@ use crate::findings::{self, capitalised, shortened};
 use crate::threads::words::{all_quiet, beyond_dumps};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
-const NOTED: [FindingId; 8] = [
+const NOTED: &[FindingId] = &[
     FindingId::LiveSetGrowth,
     FindingId::FullGcFallback,
     FindingId::ConcurrentModeFailure,
@@ -19,6 +19,8 @@ const NOTED: [FindingId; 8] = [
     FindingId::DiagnosticGc,
     FindingId::ExplicitGc,
     FindingId::OldGenerationHigh,
+ FindingId::HeapResizing,
+ FindingId::LiveSetLevelled,
 ];
 
 pub(super) fn no_jvm() -> Account {

@@ -44,7 +44,11 @@ fn effects(incident: &Incident) -> Option<String> {
                 && problem.words.definition.stage > Stage::Setting
                 || problem.finding.id == FindingId::LongPauses)
     };
-    let told = incident.symptoms.iter().filter(|it| !repeats_exhaustion(it));
+    let repeats_cause = |problem: &&Problem| {
+        (incident.cause.finding.id, problem.finding.id)
+            == (FindingId::OldGenerationFragmented, FindingId::PromotionFailure)
+    };
+    let told = incident.symptoms.iter().filter(|it| !repeats_exhaustion(it) && !repeats_cause(it));
     let mut clauses: Vec<&str> = told.map(|it| it.words.clause.as_str()).collect();
     if clauses.len() > MOST_CLAUSES {
         clauses.drain(1..=clauses.len() - MOST_CLAUSES);

@@ -206,8 +206,9 @@ fn generational_shenandoah_has_a_live_set_after_its_old_marking() {
             .wait(1.0)
             .detail("gc", "Pause Final Mark (Young) 0.100ms")
             .end(&cleanup("Young", 100 + step * 50))
+            .end("Coalescing and filling (Old) 4.000ms")
     });
     let report = report(log);
     assert_eq!(report.jvms[0].metrics.live_set.unwrap().peak.mib(), 350.0);
-    assert_eq!(problems(&report), ["live-set-growth"]);
+    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.id.as_str())), ["live-set-growth"]);
 }

@@ -37,7 +37,8 @@ impl Rule for ConstantMarking {
         format!(
             "{CONSTANT_MARKING_CYCLES} or more cycles over the whole heap follow each other with \
              no rest, for {INCIDENT_GAP} or {CONSTANT_MARKING_SHARE} of the observed time. A \
-             warning when for that long they leave the old generation {HIGH_OLD} full."
+             warning when for that long they leave the old generation {HIGH_OLD} full, short \
+             of exhaustion."
         )
     }
 
@@ -64,7 +65,7 @@ impl Rule for ConstantMarking {
         let facts = Self { running, old_fullness, left_by_full_gc: emptied.map(|it| it.after()) };
         let is_most = span.length() >= observed.scaled(CONSTANT_MARKING_SHARE.0);
         (running >= MOST && (is_long || is_most)).then(|| Detection {
-            severity: warning_if(is_long && old_fullness.is_some()),
+            severity: warning_if(is_long && old_fullness.is_some() && !context.is_during(FindingId::HeapExhaustion, span.to)),
             facts,
             extent: Extent { count: cycles.len() as u64, ..Extent::during(span) },
             evidence: context.locate(&[cycles[0].place, cycles[cycles.len() - 1].place]),

@@ -6,6 +6,7 @@ use crate::findings::prelude::*;
 pub(super) const SYMPTOMS_OF_A_FULL_HEAP: &[FindingId] = &[
     FindingId::HeapExhaustion,
     FindingId::HeapResizing,
+    FindingId::PrematurePromotion,
     FindingId::EvacuationFailure,
     FindingId::PromotionFailure,
     FindingId::PromotionGuarantee,

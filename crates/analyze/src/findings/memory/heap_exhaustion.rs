@@ -1,6 +1,7 @@
-use pausetrail_model::OomKind;
+use pausetrail_model::{Moment, OomKind};
 
 use crate::findings::prelude::*;
+use crate::metrics::{Trend, median};
 
 facts! {
     struct HeapExhaustion {
@@ -13,7 +14,9 @@ facts! {
         from_counters: bool,
         /// What Full GCs took of the uptime, where one row of jstat is all there is.
         share_of_life: Option<Share>,
-    }
+ /// What old collections usually left until then, where that was far less and no leak shows.
+ usual_before: Option<Bytes>,
+ }
 }
 
 impl Rule for HeapExhaustion {
@@ -85,6 +88,11 @@ impl Rule for HeapExhaustion {
         words.open(clause);
         if self.share_of_life.is_some() {
             words.say(format!("That is jstat's total for {fulls}, and cannot say when it began."));
+        }
+        if let Some(usual) = self.usual_before {
+            words.say(format!(
+                "Until then old collections usually left {usual}, so something new filled it."
+            ));
         }
         if let Some(after) = self.after {
             let of = self.ceiling.map(|all| format!(" of {all}")).unwrap_or_default();
@@ -161,6 +169,15 @@ fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let mostly_free = heap.fullness_after().is_some_and(|full| full < HALF_FULL);
     let only_old = facts.old_fullness.is_some() && mostly_free && !threw;
     Some(impact.finding(if only_old { impact.failure() } else { Severity::Critical }, facts))
+}
+
+fn usual_before(context: &Context, began: Moment, full: Bytes) -> Option<Bytes> {
+    let earlier = context.sound_live_set().filter(|point| point.at < began);
+    let sizes: Vec<_> = earlier.map(|point| point.size.0 as f64).collect();
+    let is_known = sizes.len() >= MANY_LEAK_POINTS && !context.may_be_starting(began);
+    let usual = Bytes(median(sizes)? as u64);
+    let is_leak = matches!(context.heap_trend().trend, Trend::Rising(_));
+    (is_known && !is_leak && usual < full.scaled(FULL_HEAP.0)).then_some(usual)
 }
 
 fn is_futile_pair(context: &Context, first: &Pause, next: &Pause, distance: usize) -> bool {

@@ -56,6 +56,8 @@ impl Rule for LiveSetGrowth {
             return None;
         };
         let (first, last, over) = (rise.first, rise.last, rise.span().length());
+        // Under Serial and Parallel, the old generation is exhausted before the whole heap is.
+        let filled = filled.or(context.is_during(FindingId::HeapExhaustion, last.at).then_some(last.at));
         let ceiling = context.ceiling(context.live_set().last().and_then(|it| it.capacity));
         let fullness = last.size.share_of(limit);
         let is_tight = filled.is_some() || fullness >= Some(TIGHT_HEAP);
@@ -87,7 +89,8 @@ impl Rule for LiveSetGrowth {
                 && context.age_at(first.at) >= over.scaled(SUDDEN_RISE).max(LONG_LOG),
             slowing: rise.late_pace < SLOWING_LEAK.0 && !is_tight,
         };
-        let until = filled.or(context.live_set().last().map(|point| point.at));
+        let still_high = context.live_set().iter().rfind(|point| point.size >= last.size);
+        let until = filled.max(still_high.map(|point| point.at));
         Some(Detection {
             severity: match (tentative, urgent) {
                 (true, _) => Severity::Note,

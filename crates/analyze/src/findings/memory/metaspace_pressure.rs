@@ -189,14 +189,14 @@ impl MetaspacePressure {
     }
 
     fn tell_of_collections(&self, words: &mut Words) {
-        let forced = format!("class metadata forced {}", words.counted("collection"));
+        let mut forced = format!("class metadata forced {}", words.counted("collection"));
         if self.exhausted {
-            let at = self.peak_used.map(|used| format!(" at {used}")).unwrap_or_default();
             words.diagnosis = "Metaspace full".to_owned();
-            words.gist = Some(format!("{forced}, which left it full{at}"));
+            forced.extend(self.peak_used.map(|used| format!(", which left it full at {used}")));
         }
         words.open(forced);
-        if let Some((first, peak)) = self.first_used.zip(self.peak_used) {
+        if let Some((first, peak)) = self.first_used.zip(self.peak_used)
+ && (!self.exhausted || has_grown(first, peak)) {
             words.say(match has_grown(first, peak) {
                 true => format!("Its use grew from {first} to {peak}."),
                 false => format!("Its use stood at about {peak}."),

@@ -69,22 +69,24 @@ impl Rule for TightHeap {
             words.open(format!("live data held {live} of {space}"));
             words.say(format!("The last {collections} all left it about as full."));
         }
-        let has_fixed_old = [Collector::Serial, Collector::Parallel, Collector::Cms];
-        let (factor, reason) = match has_fixed_old.iter().any(|&it| words.uses(it)) {
-            true => (2.5, "2.5 times the live data, which leaves 40% of the old generation free"),
-            false => (2.0, "twice the live data, which leaves the collector half of it to work in"),
+        let has_regions = [Collector::G1, Collector::Zgc, Collector::Shenandoah];
+        let (factor, reason) = match has_regions.iter().any(|&it| words.uses(it)) {
+            false => (2.5, "2.5 times the live data, which leaves 40% of the old generation free"),
+            true => (2.0, "twice the live data, which leaves the collector half of it to work in"),
         };
         let enough = round_up(live.scaled(factor).max(ceiling.scaled(1.25)));
         words.seen.insert(1, format!("A heap of {enough} would do: about {reason}."));
         words.advise_size(LARGER_HEAP, Some(enough));
-        words.advise(&[CLASS_HISTOGRAM]);
+        words.advise(&[HEAP_DUMP]);
     }
 }
 
 /// The capacity of the old generation, if the point fills it and it has stopped growing.
 fn full_old_generation(context: &Context, point: &LivePoint) -> Option<Bytes> {
     let old = point.old.filter(|old| old.fullness_after() >= Some(HIGH_OLD))?;
-    old.capacity().filter(|_| context.ceiling(point.capacity) == point.capacity)
+    // With most of the heap free, it is the split between the generations that is wrong.
+    let is_of_heap = context.fullness(point) >= Some(HALF_FULL);
+    old.capacity().filter(|_| is_of_heap && context.ceiling(point.capacity) == point.capacity)
 }
 
 fn is_tight(context: &Context, point: &LivePoint) -> bool {
@@ -113,7 +115,7 @@ fn lasting(context: &Context, points: &[LivePoint]) -> Option<Detection<TightHea
     }
     let is_rising = matches!(context.heap_trend().trend, Trend::Rising(_));
     let facts = TightHeap {
-        live: last.size,
+        live: last.old.filter(|_| old_capacity.is_some()).map_or(last.size, |old| old.after()),
         ceiling: context.ceiling(last.capacity)?,
         level_for: Some(span.length()).filter(|_| context.is_timed() && !is_rising),
         between_peaks: None,

@@ -19,7 +19,8 @@ facts! {
         main_count: Option<u64>,
         main_lost: Option<Nanos>,
         main_longest: Option<Nanos>,
-        with_mixed: bool,
+        /// They are young and mixed ones, or more than one kind of marking pause.
+ with_others: bool,
         /// What a usual one had to copy or mark, and the CPUs that it kept busy.
         work: Option<Bytes>,
         cpus: Option<u64>,
@@ -33,9 +34,12 @@ facts! {
         second_count: Option<u64>,
         second_lost: Option<Nanos>,
         second_in_references: bool,
+ second_with_others: bool,
         /// The host took more time from other pauses than these cost in all.
         host_is_slow: bool,
-    }
+ /// A usual young pause used far more CPU time than its copying explains.
+ copies_slowly: bool,
+ }
 }
 
 impl Rule for LongPauses {
@@ -66,10 +70,9 @@ impl Rule for LongPauses {
         let groups = Group::by_harm(&long);
         let main = groups.first()?;
         let second = groups.get(1).filter(|it| it.lost >= impact.lost.scaled(NOTABLE_CAUSE.0));
-        let Reason { phase, work, cpus, beyond_its_work } = main.reason();
+        let Reason { phase, work, cpus, beyond_its_work, copies_slowly, survivors_overflow } = main.reason();
         let lost_to = |id| context.finding(id).and_then(|it| Extent::from_facts(&it.facts).lost);
         let by_host = lost_to(FindingId::CpuStarvation).max(lost_to(FindingId::HighSysTime));
-        let overflows = main.pauses.iter().filter(|it| survivors_overflowed(it) == Some(true));
         let facts = Self {
             kind: Some(main.kind),
             phase_time: phase.map(|(_, time)| time),
@@ -81,10 +84,12 @@ impl Rule for LongPauses {
             main_count: Some(main.pauses.len() as u64),
             main_lost: Some(main.lost),
             main_longest: Some(main.longest.duration),
-            with_mixed: main.pauses.iter().any(|pause| pause.kind != main.kind),
+            with_others: main.has_other_kinds(),
+ second_with_others: second.is_some_and(Group::has_other_kinds),
             work,
             cpus,
-            survivors_overflow: Share::of_counts(overflows.count(), main.pauses.len()) > Some(MOST),
+            survivors_overflow,
+            copies_slowly,
             ages_logged: main.pauses.iter().any(|pause| pause.tenuring().is_some()),
             beyond_its_work,
             cpu_time: main.longest.cpu().map(|cpu| cpu.user + cpu.sys),
@@ -117,7 +122,7 @@ impl Rule for LongPauses {
         let count = self.main_count.unwrap_or(words.extent.count);
         let lost = self.main_lost.or(words.lost()).unwrap_or_default();
         let longest = self.main_longest.unwrap_or(words.longest());
-        let pauses = some(count, &noun(self.kind, self.with_mixed));
+        let pauses = some(count, &noun(self.kind, self.with_others));
         // Pauses of other kinds, or with findings of their own, may be longer.
         let is_longest = words.jvm.totals.max_pause.is_none_or(|it| it <= longest.scaled(1.01));
         words.open_plainly(match count {
@@ -133,11 +138,15 @@ impl Rule for LongPauses {
             self.tell_reason(lost, words);
         }
         if let Some((count, lost)) = self.second_count.zip(self.second_lost) {
-            let pauses = capitalised(&some(count, &noun(self.second_kind, false)));
-            words.say(format!("{pauses} of over {NOTICEABLE_STOP} took another {lost}."));
+            let pauses = capitalised(&some(count, &noun(self.second_kind, self.second_with_others)));
+            let over = if count > 1 { format!(" of over {NOTICEABLE_STOP}") } else { String::new() };
+            words.say(format!("{pauses}{over} took another {lost}."));
             if !self.beyond_its_work {
                 advise_on(self.second_kind, self.second_in_references, words);
             }
+        }
+        if let Some((Term(name), time)) = self.phase.as_ref().zip(self.phase_time) {
+            words.say(format!("The main phase was {name}, at {time}."));
         }
         if words.longest() > longest {
             words.say(format!("A pause of another kind lasted {}.", words.longest()));
@@ -185,18 +194,29 @@ impl LongPauses {
                     "Most of {they} went to weak, soft, final and phantom references."
                 ));
             }
+            (Some(PauseKind::Young | PauseKind::Mixed), Some(work)) if self.copies_slowly => {
+                words.say(format!(
+                    "{each} copied only {work}{on}, which does not explain it: suspect GC threads \
+                     that wait for each other or for the kernel, or references."
+                ));
+                words.advise(&[THROTTLING, HUGE_PAGES, PHASE_LOG]);
+                return words.advise(&[GUARANTEE_CPU]);
+            }
             (Some(PauseKind::Young | PauseKind::Mixed), work) => {
-                let copied =
-                    work.map(|work| format!(" {each} copied {work}{on}.")).unwrap_or_default();
-                words.say(format!("Such a pause grows with what survives it.{copied}").trim());
-                if self.survivors_overflow {
-                    words.say("The survivors did not fit in their space, so many were promoted.");
-                    words.advise(&[LARGER_SURVIVORS]);
-                }
+                let overflow = if self.survivors_overflow { ", more than the survivor space holds" } else { "" };
+                words.say(match work {
+                    Some(work) => format!("{each} had to copy {work} of survivors{on}{overflow}."),
+                    None => "Such a pause grows with what survives it, not with the garbage.".to_owned(),
+                });
+                words.advise(&[LOWER_PAUSE_GOAL]);
                 if self.cpus.is_some_and(|cpus| cpus <= 2) && !words.uses(Collector::Serial) {
                     words.advise(&[MORE_CPUS]);
                 }
-                words.advise(&[if self.ages_logged { ALLOCATION_PROFILE } else { AGE_LOG }]);
+                // G1 copies into the old generation as fast as into survivor regions.
+                if self.survivors_overflow && !words.uses(Collector::G1) {
+                    words.advise(&[LARGER_SURVIVORS]);
+                }
+                words.advise(&[FEWER_SURVIVORS, if self.ages_logged { ALLOCATION_PROFILE } else { AGE_LOG }]);
             }
             (Some(PauseKind::Full), work) => {
                 let here = work.map(|work| format!(", here {work}{on}")).unwrap_or_default();
@@ -208,9 +228,6 @@ impl LongPauses {
                 );
             }
             _ => {}
-        }
-        if let Some((Term(name), time)) = phase {
-            words.say(format!("The main phase was {name}, at {time}."));
         }
         advise_on(self.kind, in_references, words);
     }

@@ -31,9 +31,6 @@ impl Rule for LongVmOperation {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let long = context.safepoints.iter().filter(|stop| stop.working() >= LONG_OPERATION);
-        // Without its wait, a stop among Full GCs back to back cannot be matched to them.
-        let exhausted = context.has_problem(FindingId::HeapExhaustion);
-        let long = long.filter(|stop| stop.waiting.is_some() || !exhausted);
         let stops: Vec<_> = long.filter_map(|it| Some((it, unexplained(context, it)?))).collect();
         let occurrences =
             stops.iter().map(|&(stop, time)| Occurrence::lasting(stop.start, time, stop.place));
@@ -50,15 +47,16 @@ impl Rule for LongVmOperation {
             Some(Term(name)) => words.say(format!("Most of that was in the operation {name}.")),
             None => words.advise(&[OPERATION_NAMES]),
         }
+        if words.extent.heap_exhausted {
+            words.say("The heap was full then, so look for an automatic heap dump: writing one does this.");
+        }
         words.advise(&[ASYNC_LOG, SWAP, THROTTLING]);
     }
 }
 
 fn unexplained(context: &Context, stop: &Safepoint) -> Option<Nanos> {
     let class = context.known_class(stop).filter(|&class| class != OperationClass::Diagnostic)?;
-    // The oldest logs give a stop neither its wait nor a stamp, so its place in time is rough.
-    let slack = if stop.waiting.is_some() { LONG_OPERATION } else { stop.total };
-    let around = Span::new(stop.start - slack, stop.span().to + slack);
+    let around = Span::new(stop.start - LONG_OPERATION, stop.span().to + LONG_OPERATION);
     let pauses = if context.is_timed() { context.pauses_in(around) } else { &[] };
     let missing_collection = class == OperationClass::Gc && pauses.is_empty();
     if missing_collection || pauses.iter().any(is_requested) {

@@ -7,12 +7,14 @@ use crate::thresholds::*;
 
 /// The floor is at either end of a rise while it is within this share of the rise from it.
 const AT_AN_END: f64 = 0.04;
+/// From this share of a full heap on, collections take much of the time, and growth slows.
+const NEAR_THE_TOP: f64 = 0.9;
 /// One collection in ten may leave more than the usual peak.
 const USUAL_PEAK: f64 = 0.9;
 
 pub(super) struct Floor {
     readings: Vec<Reading>,
-    /// Where each reading stands: in time, or in work done. It never falls.
+    /// The time of each reading, in seconds.
     positions: Vec<f64>,
     /// The least that was left from each reading on. It never falls.
     sizes: Vec<Bytes>,
@@ -22,14 +24,14 @@ pub(super) struct Floor {
 
 impl Floor {
     /// `readings` are in order of time. `None` if there are none.
-    pub fn new(readings: Vec<Reading>, position: impl Fn(&Reading) -> f64) -> Option<Self> {
+    pub fn new(readings: Vec<Reading>) -> Option<Self> {
         readings.first()?;
         let mut sizes: Vec<_> = readings.iter().map(|reading| reading.size).collect();
         for at in (1..sizes.len()).rev() {
             sizes[at - 1] = sizes[at - 1].min(sizes[at]);
         }
         Some(Self {
-            positions: readings.iter().map(position).collect(),
+            positions: readings.iter().map(|reading| reading.at.secs()).collect(),
             collected: (0..readings.len()).filter(|&at| readings[at].collected).collect(),
             sizes,
             readings,
@@ -122,6 +124,11 @@ impl Floor {
     pub fn first_near(&self, start: usize, end: usize) -> usize {
         let high = self.sizes[end] - Bytes((self.gain(start, end) * AT_AN_END) as u64);
         self.first_above(high).clamp(start, end)
+    }
+
+    /// The first collection of the whole space at which the floor was close to where it ends.
+    pub fn first_collected_near_top(&self) -> Option<usize> {
+        self.next_collected(self.first_above(self.sizes[self.end()].scaled(NEAR_THE_TOP)))
     }
 
     /// Whether each part of a stretch gains at least the `least` share of the average.

@@ -4,7 +4,7 @@ use pausetrail_model::{Bytes, Collector, CycleScope, OomKind, PauseKind, StableS
 
 use super::floor::Floor;
 use super::{Reading, Series, Trend};
-use crate::scope::Scope;
+use crate::excerpt::Excerpt;
 use crate::thresholds::*;
 
 /// A flag that is not set shows as the largest size there is.
@@ -20,27 +20,27 @@ pub(crate) struct MetaspaceTrend {
 }
 
 impl MetaspaceTrend {
-    pub fn of(scope: &Scope) -> Self {
-        let flag = |name| scope.run.jvm.number(name).map(|bytes| Bytes(bytes as u64));
+    pub fn of(excerpt: &Excerpt) -> Self {
+        let flag = |name| excerpt.run.jvm.number(name).map(|bytes| Bytes(bytes as u64));
         let limit = flag("MaxMetaspaceSize").or(flag("MaxPermSize")).filter(|&it| it < NO_LIMIT);
-        let mut readings = readings(scope);
+        let mut readings = readings(excerpt);
         let filled =
-            scope.ooms.iter().any(|it| matches!(it.kind, OomKind::Metaspace | OomKind::ClassSpace));
+            excerpt.ooms.iter().any(|it| matches!(it.kind, OomKind::Metaspace | OomKind::ClassSpace));
         let peak = readings.iter().map(|reading| reading.size).max().unwrap_or_default();
         let last_peak = readings.iter().rposition(|reading| reading.size == peak);
         readings.truncate(last_peak.filter(|_| filled).map_or(usize::MAX, |at| at + 1));
-        if !filled && scope.observed() >= Some(LONG_LOG) {
-            readings.retain(|reading| !scope.may_be_starting(reading.at));
+        if !filled && excerpt.observed() >= Some(LONG_LOG) {
+            readings.retain(|reading| !excerpt.may_be_starting(reading.at));
         }
         let latest = readings.last().copied();
         let used = latest.map(|reading| reading.size).unwrap_or_default();
         // Before JDK 16 the figure in brackets is address space, which is far larger.
-        let committed = scope.pauses.iter().rev().find_map(|pause| pause.metaspace()?.capacity());
-        let committed = committed.filter(|&it| scope.run.jvm.jdk.surely_at_least(16) && it >= used);
+        let committed = excerpt.pauses.iter().rev().find_map(|pause| pause.metaspace()?.capacity());
+        let committed = committed.filter(|&it| excerpt.run.jvm.jdk.surely_at_least(16) && it >= used);
         // With no limit, growth is weighed against what is there already.
         let scale = if filled { peak } else { peak.scaled(3.0).max(SMALL_METASPACE) };
         let scale = limit.map_or(scale, |limit| limit.min(scale));
-        let floor = Floor::new(readings, |reading| reading.at.secs());
+        let floor = Floor::new(readings);
         let series = floor.map(|floor| Series { floor, limit: scale, filled });
         let trend = series.map_or(Trend::Unknown, |series| series.judge());
         Self { trend, limit, latest, committed: committed.unwrap_or(used) }
@@ -48,21 +48,21 @@ impl MetaspaceTrend {
 }
 
 /// Classes are unloaded by a Full GC, and by a concurrent cycle, which the next figure shows.
-fn readings(scope: &Scope) -> Vec<Reading> {
-    let cycles_unload = scope.collector() == Some(Collector::G1)
-        || scope
+fn readings(excerpt: &Excerpt) -> Vec<Reading> {
+    let cycles_unload = excerpt.collector() == Some(Collector::G1)
+        || excerpt
             .run
             .jvm
             .switch("CMSClassUnloadingEnabled")
-            .unwrap_or(scope.run.jvm.jdk.surely_at_least(8));
+            .unwrap_or(excerpt.run.jvm.jdk.surely_at_least(8));
     let mut marked = false;
-    let pauses = scope.pauses.iter().filter_map(|pause| {
+    let pauses = excerpt.pauses.iter().filter_map(|pause| {
         marked |= pause.is_full() || (pause.kind == PauseKind::Remark && cycles_unload);
         let size = pause.metaspace()?.after();
         let collected = std::mem::take(&mut marked);
         Some(Reading { at: pause.start, size, collected, place: pause.place })
     });
-    let cycles = scope.cycles.iter().filter_map(|cycle| {
+    let cycles = excerpt.cycles.iter().filter_map(|cycle| {
         let (size, collected) = (cycle.metaspace_used?, cycle.scope == CycleScope::Whole);
         Some(Reading { at: cycle.span().to, size, collected, place: cycle.place })
     });

@@ -109,7 +109,11 @@ impl Series {
         let end = floor.last_collected()?;
         let near_limit = self.filled || floor.size(end) >= self.limit.scaled(TIGHT_HEAP.0);
         // Near the limit the application gets little done, so even a leak slows down.
-        let steadiness = if near_limit { FULL_LEAK_STEADINESS } else { LEAK_STEADINESS };
+        let steadiness = match (self.filled, near_limit) {
+            (true, _) => FILLING_STEADINESS,
+            (false, true) => TIGHT_LEAK_STEADINESS,
+            (false, false) => LEAK_STEADINESS,
+        };
         let start = floor.starts(0, end).find(|&start| {
             floor.is_steady(start, end, steadiness) && self.is_real(start, end, near_limit)
         })?;

@@ -11,6 +11,8 @@ use crate::cursor::{Cursor, MILLISECOND, contains};
 use crate::dialect::Claim;
 use crate::record::{Record, Sink};
 
+const COALESCING: &str = "Coalescing and filling";
+
 const PHASES: &[&str] = &[
     "reset",
     "marking",
@@ -43,6 +45,12 @@ impl Log {
             self.infer_collector(Collector::Shenandoah);
         } else if text.eat_any(&["Cannot finish degeneration", "Degenerated GC upgrading"]) {
             self.mark_pause(message.gc_id, Marks::UPGRADED_TO_FULL);
+        } else if text.eat(COALESCING) {
+            // The last step of an old collection may resume under an id of its own, with no pause.
+            let groups = text;
+            let duration = millis(text.skip_past(")")?)?;
+            let start = message.stamp().earlier_by(duration);
+            self.advance_cycle(Step { name: COALESCING, groups, start, message }, None, sink);
         } else if text.eat("Allocation pacing accrued:") {
             self.cycles.in_pacing_table = true;
         } else {
@@ -136,6 +144,7 @@ impl Log {
                 (cycle.outcome, cycle.place) = (CycleOutcome::Completed, message.place);
             }
             "evacuation" | "Init Update Refs" => cycle.outcome = CycleOutcome::Unfinished,
+            COALESCING if cycle.heap.is_none() => cycle.outcome = CycleOutcome::Completed,
             "Final Update Refs" | "Final Roots" => {
                 (cycle.outcome, open.marked) = (CycleOutcome::Completed, true)
             }
