@@ -1,12 +1,17 @@
 //! Before and after: two inputs, or two windows of one.
 
+mod leak;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use pausetrail_model::{Axis, Bytes, EvidenceKind, Nanos, Share, Span};
 use pausetrail_report::{
-    CauseClass, Caveat, Change, Comparison, ComparisonRow, Fact, FindingChange, FindingId,
-    FlagChange, JvmReport, Measure, Report, Severity, Status,
+    CauseClass, Caveat, Change, Comparison, ComparisonRow, Fact, Finding, FindingChange, FindingId,
+    FlagChange, JvmReport, Measure, Report, Severity, Side, Status,
 };
+
+use self::leak::{OpenLeak, open_leak};
+use crate::findings;
 
 /// Two runs of one load differ by this factor without anything having changed.
 const NOISE: f64 = 1.25;
@@ -17,7 +22,7 @@ const LEAST_SIZE: Bytes = Bytes::from_mib(1);
 /// With fewer stops on a side, its percentiles are a handful of single events.
 const FEWEST_STOPS: u64 = 10;
 
-const MEASURES: [Measure; 12] = [
+const MEASURES: [Measure; 18] = [
     Measure::Observed,
     Measure::PausesPerHour,
     Measure::FullGcsPerHour,
@@ -30,32 +35,71 @@ const MEASURES: [Measure; 12] = [
     Measure::AllocationRate,
     Measure::PromotionRate,
     Measure::LiveSet,
+    Measure::Headroom,
+    Measure::HeapGrowth,
+    Measure::MetaspaceGrowth,
+    Measure::MedianRequest,
+    Measure::SlowestRequest,
+    Measure::RequestsSlowedByStops,
 ];
+
+/// The second report with the comparison in it, and with what only the first can tell of it.
+pub fn with_comparison(before: &Report, mut after: Report) -> Report {
+    let comparison = compare(before, &after);
+    let found = open_leak(before, &after).and_then(|OpenLeak { id, why, leaked, after }| {
+        findings::detect_in_comparison((id, why), leaked, after)
+    });
+    if let Some((finding, jvm)) = found.zip(after.jvms.get_mut(after.focus)) {
+        let verdict = &mut after.verdict;
+        verdict.jvms_in_trouble +=
+            u32::from(jvm.status < Status::Warning && comparison.after >= Status::Warning);
+        (jvm.status, verdict.status) = (comparison.after, verdict.status.max(comparison.after));
+        after.findings.push(Finding { jvm: after.focus, ..finding });
+        crate::narrate_verdict(&mut after);
+    }
+    Report { comparison: Some(Comparison { shown: Some(Side::After), ..comparison }), ..after }
+}
 
 /// Compares the JVMs that the two reports have in focus.
 pub fn compare(before: &Report, after: &Report) -> Comparison {
     let (Some(old), Some(new)) = (before.focused(), after.focused()) else {
         return Comparison::default();
     };
+    let doubt = open_leak(before, after).map(|leak| leak.why);
+    // Requests are seldom given, and so are left out where neither side has any.
+    let rows = MEASURES.map(|measure| row(measure, (before, old), (after, new))).into_iter();
+    let has_requests = before.requests.is_some() || after.requests.is_some();
     let mut comparison = Comparison {
         shown: None,
         before: old.status,
-        after: new.status,
+        after: new.status.max(match doubt {
+            Some(Caveat::GrowthGoesOn) => Status::Warning,
+            Some(_) => Status::Inconclusive,
+            None => Status::Healthy,
+        }),
         summary: String::new(),
-        rows: MEASURES.map(|measure| row(measure, old, new)).into(),
+        rows: rows.filter(|row| has_requests || !is_of_requests(row.measure)).collect(),
         findings: finding_changes(before, after),
         flags: flag_changes(old, new),
         caveats: Vec::new(),
     };
     comparison.caveats = caveats(&comparison, time_to_trouble(before), old, new);
+    comparison.caveats.splice(0..0, doubt);
     narrate(&mut comparison);
     comparison
 }
 
 pub(crate) fn narrate(comparison: &mut Comparison) {
     let is_problem = |severity| severity > Some(Severity::Note);
+    let doubts = [
+        (Caveat::GrowthGoesOn, "The growth goes on at about the same rate."),
+        (Caveat::StillFull, "The leak is not shown to be gone: its space is now simply full."),
+        (Caveat::LeakNotRuledOut, "The leak is not shown to be gone."),
+    ];
+    let doubt = doubts.into_iter().find(|(caveat, _)| comparison.caveats.contains(caveat));
     let findings = |before, after| -> Vec<&str> {
-        let changes = comparison.findings.iter();
+        // While the leak may be there, so may all that it led to.
+        let changes = comparison.findings.iter().filter(|_| after || doubt.is_none());
         let changes =
             changes.filter(|it| (is_problem(it.before), is_problem(it.after)) == (before, after));
         changes.map(|change| change.id.as_str()).collect()
@@ -68,6 +112,7 @@ pub(crate) fn narrate(comparison: &mut Comparison) {
         (before, after) if before == after => format!("The verdict is {after} on both sides."),
         (before, after) => format!("The verdict went from {before} to {after}."),
     }];
+    sentences.extend(doubt.map(|(_, sentence)| sentence.to_owned()));
     let lists = [
         ("Gone", findings(true, false).join(", ")),
         ("New", findings(false, true).join(", ")),
@@ -89,8 +134,18 @@ fn in_a_sentence(label: &str) -> String {
     }
 }
 
-fn row(measure: Measure, old: &JvmReport, new: &JvmReport) -> ComparisonRow {
-    let (before, after) = (value(measure, old), value(measure, new));
+fn is_of_requests(measure: Measure) -> bool {
+    use Measure::*;
+    matches!(measure, MedianRequest | SlowestRequest | RequestsSlowedByStops)
+}
+
+fn row(
+    measure: Measure,
+    first: (&Report, &JvmReport),
+    second: (&Report, &JvmReport),
+) -> ComparisonRow {
+    let (old, new) = (first.1, second.1);
+    let (before, after) = (value(measure, first), value(measure, second));
     let neutral = matches!(measure, Measure::Observed | Measure::AllocationRate);
     let change = match (before.as_ref().and_then(size), after.as_ref().and_then(size)) {
         (Some((before, least)), Some((after, _))) => {
@@ -98,7 +153,7 @@ fn row(measure: Measure, old: &JvmReport, new: &JvmReport) -> ComparisonRow {
                 Change::Similar
             } else if neutral {
                 Change::Different
-            } else if after < before {
+            } else if (after < before) != (measure == Measure::Headroom) {
                 Change::Better
             } else if follows_load(measure) && after <= before * load_growth(old, new) * NOISE {
                 Change::Different
@@ -123,7 +178,8 @@ fn load_growth(old: &JvmReport, new: &JvmReport) -> f64 {
     rates.and_then(|(new, old)| new.share_of(old)).map_or(1.0, |growth| growth.0)
 }
 
-fn value(measure: Measure, jvm: &JvmReport) -> Option<Fact> {
+fn value(measure: Measure, (report, jvm): (&Report, &JvmReport)) -> Option<Fact> {
+    let requests = report.requests.as_ref().filter(|view| view.requests > 0);
     let metrics = &jvm.metrics;
     let waiting = jvm.safepoints.as_ref().and_then(|safepoints| safepoints.waiting);
     let per_hour = |count: u64| {
@@ -143,6 +199,22 @@ fn value(measure: Measure, jvm: &JvmReport) -> Option<Fact> {
         Measure::AllocationRate => metrics.allocation_rate.map(Fact::Bytes),
         Measure::PromotionRate => metrics.promotion_rate.map(Fact::Bytes),
         Measure::LiveSet => metrics.live_set.map(|live_set| Fact::Bytes(live_set.peak)),
+        Measure::Headroom => {
+            // With no old collection, what any collection leaves is the most that can be live.
+            let used = metrics.heap_growth.as_ref().map(|growth| growth.last);
+            let used = metrics.live_set.map(|live_set| live_set.last).or(used)?;
+            Some(Fact::Bytes(jvm.setup.max_heap.or(metrics.peak_capacity)? - used))
+        }
+        Measure::HeapGrowth => Some(Fact::Bytes(metrics.heap_growth.as_ref()?.bytes_per_hour)),
+        Measure::MetaspaceGrowth => {
+            Some(Fact::Bytes(metrics.metaspace_growth.as_ref()?.bytes_per_hour))
+        }
+        Measure::MedianRequest => Some(Fact::Time(requests?.usual)),
+        Measure::SlowestRequest => Some(Fact::Time(requests?.rows.first()?.span.length())),
+        Measure::RequestsSlowedByStops => {
+            let view = requests.filter(|view| view.uncovered == 0 || view.slow > 0)?;
+            Share::of(view.explained as f64, view.requests as f64).map(Fact::Share)
+        }
     }
 }
 
@@ -232,11 +304,7 @@ fn caveats(
         .rows
         .iter()
         .any(|row| row.measure == Measure::AllocationRate && row.change == Change::Different);
-    // Only a collection of the old generation can show that growth has stopped.
-    let grew =
-        |it: &FindingChange| it.id == FindingId::LiveSetGrowth && it.before > Some(Severity::Note);
-    let too_short = (new.metrics.live_set.is_none() && comparison.findings.iter().any(grew))
-        || either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
+    let too_short = either(|jvm| jvm.totals.pauses.max(jvm.totals.safepoints) < FEWEST_STOPS)
         || new.metrics.observed.is_some_and(|observed| Some(observed) < time_to_trouble);
     let records = |jvm: &JvmReport| {
         (

@@ -1,8 +1,8 @@
 //! The events of one run in the chosen window, and the plain questions that can be asked of them.
 
 use pausetrail_model::{
-    Axis, Collector, Cycle, Evidence, Moment, Nanos, Oom, Pause, Place, Run, Safepoint, Signal,
-    Span, Stall, TlabTotals,
+    Axis, Collector, Cycle, Evidence, Loss, LossKind, Moment, Nanos, Oom, Pause, Place, Run,
+    Safepoint, Signal, Span, Stall, TlabTotals,
 };
 use pausetrail_report::{CauseClass, Location, OperationClass};
 
@@ -156,4 +156,28 @@ fn moment_of_undated_events(run: &Run) -> Option<Moment> {
         pause.is_full() && pause_class(pause, run.jvm.collector) == CauseClass::ResourcePressure
     };
     run.pauses.iter().rfind(forced).map(|pause| pause.start).or(run.span.map(|span| span.to))
+}
+
+/// The losses that touch the window, or may.
+pub(crate) fn losses<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = &'a Loss> {
+    excerpt.run.losses.iter().filter(|loss| match (excerpt.window, loss.span, loss.kind) {
+        (None, ..) | (_, _, LossKind::OutOfOrder | LossKind::MixedJvms) => true,
+        // It may have begun after the last whole event, where a window to the end stops.
+        (Some(window), Some(span), LossKind::EndsInPause { .. }) => {
+            span.from <= window.to || excerpt.run.span.is_none_or(|all| all.to <= window.to)
+        }
+        (Some(window), Some(span), _) => window.intersection(span).is_some(),
+        (Some(_), None, _) => may_lie_in_window(excerpt, loss.place),
+    })
+}
+
+/// A line with no time lies outside the window if a pause outside it stands between them.
+pub(crate) fn may_lie_in_window(excerpt: &Excerpt, place: Place) -> bool {
+    let Some(window) = excerpt.window else { return true };
+    let pauses = &excerpt.run.pauses;
+    let before = pauses[..pauses.partition_point(|it| it.start < window.from)].last();
+    let after = pauses.get(pauses.partition_point(|it| it.start <= window.to));
+    let is_earlier = before.is_some_and(|it| it.place.source == place.source && place < it.place);
+    let is_later = after.is_some_and(|it| it.place.source == place.source && place > it.place);
+    !is_earlier && !is_later
 }

@@ -28,7 +28,7 @@ mod vocabulary;
 
 pub use advice::{advised_flags, ways_to_log};
 pub use analysis::{analyze, measure};
-pub use compare::compare;
+pub use compare::{compare, with_comparison};
 pub use events::{EventList, list_events};
 pub use evidence::assume;
 pub use explain::{explain_line, explain_term};

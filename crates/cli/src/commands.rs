@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
 use pausetrail_analyze::{Gate, explain_line, explain_term};
-use pausetrail_report::{Comparison, Report, Severity, Side};
+use pausetrail_report::{Report, Severity};
 use pausetrail_share as share;
 
 use crate::arguments::{Arguments, Command, Compare, FailOn, Format, Gates, Options, View};
@@ -76,14 +76,14 @@ fn compare(sides: &Compare, format: Format) -> Result<Breaches> {
     if let Some(path) = after_input.as_ref().filter(|path| *path != before_input) {
         input = read(path)?;
     }
-    let mut after = answer(&input, &after_view, &assumptions)?;
+    let after = answer(&input, &after_view, &assumptions)?;
     check_sources(&options.corrections, &[&before, &after])?;
-    let comparison = pausetrail_analyze::compare(&before, &after);
-    if format == Format::Text {
-        terminal::print(&share::comparison_to_text(&comparison, terminal::width()))?;
-    } else {
-        after.comparison = Some(Comparison { shown: Some(Side::After), ..comparison });
-        output::print(&after, format, &options.sharing)?;
+    let after = pausetrail_analyze::with_comparison(&before, after);
+    match after.comparison.as_ref().filter(|_| format == Format::Text) {
+        Some(comparison) => {
+            terminal::print(&share::comparison_to_text(comparison, terminal::width()))?
+        }
+        None => output::print(&after, format, &options.sharing)?,
     }
     Ok(judge(&options.gates, &after))
 }

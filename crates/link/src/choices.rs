@@ -52,13 +52,14 @@ choices! { Plain;
     Measure {
         Observed = 0, PausesPerHour = 1, FullGcsPerHour = 2, MedianPause = 3, P99Pause = 4,
         MaxPause = 5, PausedShare = 6, P99TimeToSafepoint = 7, MaxTimeToSafepoint = 8,
-        AllocationRate = 9, PromotionRate = 10, LiveSet = 11,
+        AllocationRate = 9, PromotionRate = 10, LiveSet = 11, Headroom = 12, HeapGrowth = 13,
+        MetaspaceGrowth = 14, MedianRequest = 15, SlowestRequest = 16, RequestsSlowedByStops = 17,
     }
     Side { Before = 0, After = 1 }
     Change { Better = 0, Worse = 1, Similar = 2, Different = 3, Unknown = 4 }
     Caveat {
         LoadDiffers = 0, TooShort = 1, OnlyRestarted = 2, NoTimes = 3, EvidenceDiffers = 4,
-        IncludesToolCollections = 5,
+        IncludesToolCollections = 5, GrowthGoesOn = 6, StillFull = 7, LeakNotRuledOut = 8,
     }
     Counted {
         YoungPauses = 0, FullPauses = 1, CyclePauses = 2, FullAndCyclePauses = 3,

@@ -46,6 +46,12 @@ report_types! {
         AllocationRate,
         PromotionRate,
         LiveSet,
+        Headroom,
+        HeapGrowth,
+        MetaspaceGrowth,
+        MedianRequest,
+        SlowestRequest,
+        RequestsSlowedByStops,
     }
 
     #[derive(Copy, Eq)]
@@ -86,6 +92,9 @@ report_types! {
         NoTimes,
         EvidenceDiffers,
         IncludesToolCollections,
+        GrowthGoesOn,
+        StillFull,
+        LeakNotRuledOut,
     }
 }
 
@@ -104,6 +113,12 @@ impl Measure {
             Self::AllocationRate => "Allocation a second",
             Self::PromotionRate => "Promotion a second",
             Self::LiveSet => "Largest live set",
+            Self::Headroom => "Heap left free",
+            Self::HeapGrowth => "Heap growth an hour",
+            Self::MetaspaceGrowth => "Metaspace growth an hour",
+            Self::MedianRequest => "Median request",
+            Self::SlowestRequest => "Slowest request",
+            Self::RequestsSlowedByStops => "Requests slowed by stops",
         }
     }
 }
@@ -123,6 +138,15 @@ impl Change {
 impl Caveat {
     pub fn message(self) -> &'static str {
         match self {
+            Self::GrowthGoesOn => {
+                "Use rises as it did in the leak. A larger limit only postpones the failure."
+            }
+            Self::StillFull => {
+                "A space that is full cannot grow, so it hides a leak. Compare a run that has room."
+            }
+            Self::LeakNotRuledOut => {
+                "Only a floor that stays level, for as long as the leak took to show, proves it gone."
+            }
             Self::LoadDiffers => {
                 "The allocation rates differ, so the load may too. Compare at the same load."
             }

@@ -107,6 +107,7 @@ finding_ids! {
     57 LargeAllocations "large-allocations"
     58 HeapResizing "heap-resizing"
     59 HostMemoryShort "host-memory-short"
+    60 LeakNotGone "leak-not-gone"
     50 MissingEvidence "missing-evidence"
     51 UnfinishedStop "unfinished-stop"
     52 PauseOverrun "pause-overrun"

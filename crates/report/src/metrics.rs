@@ -23,6 +23,11 @@ report_types! {
         /// What was left after collections of the old generation.
         pub live_set: Option<SizeRange>,
         pub metaspace: Option<SizeRange>,
+        /// Links do not carry these two.
+        #[serde(default)]
+        pub heap_growth: Option<Growth>,
+        #[serde(default)]
+        pub metaspace_growth: Option<Growth>,
         /// The largest committed heap seen. It is not `-Xmx`.
         #[serde(rename = "peak_capacity_bytes")]
         pub peak_capacity: Option<Bytes>,
@@ -51,6 +56,20 @@ report_types! {
         pub stopped: Stopped,
         /// No evidence is known to be missing, and every file was read.
         pub is_whole: bool,
+    }
+
+    /// The latest stretch in which the least that collections leave rose steadily, or stayed level.
+    pub struct Growth {
+        pub span: Span,
+        #[serde(rename = "first_bytes")]
+        pub first: Bytes,
+        #[serde(rename = "last_bytes")]
+        pub last: Bytes,
+        /// Zero where it stayed level.
+        pub bytes_per_hour: Bytes,
+        /// No collection of the whole space has shown whether the rise is live data or garbage.
+        pub unconfirmed: bool,
+        pub evidence: Vec<crate::Location>,
     }
 
     /// Percentiles are by nearest rank, over every event.

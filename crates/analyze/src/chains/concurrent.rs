@@ -6,8 +6,8 @@ use pausetrail_model::{
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
 use super::climb::{Climb, Reached};
-use crate::metrics::{HeapLimit, memory_stalls};
 use crate::excerpt::{Excerpt, touching};
+use crate::metrics::{HeapLimit, memory_stalls};
 
 use crate::vocabulary::{cause_class, is_metaspace};
 

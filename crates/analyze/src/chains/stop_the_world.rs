@@ -7,8 +7,8 @@ use pausetrail_model::{
 use pausetrail_report::{CauseClass, ChainEnd, RungStep, SoftReferences, Trigger};
 
 use super::climb::{Climb, Reached};
-use crate::metrics::{HeapLimit, allocated_in_old, freed_next_to_nothing};
 use crate::excerpt::{Excerpt, touching};
+use crate::metrics::{HeapLimit, allocated_in_old, freed_next_to_nothing};
 use crate::vocabulary::{is_metaspace, pause_class};
 
 /// Two collections for one allocation are this close, given rounded stamps and the time to log.
@@ -18,7 +18,11 @@ const SOON: Nanos = Nanos::from_secs(5);
 
 pub(super) fn climbs<'a>(excerpt: &Excerpt<'a>) -> Vec<Climb<'a>> {
     let states_clearing = excerpt.collector() == Some(Collector::G1)
-        && excerpt.run.pauses.iter().any(|pause| pause.marks.contains(Marks::CLEARS_SOFT_REFERENCES));
+        && excerpt
+            .run
+            .pauses
+            .iter()
+            .any(|pause| pause.marks.contains(Marks::CLEARS_SOFT_REFERENCES));
     let ladder = Ladder { excerpt, states_clearing };
     let mut climbs = Vec::new();
     let mut rest = excerpt.pauses;

@@ -23,7 +23,8 @@ mod threads;
 mod triggered;
 mod words;
 
-use pausetrail_report::{Finding, FindingId, JvmReport, Report};
+use pausetrail_model::{Bytes, Nanos};
+use pausetrail_report::{Caveat, Finding, FindingId, Growth, JvmReport, Report};
 
 use self::context::Context;
 pub use self::facts::FactKind;
@@ -47,6 +48,33 @@ pub(crate) fn detect(scope: &Scope, jvm: &JvmReport, index: usize) -> Vec<Findin
 pub(crate) fn detect_in_requests(report: &Report) -> Option<Finding> {
     let finding = stops::slow_requests::weigh(report)?.into_finding();
     Some(Finding { jvm: report.focus, ..finding })
+}
+
+/// The finding for a leak that a comparison does not show to be gone.
+pub(crate) fn detect_in_comparison(
+    leak: (FindingId, Caveat),
+    leaked: (Bytes, Nanos),
+    after: Option<&Growth>,
+) -> Option<Finding> {
+    memory::leak_not_gone::LeakNotGone::between(leak, leaked, after)
+}
+
+/// How much a leak grew and in what time, if that is what the finding reports.
+pub(crate) fn leaked(finding: &Finding) -> Option<(Bytes, Nanos)> {
+    use self::memory::live_set_growth::LiveSetGrowth;
+    use self::memory::metaspace_pressure::MetaspacePressure;
+    match finding.id {
+        FindingId::LiveSetGrowth => {
+            let leak: LiveSetGrowth = rule::own_facts(&finding.facts);
+            Some((leak.last - leak.first, leak.over.unwrap_or_default()))
+        }
+        FindingId::MetaspacePressure => {
+            let leak: MetaspacePressure = rule::own_facts(&finding.facts);
+            leak.leaking
+                .then_some((leak.peak_used? - leak.first_used?, leak.over.unwrap_or_default()))
+        }
+        _ => None,
+    }
 }
 
 /// All that can be said of a finding, unless it is of a kind that this release does not know.

@@ -38,6 +38,7 @@ rules! {
     HeapResizing => memory::heap_resizing::HeapResizing,
     HumongousPressure => memory::humongous_pressure::HumongousPressure,
     LargeAllocations => memory::large_allocations::LargeAllocations,
+    LeakNotGone => memory::leak_not_gone::LeakNotGone,
     LiveSetGrowth => memory::live_set_growth::LiveSetGrowth,
     LiveSetLevelled => memory::live_set_levelled::LiveSetLevelled,
     MetaspacePressure => memory::metaspace_pressure::MetaspacePressure,

@@ -82,7 +82,8 @@ pub(crate) fn timer_interval(excerpt: &Excerpt, full: &Pause) -> Option<Nanos> {
     let last = before.next()?;
     let interval = minutes(last, full)?;
     // One interval in thirty is whole minutes by chance, so any but RMI's hour must repeat.
-    let after = &excerpt.run.pauses[excerpt.run.pauses.partition_point(|it| it.start <= full.start)..];
+    let after =
+        &excerpt.run.pauses[excerpt.run.pauses.partition_point(|it| it.start <= full.start)..];
     let mut series: Vec<_> = before.take(2).collect();
     series.reverse();
     series.extend([last, full].into_iter().chain(after.iter().filter(|it| it.is_full()).take(2)));

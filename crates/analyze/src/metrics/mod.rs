@@ -88,11 +88,14 @@ pub(crate) fn measure(excerpt: &Excerpt, derived: &Derived) -> Metrics {
         pauses_by_kind: PauseKind::ALL.into_iter().filter_map(of_kind).collect(),
         paused_share: paused_share(excerpt),
         stopped: Some(stops::measure(excerpt)),
-        worst_window: overhead::window_length(excerpt).and_then(|length| worst_window(excerpt, length)),
+        worst_window: overhead::window_length(excerpt)
+            .and_then(|length| worst_window(excerpt, length)),
         allocation_rate: rate(&derived.allocation),
         promotion_rate: rate(&derived.promotion),
         live_set: size_range(derived.live_set.iter().map(|point| (point.at, point.size))),
         metaspace: size_range(metaspace(excerpt)),
+        heap_growth: derived.heap_trend.trend.growth(excerpt),
+        metaspace_growth: derived.metaspace_trend.trend.growth(excerpt),
         peak_capacity: limit::peak_capacity(excerpt),
         phases: phases(excerpt.pauses),
         cycles: cycle_counts(excerpt),
@@ -112,7 +115,9 @@ pub(crate) fn metaspace(excerpt: &Excerpt) -> impl Iterator<Item = (Moment, Byte
 }
 
 /// The times that a thread waited for the collector to free memory.
-pub(crate) fn memory_stalls<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = &'a Stall> + use<'a> {
+pub(crate) fn memory_stalls<'a>(
+    excerpt: &Excerpt<'a>,
+) -> impl Iterator<Item = &'a Stall> + use<'a> {
     let for_memory = |kind| matches!(kind, StallKind::Allocation | StallKind::Relocation);
     excerpt.stalls.iter().filter(move |stall| for_memory(stall.kind))
 }

@@ -5,8 +5,7 @@ use pausetrail_model::{
 };
 use pausetrail_report::Stopped;
 
-use crate::scope::{Scope, touching};
-use crate::verdict::completeness::losses;
+use crate::excerpt::{Excerpt, losses, touching};
 
 /// Stamps are rounded to the millisecond, and a stop's line is written a little after its pause's.
 const STAMP_SLACK: Nanos = Nanos::from_millis(3);
@@ -16,14 +15,14 @@ const REAL_TIME_SLACK: Nanos = Nanos::from_millis(50);
 const FEWEST_STOPS: usize = 3;
 const SURELY_LOW_SHARE: Share = Share(0.1);
 
-pub(super) fn measure(scope: &Scope) -> Stopped {
-    let pauses = scope.pauses.iter().map(Pause::span);
-    let lengths = whole_jvm(scope).chain(pauses).chain(single_threads(scope)).map(Span::length);
-    let (longest, share) = (lengths.max(), share(scope));
+pub(super) fn measure(excerpt: &Excerpt) -> Stopped {
+    let pauses = excerpt.pauses.iter().map(Pause::span);
+    let lengths = whole_jvm(excerpt).chain(pauses).chain(single_threads(excerpt)).map(Span::length);
+    let (longest, share) = (lengths.max(), share(excerpt));
     // A pause monitor reports only some pauses, and ZGC's shortest log reports none.
-    let has_pauses = scope.run.pauses.iter().any(|it| !it.marks.contains(Marks::SECOND_HAND));
-    let sees_all = has_pauses || !scope.run.safepoints.is_empty();
-    let is_recorded = longest.is_some() || scope.window.is_some();
+    let has_pauses = excerpt.run.pauses.iter().any(|it| !it.marks.contains(Marks::SECOND_HAND));
+    let sees_all = has_pauses || !excerpt.run.safepoints.is_empty();
+    let is_recorded = longest.is_some() || excerpt.window.is_some();
     Stopped {
         longest,
         share,
@@ -33,35 +32,35 @@ pub(super) fn measure(scope: &Scope) -> Stopped {
 }
 
 /// The stops of all threads at once. No two of them overlap, but by the rounding of their stamps.
-pub(crate) fn whole_jvm(scope: &Scope) -> impl Iterator<Item = Span> {
-    let pauses = scope.pauses.iter().enumerate();
-    let pauses = pauses.map(|(index, it)| overrun(scope.pauses, index).unwrap_or(it.span()));
-    let shown = pauses.chain(cut_short(scope).map(|(_, span)| span));
-    let outside = shown.filter(|&span| !is_in_safepoint(scope, span));
-    outside.chain(scope.safepoints.iter().map(Safepoint::span))
+pub(crate) fn whole_jvm(excerpt: &Excerpt) -> impl Iterator<Item = Span> {
+    let pauses = excerpt.pauses.iter().enumerate();
+    let pauses = pauses.map(|(index, it)| overrun(excerpt.pauses, index).unwrap_or(it.span()));
+    let shown = pauses.chain(cut_short(excerpt).map(|(_, span)| span));
+    let outside = shown.filter(|&span| !is_in_safepoint(excerpt, span));
+    outside.chain(excerpt.safepoints.iter().map(Safepoint::span))
 }
 
 /// Waits for memory, and what an application's own monitor felt. These do overlap.
-pub(crate) fn single_threads(scope: &Scope) -> impl Iterator<Item = Span> {
+pub(crate) fn single_threads(excerpt: &Excerpt) -> impl Iterator<Item = Span> {
     // Shenandoah's pacing is a sum of many short delays, at no one moment.
-    scope.stalls.iter().filter(|stall| stall.kind != StallKind::Pacing).map(Stall::span)
+    excerpt.stalls.iter().filter(|stall| stall.kind != StallKind::Pacing).map(Stall::span)
 }
 
 /// The pauses whose real time is longer than they are, each with the stop that it shows.
-pub(crate) fn overruns<'a>(scope: &Scope<'a>) -> impl Iterator<Item = (&'a Pause, Span)> {
-    let pauses = scope.pauses;
+pub(crate) fn overruns<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = (&'a Pause, Span)> {
+    let pauses = excerpt.pauses;
     (0..pauses.len()).filter_map(move |index| Some((&pauses[index], overrun(pauses, index)?)))
 }
 
 /// The stops that have no end in the log, each with as much of it as is shown.
-pub(crate) fn cut_short<'a>(scope: &Scope<'a>) -> impl Iterator<Item = (&'a Loss, Span)> {
-    losses(scope).filter_map(|loss| {
+pub(crate) fn cut_short<'a>(excerpt: &Excerpt<'a>) -> impl Iterator<Item = (&'a Loss, Span)> {
+    losses(excerpt).filter_map(|loss| {
         let (LossKind::EndsInPause { lasted: shown, .. } | LossKind::TornLine { at_least: shown }) =
             loss.kind
         else {
             return None;
         };
-        let start = loss.span.map(|it| it.from).or(scope.span.map(|it| it.to));
+        let start = loss.span.map(|it| it.from).or(excerpt.span.map(|it| it.to));
         Some((loss, Span::starting(start.unwrap_or_default(), shown?)))
     })
 }
@@ -78,24 +77,24 @@ fn overrun(pauses: &[Pause], index: usize) -> Option<Span> {
     (start + REAL_TIME_SLACK >= earliest).then(|| Span::starting(start, real))
 }
 
-fn is_in_safepoint(scope: &Scope, span: Span) -> bool {
+fn is_in_safepoint(excerpt: &Excerpt, span: Span) -> bool {
     let around = Span::new(span.from - STAMP_SLACK, span.to + STAMP_SLACK);
-    let near = touching(scope.safepoints, Some(around), Safepoint::span);
-    scope.is_timed() && near.iter().any(|it| it.total >= span.length().scaled(0.9))
+    let near = touching(excerpt.safepoints, Some(around), Safepoint::span);
+    excerpt.is_timed() && near.iter().any(|it| it.total >= span.length().scaled(0.9))
 }
 
 /// To a millionth, which a link holds exactly.
-fn share(scope: &Scope) -> Option<Share> {
-    let (stretches, observed) = (scope.stretches(), scope.observed()?);
-    let waits = merged(single_threads(scope).collect());
+fn share(excerpt: &Excerpt) -> Option<Share> {
+    let (stretches, observed) = (excerpt.stretches(), excerpt.observed()?);
+    let waits = merged(single_threads(excerpt).collect());
     let overlap = |spans: &[Span], span: Span| -> Nanos {
         touching(spans, Some(span), |it| *it).iter().map(|it| it.overlap(span)).sum()
     };
-    let stops = whole_jvm(scope).map(|it| overlap(&stretches, it) - overlap(&waits, it));
+    let stops = whole_jvm(excerpt).map(|it| overlap(&stretches, it) - overlap(&waits, it));
     let stopped: Nanos = stops.map(|time| time.max(Nanos::ZERO)).sum();
     let waited: Nanos = waits.iter().map(|&wait| overlap(&stretches, wait)).sum();
     let share = (stopped + waited).min(observed).share_of(observed)?;
-    let run = scope.run;
+    let run = excerpt.run;
     let events = run.pauses.len().max(run.safepoints.len()) + run.stalls.len();
     let is_sound = events >= FEWEST_STOPS || (events > 0 && share <= SURELY_LOW_SHARE);
     is_sound.then(|| Share((share.0 * 1e6).round() / 1e6))

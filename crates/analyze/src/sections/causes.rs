@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Cause, Collector, Count, Cycle, Nanos, Pause, StableSort, plural};
+use pausetrail_model::{Cause, Collector, Count, Nanos, Pause, StableSort, plural};
 
 use super::prelude::*;
 use crate::vocabulary::{cause_class, enquiry, pause_class};

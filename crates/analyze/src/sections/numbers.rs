@@ -22,6 +22,7 @@ records! { Numbers;
         cycles: Maybe<Numbers>,
         stalls: Maybe<Plain>,
         stopped: Since2<Maybe<Plain>>,
+        .. heap_growth, metaspace_growth
     }
     KindDistribution { kind: Plain, pauses: Plain, }
     WorstWindow { span: Time, paused_share: Ratio, }

@@ -7,6 +7,7 @@ use pausetrail_model::{
 };
 use pausetrail_report::{Finding, FindingId, Status};
 
+use crate::excerpt::{losses, may_lie_in_window};
 use crate::metrics::paused_share;
 use crate::scope::Scope;
 use crate::thresholds::*;
@@ -45,7 +46,7 @@ pub(crate) fn shows_loss(finding: &Finding) -> bool {
 
 /// All the holes in one JVM's evidence, within the window.
 pub(crate) fn holes<'a>(scope: &Scope<'a>) -> Vec<Hole<'a>> {
-    let Scope { evidence, run, .. } = *scope;
+    let (evidence, run) = (scope.evidence, scope.run);
     // A file that gave nothing at all may be any JVM's.
     let may_be_ours = |id: SourceId| {
         run.sources.contains(&id) || evidence.sources[id.0 as usize].layers.is_empty()
@@ -64,26 +65,14 @@ pub(crate) fn holes<'a>(scope: &Scope<'a>) -> Vec<Hole<'a>> {
         .collect()
 }
 
-/// The losses that touch the window, or may.
-pub(crate) fn losses<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a Loss> {
-    scope.run.losses.iter().filter(|loss| match (scope.window, loss.span, loss.kind) {
-        (None, ..) | (_, _, LossKind::OutOfOrder | LossKind::MixedJvms) => true,
-        // It may have begun after the last whole event, where a window to the end stops.
-        (Some(window), Some(span), LossKind::EndsInPause { .. }) => {
-            span.from <= window.to || scope.run.span.is_none_or(|all| all.to <= window.to)
-        }
-        (Some(window), Some(span), _) => window.intersection(span).is_some(),
-        (Some(_), None, _) => may_lie_in_window(scope, loss.place),
-    })
-}
-
 /// Any copy of a live log may end inside an ordinary pause, and says nothing against it.
 fn is_end_of_live_log(loss: &Loss) -> bool {
     let LossKind::EndsInPause { kind, lasted, .. } = loss.kind else { return false };
     !matches!(kind, PauseKind::Full | PauseKind::Degenerated) && lasted < Some(NOTICEABLE_STOP)
 }
 
-fn is_unread_stop(Scope { evidence, run, .. }: &Scope, line: &UnknownLine) -> bool {
+fn is_unread_stop(scope: &Scope, line: &UnknownLine) -> bool {
+    let (evidence, run) = (scope.evidence, scope.run);
     let number = line.place.line.map_or(0, |number| u64::from(number.get()));
     let is_last = number >= evidence.sources[line.place.source.0 as usize].lines.total();
     // A torn line is told once, as the loss that it is.
@@ -93,17 +82,6 @@ fn is_unread_stop(Scope { evidence, run, .. }: &Scope, line: &UnknownLine) -> bo
     // An excerpt may begin in the middle of a line.
     let is_cut_off = number == 1 && !line.text.contains("Full");
     line.may_be_stop() && !is_told && !is_cut_off
-}
-
-/// A line with no time lies outside the window if a pause outside it stands between them.
-fn may_lie_in_window(scope: &Scope, place: Place) -> bool {
-    let Some(window) = scope.window else { return true };
-    let pauses = &scope.run.pauses;
-    let before = pauses[..pauses.partition_point(|it| it.start < window.from)].last();
-    let after = pauses.get(pauses.partition_point(|it| it.start <= window.to));
-    let is_earlier = before.is_some_and(|it| it.place.source == place.source && place < it.place);
-    let is_later = after.is_some_and(|it| it.place.source == place.source && place > it.place);
-    !is_earlier && !is_later
 }
 
 /// Whether there is enough to give a picture of the ordinary collections.

@@ -78,7 +78,8 @@ fn explains(cause: &Problem, effect: &Problem) -> bool {
         cause.from <= effect.to + INCIDENT_GAP && effect.from <= cause.to + INCIDENT_GAP
     };
     // A cause that keeps coming back is dated by its worst stretch only, so its cost decides.
-    let outweighs = cause.words.recurs() && effect.words.lost().is_some_and(|lost| cause.words.lost() >= Some(lost));
+    let outweighs = cause.words.recurs()
+        && effect.words.lost().is_some_and(|lost| cause.words.lost() >= Some(lost));
     findings::can_explain(cause.finding.id, effect.finding)
         && (outweighs || cause.words.span().zip(effect.words.span()).is_none_or(near))
 }

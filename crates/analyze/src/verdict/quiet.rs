@@ -19,8 +19,8 @@ const NOTED: &[FindingId] = &[
     FindingId::DiagnosticGc,
     FindingId::ExplicitGc,
     FindingId::OldGenerationHigh,
- FindingId::HeapResizing,
- FindingId::LiveSetLevelled,
+    FindingId::HeapResizing,
+    FindingId::LiveSetLevelled,
 ];
 
 pub(super) fn no_jvm() -> Account {

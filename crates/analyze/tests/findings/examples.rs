@@ -30,7 +30,8 @@ macro_rules! examples {
         #[test]
         fn every_finding_has_an_example() {
             let covered = [$(stringify!($name)),*].map(|name| name.replace('_', "-"));
-            for kind in finding_kinds() {
+            // It takes two reports, and is among the tests of comparisons.
+            for kind in finding_kinds().filter(|kind| kind.id.as_str() != "leak-not-gone") {
                 assert!(covered.iter().any(|id| id == kind.id.as_str()), "{}", kind.id);
             }
         }
@@ -223,7 +224,7 @@ examples! {
     heap_exhaustion: Critical, "2 Full GCs left the heap 99% full", two_fulls(1010), two_fulls(500);
     tight_heap: Warning, "held 902 MiB",
         Log::of("Serial").floors(&[900, 905, 902]), Log::of("Serial").floors(&[900, 905, 600]);
-    live_set_levelled: Note, "rose from 100 to 500 MiB",
+    live_set_levelled: Note, "and then stayed level for",
         Log::of("Serial").floors(&[100, 200, 300, 400, 500, 500, 500, 500]),
         Log::of("Serial").floors(&[100, 200, 300, 400, 500, 600, 700, 800]);
     old_generation_fragmented: Warning, "400 MiB of 1000 MiB free", failed_promotion(600), failed_promotion(990);

@@ -109,7 +109,8 @@ fn a_ramp_a_cache_and_a_single_step_are_no_leak() {
 
 #[test]
 fn two_old_collections_make_a_note_and_days_of_slow_growth_a_warning() {
-    assert_eq!(growth(serial([100, 300])), Some(Note));
+    let full = |log: Log, step| log.wait(3600.0).pause(FULL, (900, 100 + step * 200), 50.0);
+    assert_eq!(growth(Log::of("Serial").times(2, full)), Some(Note));
     assert_eq!(growth(serial((0..300).map(|step| 60 + step / 5))), Some(Warning));
     assert_eq!(growth(serial([60, 75, 90, 105, 120])), None);
 }
@@ -210,5 +211,8 @@ fn generational_shenandoah_has_a_live_set_after_its_old_marking() {
     });
     let report = report(log);
     assert_eq!(report.jvms[0].metrics.live_set.unwrap().peak.mib(), 350.0);
-    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.id.as_str())), ["live-set-growth"]);
+    assert_eq!(
+        Vec::from_iter(report.findings.iter().map(|it| it.id.as_str())),
+        ["live-set-growth"]
+    );
 }

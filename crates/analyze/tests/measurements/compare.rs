@@ -1,5 +1,5 @@
-use pausetrail_analyze::compare;
-use pausetrail_report::{Caveat, Change, Comparison, Measure};
+use pausetrail_analyze::{compare, with_comparison};
+use pausetrail_report::{Caveat, Change, Comparison, Measure, Report, Status};
 
 use crate::{report, report_between, young};
 
@@ -46,4 +46,54 @@ fn more_collections_are_no_worse_where_more_is_allocated() {
     let pauses = |after: &str| change(&compare(&before, &report(after)), Measure::PausesPerHour);
     assert_eq!(pauses(&hurried), Change::Different);
     assert_eq!(pauses(&hurried.replace("150M", "75M")), Change::Worse);
+}
+
+/// A Full GC or a young pause every minute, which leaves `after` MiB of a heap of `heap` MiB.
+fn minutes(what: &str, heap: u32, count: u32, after: impl Fn(u32) -> u32) -> Report {
+    let line = |id: u32| {
+        let (at, after) = (3600 + id * 60, after(id));
+        let before = (after + 100).min(heap);
+        format!(
+            "[{at}.000s][info][gc] GC({id}) Pause {what} (Allocation Failure) {before}M->{after}M({heap}M) 9.000ms\n"
+        )
+    };
+    report(&(0..count).map(line).collect::<String>())
+}
+
+fn after_a_leak(after: Report) -> (Report, Comparison) {
+    let after = with_comparison(&minutes("Full", 1024, 40, |id| 100 + id * 10), after);
+    let comparison = after.comparison.clone().unwrap();
+    (after, comparison)
+}
+
+#[test]
+fn a_larger_heap_does_not_make_a_leak_gone() {
+    let (after, comparison) = after_a_leak(minutes("Young", 16_384, 40, |id| 100 + id * 10));
+    assert_eq!((after.verdict.status, comparison.after), (Status::Warning, Status::Warning));
+    assert!(after.verdict.headline.starts_with("The leak is likely still there"));
+    assert!(
+        comparison.summary.contains("The growth goes on") && !comparison.summary.contains("Gone")
+    );
+    assert_eq!(change(&comparison, Measure::HeapGrowth), Change::Similar);
+    assert_eq!(change(&comparison, Measure::Headroom), Change::Better);
+}
+
+#[test]
+fn nor_does_a_full_heap_or_a_short_run() {
+    let (_, full) = after_a_leak(minutes("Full", 1024, 40, |_| 1010));
+    assert_eq!((full.caveats[0], full.summary.contains("Gone")), (Caveat::StillFull, false));
+    let (after, short) = after_a_leak(minutes("Young", 1024, 12, |_| 100));
+    assert_eq!(
+        (short.caveats[0], short.summary.contains("Gone")),
+        (Caveat::LeakNotRuledOut, false)
+    );
+    assert_eq!(after.verdict.status, Status::Inconclusive);
+}
+
+#[test]
+fn a_floor_that_stays_level_for_as_long_does() {
+    let (after, comparison) = after_a_leak(minutes("Young", 1024, 40, |_| 100));
+    assert_eq!(after.verdict.status, Status::Healthy);
+    assert!(comparison.summary.contains("Gone: live-set-growth"));
+    assert_eq!(change(&comparison, Measure::HeapGrowth), Change::Better);
 }

@@ -65,7 +65,11 @@ impl Rule for ConstantMarking {
         let facts = Self { running, old_fullness, left_by_full_gc: emptied.map(|it| it.after()) };
         let is_most = span.length() >= observed.scaled(CONSTANT_MARKING_SHARE.0);
         (running >= MOST && (is_long || is_most)).then(|| Detection {
-            severity: warning_if(is_long && old_fullness.is_some() && !context.is_during(FindingId::HeapExhaustion, span.to)),
+            severity: warning_if(
+                is_long
+                    && old_fullness.is_some()
+                    && !context.is_during(FindingId::HeapExhaustion, span.to),
+            ),
             facts,
             extent: Extent { count: cycles.len() as u64, ..Extent::during(span) },
             evidence: context.locate(&[cycles[0].place, cycles[cycles.len() - 1].place]),

@@ -20,7 +20,12 @@ impl Rule for EvacuationFailure {
         refuted_by: "Failures that go on with more headroom and earlier marking, which would \
             point at the live set.",
         stage: Stage::Failure,
-        explains: &[FindingId::AbortedMarking, FindingId::FullGcFallback, FindingId::PrematurePromotion, FindingId::GcOverhead],
+        explains: &[
+            FindingId::AbortedMarking,
+            FindingId::FullGcFallback,
+            FindingId::PrematurePromotion,
+            FindingId::GcOverhead,
+        ],
     };
 
     fn criteria() -> String {

@@ -161,6 +161,7 @@ fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let facts = HeapExhaustion {
         after: Some(heap.after()),
         ceiling: context.ceiling(heap.capacity()),
+        usual_before: usual_before(context, impact.incident_span().from, heap.after()),
         most_freed: freed.filter(|_| futile.iter().all(|pause| freed_nothing(pause))),
         old_fullness: stuck_old(context, last).filter(|_| !whole_heap_full),
         error_seen: error_seen(context),

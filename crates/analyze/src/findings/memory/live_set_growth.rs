@@ -57,7 +57,8 @@ impl Rule for LiveSetGrowth {
         };
         let (first, last, over) = (rise.first, rise.last, rise.span().length());
         // Under Serial and Parallel, the old generation is exhausted before the whole heap is.
-        let filled = filled.or(context.is_during(FindingId::HeapExhaustion, last.at).then_some(last.at));
+        let filled =
+            filled.or(context.is_during(FindingId::HeapExhaustion, last.at).then_some(last.at));
         let ceiling = context.ceiling(context.live_set().last().and_then(|it| it.capacity));
         let fullness = last.size.share_of(limit);
         let is_tight = filled.is_some() || fullness >= Some(TIGHT_HEAP);

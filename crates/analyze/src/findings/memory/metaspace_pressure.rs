@@ -196,7 +196,8 @@ impl MetaspacePressure {
         }
         words.open(forced);
         if let Some((first, peak)) = self.first_used.zip(self.peak_used)
- && (!self.exhausted || has_grown(first, peak)) {
+            && (!self.exhausted || has_grown(first, peak))
+        {
             words.say(match has_grown(first, peak) {
                 true => format!("Its use grew from {first} to {peak}."),
                 false => format!("Its use stood at about {peak}."),

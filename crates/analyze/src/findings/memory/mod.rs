@@ -16,6 +16,7 @@ pub(super) mod heap_exhaustion;
 pub(super) mod heap_resizing;
 pub(super) mod humongous_pressure;
 pub(super) mod large_allocations;
+pub(super) mod leak_not_gone;
 pub(super) mod live_set_growth;
 pub(super) mod live_set_levelled;
 pub(super) mod metaspace_pressure;

@@ -70,7 +70,8 @@ impl Rule for LongPauses {
         let groups = Group::by_harm(&long);
         let main = groups.first()?;
         let second = groups.get(1).filter(|it| it.lost >= impact.lost.scaled(NOTABLE_CAUSE.0));
-        let Reason { phase, work, cpus, beyond_its_work, copies_slowly, survivors_overflow } = main.reason();
+        let Reason { phase, work, cpus, beyond_its_work, copies_slowly, survivors_overflow } =
+            main.reason();
         let lost_to = |id| context.finding(id).and_then(|it| Extent::from_facts(&it.facts).lost);
         let by_host = lost_to(FindingId::CpuStarvation).max(lost_to(FindingId::HighSysTime));
         let facts = Self {
@@ -85,7 +86,7 @@ impl Rule for LongPauses {
             main_lost: Some(main.lost),
             main_longest: Some(main.longest.duration),
             with_others: main.has_other_kinds(),
- second_with_others: second.is_some_and(Group::has_other_kinds),
+            second_with_others: second.is_some_and(Group::has_other_kinds),
             work,
             cpus,
             survivors_overflow,
@@ -138,8 +139,10 @@ impl Rule for LongPauses {
             self.tell_reason(lost, words);
         }
         if let Some((count, lost)) = self.second_count.zip(self.second_lost) {
-            let pauses = capitalised(&some(count, &noun(self.second_kind, self.second_with_others)));
-            let over = if count > 1 { format!(" of over {NOTICEABLE_STOP}") } else { String::new() };
+            let pauses =
+                capitalised(&some(count, &noun(self.second_kind, self.second_with_others)));
+            let over =
+                if count > 1 { format!(" of over {NOTICEABLE_STOP}") } else { String::new() };
             words.say(format!("{pauses}{over} took another {lost}."));
             if !self.beyond_its_work {
                 advise_on(self.second_kind, self.second_in_references, words);
@@ -199,14 +202,19 @@ impl LongPauses {
                     "{each} copied only {work}{on}, which does not explain it: suspect GC threads \
                      that wait for each other or for the kernel, or references."
                 ));
-                words.advise(&[THROTTLING, HUGE_PAGES, PHASE_LOG]);
-                return words.advise(&[GUARANTEE_CPU]);
+                return words.advise(&[THROTTLING, HUGE_PAGES, GUARANTEE_CPU]);
             }
             (Some(PauseKind::Young | PauseKind::Mixed), work) => {
-                let overflow = if self.survivors_overflow { ", more than the survivor space holds" } else { "" };
+                let overflow = if self.survivors_overflow {
+                    ", more than the survivor space holds"
+                } else {
+                    ""
+                };
                 words.say(match work {
                     Some(work) => format!("{each} had to copy {work} of survivors{on}{overflow}."),
-                    None => "Such a pause grows with what survives it, not with the garbage.".to_owned(),
+                    None => {
+                        "Such a pause grows with what survives it, not with the garbage.".to_owned()
+                    }
                 });
                 words.advise(&[LOWER_PAUSE_GOAL]);
                 if self.cpus.is_some_and(|cpus| cpus <= 2) && !words.uses(Collector::Serial) {
@@ -216,7 +224,10 @@ impl LongPauses {
                 if self.survivors_overflow && !words.uses(Collector::G1) {
                     words.advise(&[LARGER_SURVIVORS]);
                 }
-                words.advise(&[FEWER_SURVIVORS, if self.ages_logged { ALLOCATION_PROFILE } else { AGE_LOG }]);
+                words.advise(&[
+                    FEWER_SURVIVORS,
+                    if self.ages_logged { ALLOCATION_PROFILE } else { AGE_LOG },
+                ]);
             }
             (Some(PauseKind::Full), work) => {
                 let here = work.map(|work| format!(", here {work}{on}")).unwrap_or_default();

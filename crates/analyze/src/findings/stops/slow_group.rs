@@ -22,10 +22,10 @@ pub(super) struct Reason<'a> {
     pub work: Option<Bytes>,
     pub cpus: Option<u64>,
     pub beyond_its_work: bool,
- /// A usual young pause used far more CPU time than copying that much takes.
- pub copies_slowly: bool,
- pub survivors_overflow: bool,
- }
+    /// A usual young pause used far more CPU time than copying that much takes.
+    pub copies_slowly: bool,
+    pub survivors_overflow: bool,
+}
 
 impl<'a> Group<'a> {
     /// Young, marking and Full pauses, the most harmful first. An outage outweighs any number of
@@ -53,10 +53,10 @@ impl<'a> Group<'a> {
     }
 
     pub fn has_other_kinds(&self) -> bool {
- self.pauses.iter().any(|pause| pause.kind != self.kind)
- }
+        self.pauses.iter().any(|pause| pause.kind != self.kind)
+    }
 
- pub fn reason(&self) -> Reason<'a> {
+    pub fn reason(&self) -> Reason<'a> {
         let phases = self.pauses.iter().flat_map(|pause| pause.phases());
         let phase = heaviest(phases.map(|phase| (&*phase.name, phase.duration.0)));
         let phase = phase.map(|(name, time)| (name, Nanos(time)));
@@ -77,13 +77,15 @@ impl<'a> Group<'a> {
             Some(self::work(pause)?.per_second(time)?.0 as f64)
         });
         // A phase other than copying says by itself where the time went.
-        let is_copying = phase.is_none_or(|(name, _)| name.contains("Copy") || name.starts_with("Evacuate"));
+        let is_copying =
+            phase.is_none_or(|(name, _)| name.contains("Copy") || name.starts_with("Evacuate"));
         Reason {
             phase,
             work,
             cpus: cpus.map(|cpus| cpus.round().max(1.0) as u64),
             beyond_its_work,
-            copies_slowly: self.kind != PauseKind::Full && is_copying
+            copies_slowly: self.kind != PauseKind::Full
+                && is_copying
                 && copying.is_some_and(|rate| rate < SLOWEST_COPYING.0 as f64),
             survivors_overflow: self.survivors_overflow(),
         }
@@ -92,13 +94,15 @@ impl<'a> Group<'a> {
     /// Where the log gives no survivor space, a full one shows as the same figure again and again.
     fn survivors_overflow(&self) -> bool {
         let left = |pause: &Pause| Some(pause.young()?.after());
-        let most = self.pauses.iter().filter_map(|pause| left(pause)).max().filter(|&it| it > Bytes::ZERO);
+        let most =
+            self.pauses.iter().filter_map(|pause| left(pause)).max().filter(|&it| it > Bytes::ZERO);
         let at_most = |pause: &Pause| {
             self.pauses.len() as u64 >= RECURRING
                 && promoted(pause) > Some(Bytes::ZERO)
                 && most.is_some_and(|most| left(pause) >= Some(most.scaled(FULL_SPACE.0)))
         };
-        let overflows = self.pauses.iter().filter(|it| survivors_overflowed(it).unwrap_or_else(|| at_most(it)));
+        let overflows =
+            self.pauses.iter().filter(|it| survivors_overflowed(it).unwrap_or_else(|| at_most(it)));
         Share::of_counts(overflows.count(), self.pauses.len()) > Some(MOST)
     }
 }

@@ -8,8 +8,8 @@ use pausetrail_report::CauseClass;
 
 use super::floor::Floor;
 use super::{Reading, Series, Trend};
-use crate::metrics::{Basis, HeapLimit, LivePoint};
 use crate::excerpt::Excerpt;
+use crate::metrics::{Basis, HeapLimit, LivePoint};
 use crate::thresholds::*;
 use crate::vocabulary::{is_metaspace, pause_class};
 
@@ -36,7 +36,8 @@ impl HeapTrend {
             Some(until) => reading.at <= until,
             None => excerpt.observed() < Some(LONG_LOG) || !excerpt.may_be_starting(reading.at),
         });
-        let judge = |readings, filled| Some(Series { floor: Floor::new(readings)?, limit, filled }.judge());
+        let judge =
+            |readings, filled| Some(Series { floor: Floor::new(readings)?, limit, filled }.judge());
         let climbed = exhausted.and_then(|until| {
             // An exhausted heap stops the application, and so any leak, while time runs on. So the
             // climb is judged without the level stretch on top, unless more work was done there.
@@ -132,7 +133,8 @@ fn frees_nothing(heap: Occupancy) -> bool {
 fn work(excerpt: &Excerpt, limit: HeapLimit, span: Span) -> Bytes {
     let mut since_futile = usize::MAX;
     let pauses = excerpt.pauses_in(span).iter().filter(|pause| {
-        since_futile = if is_futile(excerpt, pause, limit) { 0 } else { since_futile.saturating_add(1) };
+        since_futile =
+            if is_futile(excerpt, pause, limit) { 0 } else { since_futile.saturating_add(1) };
         since_futile > PAUSES_BETWEEN_FULLS && pause.start > span.from
     });
     let cycles = excerpt.cycles.iter().filter(|cycle| span.contains(cycle.start));

@@ -24,8 +24,10 @@ impl MetaspaceTrend {
         let flag = |name| excerpt.run.jvm.number(name).map(|bytes| Bytes(bytes as u64));
         let limit = flag("MaxMetaspaceSize").or(flag("MaxPermSize")).filter(|&it| it < NO_LIMIT);
         let mut readings = readings(excerpt);
-        let filled =
-            excerpt.ooms.iter().any(|it| matches!(it.kind, OomKind::Metaspace | OomKind::ClassSpace));
+        let filled = excerpt
+            .ooms
+            .iter()
+            .any(|it| matches!(it.kind, OomKind::Metaspace | OomKind::ClassSpace));
         let peak = readings.iter().map(|reading| reading.size).max().unwrap_or_default();
         let last_peak = readings.iter().rposition(|reading| reading.size == peak);
         readings.truncate(last_peak.filter(|_| filled).map_or(usize::MAX, |at| at + 1));
@@ -36,7 +38,8 @@ impl MetaspaceTrend {
         let used = latest.map(|reading| reading.size).unwrap_or_default();
         // Before JDK 16 the figure in brackets is address space, which is far larger.
         let committed = excerpt.pauses.iter().rev().find_map(|pause| pause.metaspace()?.capacity());
-        let committed = committed.filter(|&it| excerpt.run.jvm.jdk.surely_at_least(16) && it >= used);
+        let committed =
+            committed.filter(|&it| excerpt.run.jvm.jdk.surely_at_least(16) && it >= used);
         // With no limit, growth is weighed against what is there already.
         let scale = if filled { peak } else { peak.scaled(3.0).max(SMALL_METASPACE) };
         let scale = limit.map_or(scale, |limit| limit.min(scale));

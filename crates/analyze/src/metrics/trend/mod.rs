@@ -12,9 +12,12 @@ mod metaspace;
 
 use pausetrail_model::{Bytes, Moment, Nanos, Place, Share, Span};
 
+use pausetrail_report::Growth;
+
 use self::floor::Floor;
 pub(crate) use self::heap::HeapTrend;
 pub(crate) use self::metaspace::MetaspaceTrend;
+use crate::excerpt::Excerpt;
 use crate::thresholds::*;
 
 /// Each stretch that is tried is this share of the one before.
@@ -45,9 +48,30 @@ pub(crate) enum Trend {
         rise: Rise,
         until: Moment,
     },
-    /// What is live goes up and down.
-    Swinging,
+    /// What is live goes up and down, over this stretch.
+    Swinging(Rise),
     Unknown,
+}
+
+impl Trend {
+    pub fn growth(&self, excerpt: &Excerpt) -> Option<Growth> {
+        let (first, last, per_second) = match *self {
+            Self::Rising(rise) | Self::Unconfirmed(rise) => {
+                (rise.first, rise.last, rise.bytes_per_second())
+            }
+            Self::Level { rise, until } => (rise.last, Reading { at: until, ..rise.last }, 0.0),
+            Self::Swinging(rise) => (rise.first, rise.last, 0.0),
+            Self::Unknown => return None,
+        };
+        excerpt.is_timed().then(|| Growth {
+            span: Span::new(first.at, last.at),
+            first: first.size,
+            last: last.size,
+            bytes_per_hour: Bytes((per_second * 3600.0) as u64),
+            unconfirmed: matches!(self, Self::Unconfirmed(_)),
+            evidence: vec![excerpt.location(first.place), excerpt.location(last.place)],
+        })
+    }
 }
 
 /// A stretch of the floor.
@@ -100,7 +124,11 @@ impl Series {
         (self.rise().map(Trend::Rising))
             .or_else(|| self.unconfirmed_rise().map(Trend::Unconfirmed))
             .or_else(|| self.level())
-            .unwrap_or(if swinging { Trend::Swinging } else { Trend::Unknown })
+            .unwrap_or(if swinging {
+                Trend::Swinging(self.stretch(0, self.floor.end()))
+            } else {
+                Trend::Unknown
+            })
     }
 
     /// The longest steady rise that ends at the last collection of the whole space.
