@@ -100,24 +100,22 @@ impl Warnings {
                     }
                     trip.limit = limits.expect("'").and_then(Cursor::size);
                 }
-                Cursor::new(text).eat_any(&[
-                    "The project memory",
-                    "The daemon will",
-                    "These settings",
-                ]) || cursor::contains(text, GRADLE_LIMITS)
+                let advice = ["The project memory", "The daemon will restart", "These settings", GRADLE_LIMITS];
+                advice.iter().any(|words| cursor::contains(text, words))
             }
             Some(SignalKind::BufferLeak { allocated_in }) => {
                 // Netty lists its frames without `at`.
-                let method = Cursor::new(text).until("(").filter(|it| it.contains(&b'.'));
-                let method = method.filter(|it| !it.contains(&b' '));
+                let call = text.rsplit(|&byte| byte == b'(').nth(1).filter(|_| text.ends_with(b")"));
+                let method = call.and_then(|it| it.rsplit(u8::is_ascii_whitespace).next());
+                let method = method.filter(|it| it.contains(&b'.'));
                 let is_own = |method: &&[u8]| !cursor::contains(method, "io.netty.");
                 if self.in_allocation && allocated_in.is_none() {
                     *allocated_in = method.filter(is_own).map(cursor::name);
                 }
-                self.in_allocation |= text.starts_with(b"Created at:");
-                let headings =
-                    ["Recent access records", "Created at:", "#", "Hint: ", ": ", "WARNING: "];
-                method.is_some() || Cursor::new(text).eat_any(&headings)
+                self.in_allocation |= cursor::contains(text, "Created at:");
+                let headings = ["Recent access records", "Created at:", "Hint: ", "leak records were discarded"];
+                let is_numbered = text.contains(&b'#') && text.ends_with(b":");
+                method.is_some() || is_numbered || headings.iter().any(|it| cursor::contains(text, it))
             }
             _ => false,
         }

@@ -18,7 +18,7 @@ use pausetrail_model::{
 use self::header::Header;
 use self::history::History;
 use self::host::Host;
-use super::heap_summary::HeapPrint;
+use super::heap_summary::{HeapPrint, HeapSummary};
 use super::oom;
 use crate::cursor::{self, Cursor, SECOND};
 use crate::dialect::{Claim, Dialect, Line};
@@ -127,6 +127,9 @@ fn locate_body(raw: &[u8]) -> Option<usize> {
 
 impl Report {
     fn read_body(&mut self, text: &[u8], place: Place) -> bool {
+        // Behind a log shipper's prefix, a heap's first line would be taken for a reading of its own.
+        let is_cut_short = cursor::contains(text, "Event: ");
+        let text = &text[HeapSummary::locate(text).filter(|_| !is_cut_short).unwrap_or(0)..];
         if self.history.read(text, place) || self.read_thread(text) || self.read_heap(text, place) {
             return true;
         }

@@ -25,6 +25,8 @@ struct Reading {
     place: Place,
     print: HeapPrint,
     jmap: Option<Jmap>,
+    /// The last line was not its own. Behind a prefix, that is how jmap's blank lines look.
+    is_interrupted: bool,
 }
 
 impl Dialect for HeapSummary {
@@ -39,7 +41,9 @@ impl Dialect for HeapSummary {
         let is_jmap = |&at: &usize| opens_jmap(&raw[at..]);
         let at = print.or_else(|| jmap::OPENINGS.into_iter().filter_map(found).find(is_jmap))?;
         // After its decorators, a unified log prints the same lines.
-        (!raw[..at].trim_ascii_end().ends_with(b"]") && !raw[..at].contains(&b'(')).then_some(at)
+        let bracket = raw[..at].trim_ascii_end().strip_suffix(b"]");
+        let is_logged = bracket.and_then(|it| it.rsplit(|&byte| byte == b'[').next()).is_some_and(|it| !it.starts_with(b"pod/"));
+        (!is_logged && !raw[..at].contains(&b'(')).then_some(at)
     }
 
     fn is_open(&self) -> bool {
@@ -58,19 +62,22 @@ impl Dialect for HeapSummary {
             let (taken, place) = (line.shipped, line.place);
             self.open = Some(Reading { taken, place, jmap, ..Reading::default() });
         }
-        let Some(Reading { print, jmap, .. }) = self.open.as_mut().filter(|_| !text.is_empty())
+        let Some(Reading { print, jmap, is_interrupted, .. }) = self.open.as_mut().filter(|_| !text.is_empty())
         else {
             return Claim::NotMine;
         };
         if print.read(text) || jmap.as_mut().is_some_and(|jmap| jmap.read(text)) {
+            *is_interrupted = false;
             return Claim::Understood;
         }
-        self.finish(sink);
+        if jmap.is_none() || std::mem::replace(is_interrupted, true) {
+            self.finish(sink);
+        }
         Claim::NotMine
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
-        let Some(Reading { taken, place, print, jmap }) = self.open.take() else { return };
+        let Some(Reading { taken, place, print, jmap, .. }) = self.open.take() else { return };
         let Some(heap_use) = print.heap_use().or_else(|| jmap.as_ref()?.heap_use()) else { return };
         let mut jvm = jmap.map(|jmap| jmap.jvm).unwrap_or_default();
         jvm.collector = jvm.collector.or(print.collector);

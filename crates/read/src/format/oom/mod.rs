@@ -60,8 +60,8 @@ pub(super) struct OutOfMemory {
     stack: Option<Stack>,
     /// A report whose meaning depends on whether a stack follows.
     held: Option<(Report, Stamp)>,
-    /// The time on the logger's latest line near a failure, and that when the failure was logged.
-    logged: Stamp,
+    /// The latest time on a logger's line, with that line, and the time of the last failure.
+    logged: (Stamp, u32),
     failure_logged: Stamp,
     /// A build tool that is reporting its failure, and the line on which it last did.
     build: Option<(Framework, u32)>,
@@ -147,13 +147,13 @@ impl OutOfMemory {
 
     /// Notes what the lines around a failure say of it: when it was logged, and by which tool.
     fn follow_context(&mut self, text: &[u8], line: &Line<'_>) {
-        let mut start = Cursor::new(text);
-        start.eat("[");
-        let stamp = start.date_time().unwrap_or(line.shipped);
-        // A logger's time holds for the trace under it, and not for text further on.
-        let is_of_trace = exception::locate(text).is_some();
-        self.logged = if stamp.is_empty() && is_of_trace { self.logged } else { stamp };
+        const LONGEST_PREFIX: usize = 80;
         let here = number(line.place);
+        let mut starts = (0..text.len().min(LONGEST_PREFIX)).filter(|&at| text[at..].starts_with(b"20"));
+        let date = starts.find_map(|at| Cursor::new(&text[at..]).date_time());
+        if let Some(date) = Some(line.shipped).filter(|it| !it.is_empty()).or(date) {
+            self.logged = (date, here);
+        }
         let is_recent = |&(_, at): &(Framework, u32)| here.saturating_sub(at) <= NEARBY_LINES;
         self.build =
             unnamed::build_tool(text).map(|tool| (tool, here)).or(self.build).filter(is_recent);
@@ -189,9 +189,15 @@ impl OutOfMemory {
     fn report(&mut self, report: Report, stamp: Stamp, sink: &mut dyn Sink) {
         let Report { oom, voice } = &report;
         let quiet = self.quiet_lines(oom.place);
-        let gap = self.logged.since(self.failure_logged);
+        // A logger's time holds for the trace under it, and not for text further on.
+        let logged = match self.logged {
+            (time, line) if number(oom.place).saturating_sub(line) <= 3 => time,
+            _ if *voice == Voice::Cause && quiet == 0 => self.failure_logged,
+            _ => Stamp::default(),
+        };
+        let gap = logged.since(self.failure_logged);
         let is_logged_again = oom.thread.is_none() && gap.is_some_and(|it| it.abs() <= SAME_MOMENT);
-        self.failure_logged = self.logged;
+        self.failure_logged = logged;
         let is_later_death = self.stack.is_none() && gap.is_some_and(|it| it.abs() > SAME_DEATH);
         let is_near = quiet <= NEARBY_LINES && !is_later_death;
         let is_its_cause = |earlier: &Oom| {
