@@ -61,11 +61,12 @@ fn moral(incident: &Incident, jvm: &JvmReport) -> Option<&'static str> {
     let has = |kind| jvm.layers.contains(&kind);
     // Only a monitor can report a stall, so there it goes without saying.
     let second_hand = has(EvidenceKind::SecondHand)
+        && incident.cause.words.lost().is_some()
         && !has(EvidenceKind::GcLog)
         && !incident.has(FindingId::UnexplainedStall);
     let outcome = incident.symptoms.last().filter(|it| it.words.definition.stage == Stage::Outcome);
     let moral = outcome.and_then(|it| it.words.moral).or(incident.cause.words.moral);
-    second_hand.then_some("This is second-hand, from the application's own monitor.").or(moral)
+    second_hand.then_some("These pauses are second-hand, and not from a GC log.").or(moral)
 }
 
 fn also(others: &[Incident]) -> Option<String> {

@@ -205,7 +205,7 @@ examples! {
     oom_metaspace: Critical, "MaxMetaspaceSize", error("Metaspace"), error("Compressed class space");
     oom_class_space: Critical, "CompressedClassSpaceSize",
         error("Compressed class space"), error("Metaspace");
-    oom_direct_buffer: Critical, "The limit is 8 MiB",
+    oom_direct_buffer: Critical, "their limit of 8 MiB",
         error("Cannot reserve 1048576 bytes of direct buffer memory (allocated: 8388608, limit: 8388608)"),
         error("Map failed");
     oom_native_thread: Critical, "refused the JVM a new thread",
@@ -213,7 +213,7 @@ examples! {
     oom_array_size: Critical, "outgrew the longest possible array",
         error("Required array length 2147483639 + 9 is too large"), error("Java heap space");
     oom_native: Critical, "vm.max_map_count", error("Map failed"), error("Direct buffer memory");
-    oom_killed: Critical, "not a Java OutOfMemoryError",
+    oom_killed: Critical, "when it held 800 KiB",
         "Out of memory: Killed process 2301 (java) total-vm:900kB, anon-rss:800kB, file-rss:0kB",
         pod(1);
     oom_unknown: Critical, "unknown kind", error("tile cache is full"), error("Java heap space");
@@ -292,6 +292,22 @@ examples! {
     unexplained_stall: Warning, "stood still once for 3.27 s",
         monitor("No GCs detected"),
         monitor("GC pool 'G1 Young Generation' had collection(s): count=1 time=3200ms");
+
+    oom_code_cache: Critical, "ReservedCodeCacheSize", error("Out of space in CodeCache for adapters"), error("Metaspace");
+    jvm_crash: Critical, "SIGSEGV in libz.so (deflate)",
+        "#  SIGSEGV (0xb) at pc=0x1, pid=8, tid=9\n# Problematic frame:\n# C  [libz.so+0x1]  deflate+0x4",
+        "#  Out of Memory Error (arena.cpp:197), pid=8, tid=9";
+    killed_by_signal: Warning, "exit code 137", "Exit status 137", "Exit status 137 (out of memory)";
+    buffer_leak: Warning, "A ByteBuf was never released",
+        "LEAK: ByteBuf.release() was not called before it's garbage-collected.", error("Direct buffer memory");
+    memory_guard: Warning, "against a limit of 1 KiB",
+        "[parent] Data too large, data for [a] would be larger than limit of [1024/1kb]", error("Java heap space");
+    heap_reading: Warning, "97.9% full", "ZHeap used 94M, capacity 96M, max capacity 96M",
+        Log::g1().routine(5, 1.0).raw("ZHeap used 94M, capacity 96M, max capacity 96M");
+    full_gcs_with_room: Note, "at most 30% full", jstat(30.0, 1), jstat(90.0, 1);
+    long_stops: Critical, "for 47.3 s",
+        "9.1: Total time for which application threads were stopped: 47.3000000 seconds",
+        "9.1: Total time for which application threads were stopped: 0.0473000 seconds";
 
     container_headroom: Note, "leaves 76 MiB", machine("G1", 4, "1100M", "1G"), machine("G1", 4, "2G", "1G");
     default_heap: Warning, "the default quarter of 4 GiB",

@@ -9,5 +9,6 @@ mod misreadings;
 mod proportion;
 mod real_threads;
 mod registry;
+mod reported;
 mod threads;
 mod verdict;

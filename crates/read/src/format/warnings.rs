@@ -100,12 +100,18 @@ impl Warnings {
                     }
                     trip.limit = limits.expect("'").and_then(Cursor::size);
                 }
-                let advice = ["The project memory", "The daemon will restart", "These settings", GRADLE_LIMITS];
+                let advice = [
+                    "The project memory",
+                    "The daemon will restart",
+                    "These settings",
+                    GRADLE_LIMITS,
+                ];
                 advice.iter().any(|words| cursor::contains(text, words))
             }
             Some(SignalKind::BufferLeak { allocated_in }) => {
                 // Netty lists its frames without `at`.
-                let call = text.rsplit(|&byte| byte == b'(').nth(1).filter(|_| text.ends_with(b")"));
+                let call =
+                    text.rsplit(|&byte| byte == b'(').nth(1).filter(|_| text.ends_with(b")"));
                 let method = call.and_then(|it| it.rsplit(u8::is_ascii_whitespace).next());
                 let method = method.filter(|it| it.contains(&b'.'));
                 let is_own = |method: &&[u8]| !cursor::contains(method, "io.netty.");
@@ -113,9 +119,16 @@ impl Warnings {
                     *allocated_in = method.filter(is_own).map(cursor::name);
                 }
                 self.in_allocation |= cursor::contains(text, "Created at:");
-                let headings = ["Recent access records", "Created at:", "Hint: ", "leak records were discarded"];
+                let headings = [
+                    "Recent access records",
+                    "Created at:",
+                    "Hint: ",
+                    "leak records were discarded",
+                ];
                 let is_numbered = text.contains(&b'#') && text.ends_with(b":");
-                method.is_some() || is_numbered || headings.iter().any(|it| cursor::contains(text, it))
+                method.is_some()
+                    || is_numbered
+                    || headings.iter().any(|it| cursor::contains(text, it))
             }
             _ => false,
         }

@@ -27,10 +27,10 @@ struct Entry {
 impl History {
     /// Takes a line without its indent, and answers whether it is an event or a part of one.
     pub fn read(&mut self, text: &[u8], place: Place) -> bool {
-        // JDK 25 cuts a long event short, and starts the next on the same line.
-        let next = cursor::find(text, "Event: ").filter(|&at| at > 0 && self.is_printing);
-        let (end, start) = text.split_at(next.unwrap_or(0));
-        if let Some(entry) = self.entries.last_mut().filter(|_| next.is_some()) {
+        // A prefix may precede an event. So may the end of the last one, which JDK 25 cuts short.
+        let (end, start) = text.split_at(cursor::find(text, "Event: ").unwrap_or(0));
+        if let Some(entry) = self.entries.last_mut().filter(|_| self.is_printing && !end.is_empty())
+        {
             entry.print.read(end);
         }
         self.read_line(start, place)
@@ -58,8 +58,8 @@ impl History {
             entry.full_count = line.skip_past("(full ").and_then(Cursor::integer);
             return true;
         }
-        self.is_printing = is_event || entry.print.read(text);
-        self.is_printing || text == b"}"
+        self.is_printing = text != b"}";
+        is_event || !self.is_printing || entry.print.read(text)
     }
 
     pub fn collector(&self) -> Option<Collector> {

@@ -131,6 +131,9 @@ fn the_history_gives_pauses_in_the_old_form_and_in_that_of_jdk_25() {
             before.trim_end()
         ),
     ] {
+        let prefixed: String =
+            text.lines().map(|it| format!("2026-03-11T09:14:09Z {it}\n")).collect();
+        assert_eq!(run(prefixed).pauses.len(), 1, "{text}");
         let [pause] = &run(&text).pauses[..] else { panic!("{text}") };
         assert_eq!((pause.kind, pause.duration), (PauseKind::Full, Nanos::from_millis(2_500)));
         assert_eq!(pause.heap.map(|heap| heap.after()), Some(Bytes::from_mib(3)));

@@ -42,7 +42,9 @@ impl Dialect for HeapSummary {
         let at = print.or_else(|| jmap::OPENINGS.into_iter().filter_map(found).find(is_jmap))?;
         // After its decorators, a unified log prints the same lines.
         let bracket = raw[..at].trim_ascii_end().strip_suffix(b"]");
-        let is_logged = bracket.and_then(|it| it.rsplit(|&byte| byte == b'[').next()).is_some_and(|it| !it.starts_with(b"pod/"));
+        let is_logged = bracket
+            .and_then(|it| it.rsplit(|&byte| byte == b'[').next())
+            .is_some_and(|it| !it.starts_with(b"pod/"));
         (!is_logged && !raw[..at].contains(&b'(')).then_some(at)
     }
 
@@ -62,7 +64,8 @@ impl Dialect for HeapSummary {
             let (taken, place) = (line.shipped, line.place);
             self.open = Some(Reading { taken, place, jmap, ..Reading::default() });
         }
-        let Some(Reading { print, jmap, is_interrupted, .. }) = self.open.as_mut().filter(|_| !text.is_empty())
+        let Some(Reading { print, jmap, is_interrupted, .. }) =
+            self.open.as_mut().filter(|_| !text.is_empty())
         else {
             return Claim::NotMine;
         };

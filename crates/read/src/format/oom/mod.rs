@@ -149,7 +149,8 @@ impl OutOfMemory {
     fn follow_context(&mut self, text: &[u8], line: &Line<'_>) {
         const LONGEST_PREFIX: usize = 80;
         let here = number(line.place);
-        let mut starts = (0..text.len().min(LONGEST_PREFIX)).filter(|&at| text[at..].starts_with(b"20"));
+        let mut starts =
+            (0..text.len().min(LONGEST_PREFIX)).filter(|&at| text[at..].starts_with(b"20"));
         let date = starts.find_map(|at| Cursor::new(&text[at..]).date_time());
         if let Some(date) = Some(line.shipped).filter(|it| !it.is_empty()).or(date) {
             self.logged = (date, here);
