@@ -26,7 +26,7 @@ mod typed;
 mod verdict;
 mod vocabulary;
 
-pub use advice::{advised_flags, ways_to_log};
+pub use advice::{Offer, offers, ways_to_log};
 pub use analysis::{analyze, measure};
 pub use compare::{compare, with_comparison};
 pub use events::{EventList, list_events};

@@ -218,8 +218,9 @@ pub(crate) fn heap_dump(kind: OomKind) -> &'static str {
 
 /// Writes what is true of each row of OOM triage, whatever else was found.
 pub(crate) fn narrate(jvm: &mut JvmReport) {
+    let mut ooms = std::mem::take(&mut jvm.ooms);
     let target = Target::of(jvm);
-    for oom in &mut jvm.ooms {
+    for oom in &mut ooms {
         let known = knowledge(oom.kind);
         oom.title = known.title.to_owned();
         oom.points_at = known.points_at.to_owned();
@@ -230,6 +231,7 @@ pub(crate) fn narrate(jvm: &mut JvmReport) {
             .unwrap_or_default();
         oom.heap_dump = heap_dump(oom.kind).to_owned();
     }
+    jvm.ooms = ooms;
 }
 
 /// Gives each row the first step of its incident, so that the triage and the verdict never disagree.

@@ -84,6 +84,9 @@ report_types! {
         /// It changes the JVM's flags, and so takes a restart.
         #[serde(default)]
         pub sets_flags: bool,
+        /// The JVM's own flags that go, where they are known. `command` has those to add.
+        #[serde(default)]
+        pub removes: Vec<String>,
     }
 
     /// What a step is for, in the order in which an incident needs them.

@@ -1,6 +1,6 @@
 //! Things to look at in the running JVM, on its host and in its code.
 
-use super::{BY_HAND, Form, NativeImage, advice, shell};
+use super::{BY_HAND, Command, Form, NativeImage, advice, shell};
 
 const NO_STOP: &str = "None. The JVM is not touched.";
 const CODE_CHANGE: &str = "A code change.";
@@ -140,7 +140,8 @@ advice! {
     LONG_COUNTER: Fix {
         "Or count the loop with a long instead of an int.",
         "A code change. The loop may lose some optimisation: measure it.",
-        BY_HAND
+        // Later compilers take the poll out of such loops too.
+        &[Form::new(Command::Nothing).until(15)]
     }
     CHUNK_THE_LOOP: Fix {
         "Or work in chunks, under an outer loop with a long index.",
@@ -191,7 +192,8 @@ advice! {
         BY_HAND
     }
     REVIEW_FLAGS: Fix {
-        "Remove these settings one at a time, and compare under the same load. This lists them.",
+        "Check the flags that the JVM runs with. Change one at a time, and compare under the same \
+         load.",
         "Listing them costs nothing; each change is a restart.",
         &[shell("jcmd PID VM.flags").since(7), shell("jinfo -flags PID")]
     }

@@ -1,8 +1,10 @@
-//! Next steps that can be copied, right for one JDK and collector, each with its cost.
+//! Next steps that can be copied, right for one JVM and its host, each with its cost.
 //!
-//! Every JVM flag that the product advises is in a table here, which [`advised_flags`] lists so
-//! that the lab can start real JVMs with them. Prose names a flag without its `-XX:`.
+//! Every flag and command that the product advises is in a table here, which [`offers`] lists so
+//! that the lab can try them on real JVMs. Prose names a flag without its `-XX:`.
 
+mod edit;
+mod form;
 mod inspect;
 mod platform;
 mod record;
@@ -10,8 +12,11 @@ mod remedy;
 mod threads;
 mod tune;
 
-use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange, StableSort};
-use pausetrail_report::{JvmReport, Purpose, Step};
+use pausetrail_model::{Bytes, Collector, EvidenceKind, JdkRange};
+use pausetrail_report::{JvmReport, Purpose, Setup, Step};
+
+use self::edit::Edit;
+use self::form::*;
 
 pub(crate) use inspect::*;
 pub(crate) use platform::*;
@@ -24,18 +29,26 @@ pub(crate) use tune::*;
 const SIZE: &str = "{size}";
 /// The same with a capital unit, as Kubernetes and systemd want it.
 const CAPITAL_SIZE: &str = "{SIZE}";
+/// Stands for the JVM's maximum heap.
+const HEAP: &str = "{heap}";
 
 /// The JVM that advice must suit.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Target {
+pub(crate) struct Target<'a> {
     pub collector: Option<Collector>,
     pub jdk: JdkRange,
     pub native_image: bool,
+    setup: Option<&'a Setup>,
 }
 
-impl Target {
-    pub fn of(jvm: &JvmReport) -> Self {
-        Self { collector: jvm.collector, jdk: jvm.setup.jdk, native_image: jvm.setup.native_image }
+impl<'a> Target<'a> {
+    pub fn of(JvmReport { collector, setup, .. }: &'a JvmReport) -> Self {
+        let Setup { jdk, native_image, .. } = *setup;
+        Self { collector: *collector, jdk, native_image, setup: Some(setup) }
+    }
+
+    fn max_heap(self) -> Option<Bytes> {
+        self.setup?.max_heap
     }
 
     /// The releases in question: those of the evidence that have this collector.
@@ -51,6 +64,7 @@ impl Target {
 
 /// One thing to do, in each form that JDKs and collectors need.
 pub(crate) struct Advice {
+    name: &'static str,
     purpose: Purpose,
     /// The evidence that it asks for, which need not be asked for twice.
     yields: Option<EvidenceKind>,
@@ -60,96 +74,8 @@ pub(crate) struct Advice {
     forms: &'static [Form],
 }
 
-#[derive(Clone, Copy)]
-struct Form {
-    command: Command,
-    jdk: JdkRange,
-    /// Empty for every collector.
-    collectors: &'static [Collector],
-    native_image: NativeImage,
-    /// A size that the JVM accepts in this flag, for the lab to try.
-    sample_size: Bytes,
-}
-
-#[derive(Clone, Copy)]
-enum Command {
-    Flags(&'static str),
-    Shell(&'static str),
-    /// A change to code or procedure.
-    Nothing,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum NativeImage {
-    No,
-    Too,
-    Only,
-}
-
-const fn flags(flags: &'static str) -> Form {
-    Form::new(Command::Flags(flags))
-}
-
-const fn shell(command: &'static str) -> Form {
-    Form::new(Command::Shell(command))
-}
-
-const BY_HAND: &[Form] = &[Form::new(Command::Nothing).native_image(NativeImage::Too)];
-
-impl Form {
-    const fn new(command: Command) -> Self {
-        let jdk = JdkRange { oldest: None, newest: None };
-        let sample_size = Bytes::from_mib(512);
-        Self { command, jdk, collectors: &[], native_image: NativeImage::No, sample_size }
-    }
-
-    const fn since(mut self, release: u8) -> Self {
-        self.jdk.oldest = Some(release);
-        self
-    }
-
-    const fn until(mut self, release: u8) -> Self {
-        self.jdk.newest = Some(release);
-        self
-    }
-
-    const fn under(mut self, collectors: &'static [Collector]) -> Self {
-        self.collectors = collectors;
-        self
-    }
-
-    const fn native_image(mut self, native_image: NativeImage) -> Self {
-        self.native_image = native_image;
-        self
-    }
-
-    const fn tried_with(mut self, size: Bytes) -> Self {
-        self.sample_size = size;
-        self
-    }
-
-    fn suits(&self, target: Target) -> bool {
-        if target.native_image {
-            return self.native_image != NativeImage::No;
-        }
-        let collector = self.collectors.is_empty()
-            || target.collector.is_some_and(|collector| self.collectors.contains(&collector));
-        collector
-            && self.native_image != NativeImage::Only
-            && self.jdk.intersection(target.releases()).is_some()
-    }
-
-    /// Whether the evidence allows a release on which this form does not work.
-    fn may_not_suit(&self, target: Target) -> bool {
-        // Older releases are too rare to warn of, unless the evidence points at one.
-        let releases = target.releases();
-        let releases = releases.intersection(JdkRange::since(8)).unwrap_or(releases);
-        !target.native_image && self.jdk.intersection(releases) != Some(releases)
-    }
-}
-
 impl Advice {
-    /// The step for this JVM, unless its JDK or collector has no such thing.
+    /// The step for this JVM, unless it has no such thing or already runs that way.
     pub fn step(&self, target: Target) -> Option<Step> {
         self.sized_step(target, None)
     }
@@ -157,22 +83,29 @@ impl Advice {
     /// As [`Self::step`], for a flag that takes a size. Without the size there is no command.
     pub fn sized_step(&self, target: Target, size: Option<Bytes>) -> Option<Step> {
         let form = self.form(target)?;
-        let command = match form.command {
-            Command::Flags(text) | Command::Shell(text) => fill(text, size),
-            Command::Nothing => None,
-        };
-        let mut action = self.action.to_owned();
-        if form.may_not_suit(target) {
-            action.push_str(&format!(" This is for {}.", form.jdk));
-        }
-        let sets_flags = matches!(form.command, Command::Flags(_));
-        Some(Step {
-            action,
-            command,
+        let mut step = Step {
+            action: self.action.to_owned(),
             cost: self.cost.to_owned(),
             purpose: self.purpose,
-            sets_flags,
-        })
+            sets_flags: matches!(form.command, Command::Flags(_)),
+            ..Step::default()
+        };
+        let mut notes = Vec::new();
+        if form.may_not_suit(target) {
+            notes.push(format!("This is for {}.", form.jdk));
+        }
+        match form.command {
+            Command::Flags(text) if let Some(advised) = fill(text, size, target) => {
+                let edit = Edit::of(&advised, form, target)?;
+                notes.extend(edit.sentences());
+                step.command = Some(edit.add.join(" ")).filter(|flags| !flags.is_empty());
+                step.removes = edit.remove;
+            }
+            Command::Shell(text) => step.command = fill(text, size, target),
+            Command::Flags(_) | Command::Nothing => {}
+        }
+        step.action.extend(notes.iter().flat_map(|note| [" ", note]));
+        Some(step)
     }
 
     /// Whether it only asks for evidence of a kind that is among those `given`.
@@ -182,14 +115,7 @@ impl Advice {
 
     /// The JVM flags alone.
     pub fn flags(&self, target: Target) -> Option<String> {
-        self.sized_flags(target, None)
-    }
-
-    fn sized_flags(&self, target: Target, size: Option<Bytes>) -> Option<String> {
-        match self.form(target)?.command {
-            Command::Flags(text) => fill(text, size),
-            Command::Shell(_) | Command::Nothing => None,
-        }
+        self.step(target).filter(|step| step.sets_flags)?.command
     }
 
     fn form(&self, target: Target) -> Option<&Form> {
@@ -197,16 +123,19 @@ impl Advice {
     }
 }
 
-fn fill(text: &str, size: Option<Bytes>) -> Option<String> {
-    if !text.contains(SIZE) && !text.contains(CAPITAL_SIZE) {
-        return Some(text.to_owned());
+fn fill(text: &str, size: Option<Bytes>, target: Target) -> Option<String> {
+    let mut text = text.to_owned();
+    for (gap, size) in [(SIZE, size), (CAPITAL_SIZE, size), (HEAP, target.max_heap())] {
+        if text.contains(gap) {
+            let whole = edit::size((size?.0.div_ceil(1 << 20).max(1) as f64) * 1_048_576.0);
+            text =
+                text.replace(gap, &if gap == CAPITAL_SIZE { whole.to_uppercase() } else { whole });
+        }
     }
-    let mib = size?.0.div_ceil(1 << 20).max(1);
-    let size = if mib % 1024 == 0 { format!("{}g", mib / 1024) } else { format!("{mib}m") };
-    Some(text.replace(SIZE, &size).replace(CAPITAL_SIZE, &size.to_uppercase()))
+    Some(text)
 }
 
-/// Declares advice, and lists it in a table so that none escapes [`advised_flags`].
+/// Declares advice, and lists it in a table so that none escapes [`offers`].
 ///
 /// Each has its purpose and, after `unless`, the kind of evidence that makes it needless.
 macro_rules! advice {
@@ -215,6 +144,7 @@ macro_rules! advice {
         { $action:literal, $cost:expr, $forms:expr }
     )*) => {
         $(pub(crate) const $name: &super::Advice = &super::Advice {
+            name: stringify!($name),
             purpose: pausetrail_report::Purpose::$purpose,
             yields: advice!(@yields $($given)?),
             action: $action,
@@ -236,33 +166,47 @@ pub fn ways_to_log() -> Vec<(&'static str, String)> {
         ("JDK 8", GC_LOG, 8),
     ];
     let spelled = ways.into_iter().filter_map(|(whom, advice, jdk)| {
-        let target = Target { collector: None, jdk: JdkRange::exactly(jdk), native_image: false };
+        let target = Target { jdk: JdkRange::exactly(jdk), ..Target::default() };
         Some((whom, advice.step(target)?.command?))
     });
     spelled.collect()
 }
 
-/// Every set of JVM arguments that can be advised for this collector on this JDK feature release.
-///
-/// Each set is spelled for a shell, and is meant to follow the application's own flags.
-pub fn advised_flags(collector: Collector, jdk: u8) -> Vec<String> {
-    let target =
-        Target { collector: Some(collector), jdk: JdkRange::exactly(jdk), native_image: false };
+/// A piece of advice that a JVM's JDK and collector can be given.
+pub struct Offer {
+    pub name: &'static str,
+    pub purpose: Purpose,
+    pub sets_flags: bool,
+    /// How the action begins, in any report that gives it.
+    pub action: &'static str,
+    /// Absent where the JVM's own flags leave nothing to change.
+    pub step: Option<Step>,
+}
+
+/// All the advice there is for this JVM, with `size` in each flag that takes one.
+pub fn offers(jvm: &JvmReport, size: Bytes) -> Vec<Offer> {
+    let target = Target::of(jvm);
     let tables = [RECORDING, INSPECTING, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
-    let sample =
-        |advice: &&Advice| advice.sized_flags(target, Some(advice.form(target)?.sample_size));
-    let mut sets: Vec<String> = tables.iter().filter_map(sample).collect();
-    sets.stable_sort();
-    sets.dedup();
-    sets
+    let offer = |advice: &Advice| {
+        let sets_flags = matches!(advice.form(target)?.command, Command::Flags(_));
+        let Advice { name, purpose, action, .. } = *advice;
+        Some(Offer {
+            name,
+            purpose,
+            sets_flags,
+            action,
+            step: advice.sized_step(target, Some(size)),
+        })
+    };
+    tables.into_iter().filter_map(offer).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn target(collector: Collector, jdk: JdkRange) -> Target {
-        Target { collector: Some(collector), jdk, native_image: false }
+    fn target(collector: Collector, jdk: JdkRange) -> Target<'static> {
+        Target { collector: Some(collector), jdk, ..Target::default() }
     }
 
     #[test]
@@ -282,10 +226,11 @@ mod tests {
 
     #[test]
     fn a_collector_gets_no_flag_of_another() {
-        let all = |collector| advised_flags(collector, 11).join(" ");
-        assert!(all(Collector::G1).contains("G1ReservePercent"));
-        assert!(!all(Collector::Parallel).contains("G1ReservePercent"));
-        assert!(!all(Collector::G1).contains("CMS"));
+        let has = |advice: &Advice, collector| {
+            advice.step(target(collector, JdkRange::exactly(11))).is_some()
+        };
+        assert!(has(LARGER_RESERVE, Collector::G1));
+        assert!(!has(LARGER_RESERVE, Collector::Parallel) && !has(USE_G1, Collector::G1));
     }
 
     #[test]

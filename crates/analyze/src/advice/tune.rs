@@ -1,18 +1,35 @@
-//! Flags that change how the JVM behaves.
+//! Flags that change how the JVM behaves. Each has a trial in the lab that shows it to help.
 
-use pausetrail_model::Bytes;
 use pausetrail_model::Collector::{Cms, G1, Parallel, Serial, Shenandoah, Zgc};
 
-use super::{NativeImage, advice, flags};
+use super::{BY_HAND, NativeImage, advice, flags, removing};
 
 const RESTART: &str = "A restart.";
+
+const FIXED_YOUNG_SIZE: &[&str] = &["NewSize", "MaxNewSize", "NewRatio"];
+/// What chooses or tunes the collectors before G1. Left in place, some keep the JVM from starting,
+/// and the others fix sizes that G1 must be free to choose.
+const BEFORE_G1: &[&str] = &[
+    "UseSerialGC",
+    "UseParallelGC",
+    "UseParallelOldGC",
+    "UseConcMarkSweepGC",
+    "UseParNewGC",
+    "CMS*",
+    "UseCMS*",
+    "UseAdaptiveSizePolicy",
+    "NewSize",
+    "MaxNewSize",
+    "NewRatio",
+    "SurvivorRatio",
+    "InitialSurvivorRatio",
+];
 
 advice! {
     TUNING:
 
     LARGER_HEAP: Fix {
-        "If the data is meant to be there, give the heap more room, and raise any container \
-         limit with it.",
+        "If the data is meant to be there, give the heap more room.",
         "A restart and more memory. It only postpones a leak.",
         &[flags("-Xmx{size}").native_image(NativeImage::Too)]
     }
@@ -32,15 +49,15 @@ advice! {
         &[flags("-Xmx31g")]
     }
     PRETOUCH: Fix {
-        "Commit and touch the heap at startup, with the initial heap set to the maximum, so that \
-         pauses take no page faults.",
+        "Commit and touch the whole heap at startup (AlwaysPreTouch, with Xms at the maximum), so \
+         that pauses take no page faults.",
         "A restart, a slower start, and the whole heap resident from then on.",
-        &[flags("-XX:+AlwaysPreTouch")]
+        &[flags("-Xms{heap} -XX:+AlwaysPreTouch")]
     }
     LARGER_REGIONS: Fix {
         "Use larger regions, so that fewer objects exceed half of one.",
         "A restart. With fewer regions G1 has less freedom in choosing what to collect.",
-        &[flags("-XX:G1HeapRegionSize={size}").under(&[G1]).tried_with(Bytes::from_mib(32))]
+        &[flags("-XX:G1HeapRegionSize={size}").under(&[G1])]
     }
     LARGER_RESERVE: Fix {
         "Keep more regions free to copy into. Do not enlarge the young generation.",
@@ -51,14 +68,10 @@ advice! {
         "Start concurrent cycles earlier, so that they finish before the heap fills.",
         "A restart, and more CPU for marking. It cannot help if the live set is too large.",
         &[
-            flags("-XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=35")
-                .under(&[G1]).since(9),
-            flags("-XX:InitiatingHeapOccupancyPercent=35").under(&[G1]).until(8),
+            // G1's own choice of the moment could not be bettered in the lab.
+            flags("-XX:InitiatingHeapOccupancyPercent=45").under(&[G1]).only_undoing(),
             flags("-XX:CMSInitiatingOccupancyFraction=60 -XX:+UseCMSInitiatingOccupancyOnly")
                 .under(&[Cms]),
-            flags("-XX:ZAllocationSpikeTolerance=5").under(&[Zgc]),
-            flags("-XX:+UnlockExperimentalVMOptions -XX:ShenandoahMinFreeThreshold=20")
-                .under(&[Shenandoah]),
         ]
     }
     GENERATIONAL_ZGC: Fix {
@@ -71,7 +84,8 @@ advice! {
         "Give survivors more room, so that objects have time to die young.",
         "A restart. Eden shrinks unless the young generation grows too, and more is copied.",
         &[
-            flags("-XX:InitialSurvivorRatio=4 -XX:-UseAdaptiveSizePolicy").under(&[Parallel]),
+            // Without its policy, Parallel grows the heap only by Full GCs, so it must start at full size.
+            flags("-Xms{heap} -XX:InitialSurvivorRatio=4 -XX:-UseAdaptiveSizePolicy").under(&[Parallel]),
             flags("-XX:SurvivorRatio=4").under(&[G1, Serial, Cms]),
         ]
     }
@@ -81,30 +95,35 @@ advice! {
         &[flags("-XX:+CMSScavengeBeforeRemark").under(&[Cms])]
     }
     PARALLEL_REFERENCES: Fix {
-        "Process references on all GC threads, and look for classes with finalizers.",
-        RESTART,
-        &[flags("-XX:+ParallelRefProcEnabled").under(&[G1, Cms]).until(10)]
+        "Look for classes with finalizers, and for caches of soft or weak references: each such \
+         object is handled in a pause.",
+        "A code change.",
+        BY_HAND
     }
     LOWER_PAUSE_GOAL: Fix {
-        "Ask G1 for shorter pauses. It needs a young generation whose size is not fixed.",
+        "Ask G1 for shorter pauses, with no fixed size for the young generation.",
         "A restart. Collections come more often, which costs throughput.",
-        &[flags("-XX:MaxGCPauseMillis=100").under(&[G1])]
+        &[flags("-XX:MaxGCPauseMillis=100").under(&[G1]).dropping(FIXED_YOUNG_SIZE)]
     }
     USE_G1: Fix {
         "If pauses matter more than throughput, use G1, which collects the old generation in \
-         small steps. It wants two CPUs or more.",
-        "A restart, and some CPU and native memory. Remove the old collector's tuning flags.",
+         small steps. It wants two CPUs or more, and none of the old collector's flags.",
+        "A restart, and some CPU and native memory.",
         &[
-            flags("-XX:-UseSerialGC -XX:+UseG1GC").under(&[Serial]).since(8),
-            flags("-XX:-UseParallelGC -XX:+UseG1GC").under(&[Parallel]).since(8),
-            flags("-XX:-UseConcMarkSweepGC -XX:+UseG1GC").under(&[Cms]).since(8),
+            flags("-XX:-UseSerialGC -XX:+UseG1GC").under(&[Serial]).since(8).dropping(BEFORE_G1),
+            flags("-XX:-UseParallelGC -XX:+UseG1GC").under(&[Parallel]).since(14).dropping(BEFORE_G1),
+            flags("-XX:-UseParallelGC -XX:-UseParallelOldGC -XX:+UseG1GC")
+                .under(&[Parallel]).since(8).until(13).dropping(BEFORE_G1),
+            flags("-XX:-UseConcMarkSweepGC -XX:+UseG1GC").under(&[Cms]).since(9).dropping(BEFORE_G1),
+            flags("-XX:-UseConcMarkSweepGC -XX:-UseParNewGC -XX:+UseG1GC")
+                .under(&[Cms]).since(8).until(8).dropping(BEFORE_G1),
         ]
     }
     CONCURRENT_EXPLICIT_GC: Fix {
         "Turn each request into a concurrent cycle. Avoid DisableExplicitGC: direct buffers rely \
          on the call when they reach their limit.",
         "A restart. Each request still costs a young pause and a cycle.",
-        &[flags("-XX:+ExplicitGCInvokesConcurrent").under(&[G1, Cms, Shenandoah])]
+        &[flags("-XX:+ExplicitGCInvokesConcurrent").under(&[G1, Cms])]
     }
     IGNORE_EXPLICIT_GC: Fix {
         "If the caller cannot be changed, ignore its requests. Not if the application leans on \
@@ -148,17 +167,20 @@ advice! {
         "Let an allocation wait longer for critical sections before it fails.",
         "A restart. Threads wait instead of failing.",
         &[flags("-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100")
-            .since(8).until(21)]
+            .under(&[Serial, Parallel, Cms, G1]).since(8).until(21)]
     }
     SMALL_TLABS: Fix {
-        "Let quiet threads take small buffers: restore these defaults if they were changed.",
+        "Let quiet threads take small buffers.",
         RESTART,
-        &[flags("-XX:MinTLABSize=2k -XX:+ResizeTLAB")]
+        &[removing(&["MinTLABSize", "TLABSize", "ResizeTLAB"]).only_undoing()]
     }
     POLL_IN_LOOPS: Fix {
         "If it is a counted loop, make the compiler keep a safepoint poll in such loops.",
         "A restart. Tight loops run a little slower, more so on JDK 8: measure it.",
         &[
+            // These collectors keep the polls unless told not to.
+            flags("-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000")
+                .under(&[G1, Zgc, Shenandoah]).since(10).only_undoing(),
             flags("-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000").since(10),
             flags("-XX:+UseCountedLoopSafepoints").since(8).until(9),
         ]
@@ -167,5 +189,38 @@ advice! {
         "Switch biased locking off, so that handing a lock to another thread needs no stop.",
         "A restart. Uncontended locks cost slightly more.",
         &[flags("-XX:-UseBiasedLocking").until(14)]
+    }
+
+    // Settings that do harm
+
+    FREE_YOUNG_SIZE: Fix {
+        "Let G1 size the young generation: set no Xmn, NewSize or NewRatio.",
+        RESTART,
+        &[removing(FIXED_YOUNG_SIZE).under(&[G1])]
+    }
+    USUAL_PAUSE_GOAL: Fix {
+        "Leave MaxGCPauseMillis at its default of 200.",
+        "A restart. Pauses are longer, and fewer.",
+        &[removing(&["MaxGCPauseMillis"]).under(&[G1])]
+    }
+    USUAL_GC_THREADS: Fix {
+        "Let the JVM choose ParallelGCThreads by the CPUs that it has.",
+        RESTART,
+        &[removing(&["ParallelGCThreads"]).under(&[G1, Parallel, Cms])]
+    }
+    LET_OBJECTS_AGE: Fix {
+        "Let objects age before they are promoted: set no MaxTenuringThreshold.",
+        RESTART,
+        &[removing(&["MaxTenuringThreshold"]).under(&[Serial, Parallel, Cms])]
+    }
+    ALLOW_EXPLICIT_GC: Fix {
+        "Drop DisableExplicitGC, so that dead buffers are freed at their limit.",
+        "A restart. Each call of System.gc() collects again.",
+        &[removing(&["DisableExplicitGC"])]
+    }
+    UNLOAD_CLASSES: Fix {
+        "Leave ClassUnloading on.",
+        RESTART,
+        &[removing(&["ClassUnloading"])]
     }
 }

@@ -1,8 +1,9 @@
 //! Starts a real JVM with each set of flags that Pausetrail can advise.
 
 use anyhow::{Context, Result};
-use pausetrail_analyze::advised_flags;
-use pausetrail_model::Collector;
+use pausetrail_analyze::offers;
+use pausetrail_model::{Bytes, Collector, JdkRange};
+use pausetrail_report::{JvmReport, Setup};
 use tempfile::TempDir;
 
 use super::Lab;
@@ -28,7 +29,10 @@ pub fn advised(lab: &mut Lab) -> Result<()> {
     for jdk in &jdks {
         for (collector, selector) in COLLECTORS {
             let Some(base) = Base::of(jdk, selector)? else { continue };
-            let sets = advised_flags(collector, jdk.release);
+            let setup = Setup { jdk: JdkRange::exactly(jdk.release), ..Setup::default() };
+            let jvm = JvmReport { collector: Some(collector), setup, ..JvmReport::default() };
+            let offers = offers(&jvm, Bytes::from_mib(32)).into_iter().filter(|it| it.sets_flags);
+            let sets: Vec<String> = offers.filter_map(|it| it.step?.command).collect();
             let faults = sets.iter().filter_map(|set| base.fault_of(set).transpose());
             let faults = faults.collect::<Result<Vec<_>>>()?;
             let claim = format_args!("{jdk} with {collector} takes {} sets of flags", sets.len());

@@ -39,7 +39,8 @@ impl Rule for CounterproductiveFlags {
              under {TIGHT_PAUSE_GOAL} with heavy overhead; more GC threads than CPUs with long \
              pauses; no ageing with Full GCs; DisableExplicitGC with a direct buffer error; no \
              class unloading with a metaspace error; or a heap just too large for compressed \
-             pointers that is short of room. Always a note."
+             pointers that is short of room. A note, but a warning when evacuations fail in a heap \
+             that has room and is mostly a fixed young generation."
         )
     }
 
@@ -78,52 +79,69 @@ impl Rule for CounterproductiveFlags {
                     .number("MaxHeapSize", &|it| (narrow..worthwhile).contains(&Bytes(it as u64))),
         };
         let evidence = context.locate(&flags.cited);
-        (!evidence.is_empty()).then(|| Detection::undated(Severity::Note, facts, evidence))
+        let young = context.jvm.number("NewSize").map(|size| Bytes(size as u64));
+        let young_share = young.zip(context.jvm.max_heap).and_then(|(it, heap)| it.share_of(heap));
+        let leaves_no_room = facts.fixed_young_size
+            && young_share >= Some(MOST)
+            && context.has_problem(FindingId::EvacuationFailure)
+            && context.shortage().is_none();
+        let severity = warning_if(leaves_no_room);
+        (!evidence.is_empty()).then(|| Detection::undated(severity, facts, evidence))
     }
 
     fn tell(&self, words: &mut Words) {
-        let effects = [
+        let settings = [
             (
                 self.fixed_young_size,
                 "A fixed young size (Xmn, NewSize or NewRatio) keeps G1 from shrinking eden to \
                  meet its pause goal or to keep regions free.",
+                FREE_YOUNG_SIZE,
             ),
             (
                 self.tight_pause_goal,
                 "A very low MaxGCPauseMillis makes G1 collect a tiny young generation, and \
                  promote early.",
+                USUAL_PAUSE_GOAL,
             ),
             (
                 self.too_many_workers,
                 "ParallelGCThreads exceeds the CPUs available, so GC threads wait for each \
                  other.",
+                USUAL_GC_THREADS,
             ),
             (
                 self.no_ageing,
                 "A MaxTenuringThreshold of 0 promotes everything that survives one collection.",
+                LET_OBJECTS_AGE,
             ),
             (
                 self.explicit_gc_disabled,
                 "DisableExplicitGC removes the collection by which the JDK frees dead direct \
                  buffers at their limit.",
+                ALLOW_EXPLICIT_GC,
             ),
             (
                 self.no_class_unloading,
                 "With class unloading off, no collection can free metaspace.",
+                UNLOAD_CLASSES,
             ),
             (
                 self.wide_pointers,
                 "From 32 GiB pointers double in size, so this heap may hold less than one of 31 \
                  GiB.",
+                COMPRESSED_POINTERS,
             ),
         ];
-        let effects: Vec<_> = effects.into_iter().filter(|&(seen, _)| seen).collect();
-        words.open(format!("{} may have made this worse", some(effects.len() as u64, "setting")));
-        effects.into_iter().for_each(|(_, effect)| words.say(effect));
-        words.advise(&[REVIEW_FLAGS]);
-        if self.wide_pointers {
-            words.advise(&[COMPRESSED_POINTERS]);
+        let settings: Vec<_> = settings.into_iter().filter(|&(seen, ..)| seen).collect();
+        words.open(format!("{} may have made this worse", some(settings.len() as u64, "setting")));
+        if self.fixed_young_size {
+            words.gist = Some("a fixed young size (Xmn) keeps G1 from shrinking eden".to_owned());
         }
+        for (_, effect, remedy) in settings {
+            words.say(effect);
+            words.advise(&[remedy]);
+        }
+        words.advise(&[REVIEW_FLAGS]);
     }
 }
 
