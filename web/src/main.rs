@@ -7,6 +7,7 @@ mod app;
 mod browser;
 mod engine;
 mod focus;
+mod heap;
 mod input;
 mod investigation;
 mod page;

@@ -4,6 +4,13 @@ declare const wasm_bindgen: {
   initSync(options: { module: WebAssembly.Module }): unknown;
 };
 
+/** What start.js and a worker tell each other. Other messages have neither field. */
+interface ModuleMessage {
+  wantsModule?: string;
+  /** Null if it could not be fetched. */
+  module?: WebAssembly.Module | null;
+}
+
 interface Window {
   /** What start.js offers to the Rust code. */
   pausetrail: {

@@ -1,6 +1,13 @@
-// Loads the one WebAssembly module that serves both the page and its workers. It keeps all that a
-// new worker needs, so the page works on when the network has gone.
+// Loads the WebAssembly modules of the page and its workers. It keeps all that a new worker needs,
+// so the page works on when the network has gone.
 "use strict";
+
+/**
+ * The files of each module, in order of need. The page starts once it has the first. The others
+ * follow in the background whatever the user opens, so no request tells the host what that was.
+ * @type {Record<string, string>}
+ */
+const MODULES = { main: "pausetrail-web", heap: "pausetrail_web_heap" };
 
 /**
  * Fetches one of the site's own files, which the single-file build holds inline.
@@ -14,44 +21,108 @@ async function fetchOwn(name) {
   return response;
 }
 
-/** A worker's whole start-up. It runs there from its source text, so it captures nothing. */
-function startWorker() {
-  // A WebAssembly trap inside a promise must reach the page like any other error.
-  self.onunhandledrejection = (event) => reportError(event.reason);
-  self.onmessage = (/** @type {MessageEvent<WebAssembly.Module>} */ event) =>
-    wasm_bindgen.initSync({ module: event.data });
-}
-
-/** @returns {Promise<string>} */
-async function bindingsText() {
+/**
+ * The script of a module, as a function that gives fresh bindings each time. A worker may load no
+ * script once it runs, so it is started with those of all modules.
+ * @param {string} name
+ * @returns {Promise<string>}
+ */
+async function bindingsMaker(name) {
   const script = /** @type {HTMLScriptElement} */ (document.getElementById("bindings"));
-  return script.text || (await fetchOwn(script.src)).text();
+  const text = (name === "main" && script.text) || (await (await fetchOwn(`${MODULES[name]}.js`)).text());
+  return `${name}() {\n${text}\nreturn wasm_bindgen;\n}`;
 }
 
-/** @returns {Promise<WebAssembly.Module>} */
-async function compile() {
-  const { body } = await fetchOwn("pausetrail-web_bg.wasm");
+/** @type {Map<string, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
+
+/**
+ * Compiles a module once. One that could not be fetched is tried again when it is next needed.
+ * @param {string} name
+ * @returns {Promise<WebAssembly.Module>}
+ */
+function compile(name) {
   // Not every static host knows the media type that streaming compilation insists on.
   const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(body, { headers }));
+  const module =
+    compiled.get(name) ??
+    fetchOwn(`${MODULES[name]}_bg.wasm`).then(({ body }) =>
+      WebAssembly.compileStreaming(new Response(body, { headers })),
+    );
+  compiled.set(name, module);
+  module.catch(() => compiled.delete(name));
+  return module;
+}
+
+/**
+ * A worker's whole start-up. It runs there from its source text, so it captures nothing.
+ * @param {Record<string, () => typeof wasm_bindgen>} makeBindings
+ */
+function startWorker(makeBindings) {
+  // A WebAssembly trap inside a promise must reach the page like any other error.
+  self.onunhandledrejection = (event) => reportError(event.reason);
+  /** @type {(module: WebAssembly.Module | null) => void} */
+  let deliver = (module) => module && makeBindings.main().initSync({ module });
+  // This listener is the first, and keeps its messages from the Rust code's.
+  self.addEventListener("message", (/** @type {MessageEvent<ModuleMessage>} */ event) => {
+    if (event.data.module === undefined) return;
+    event.stopImmediatePropagation();
+    deliver(event.data.module);
+  });
+  /** @type {(name: string) => Promise<unknown>} */
+  const instantiate = async (name) => {
+    self.postMessage({ wantsModule: name });
+    /** @type {WebAssembly.Module | null} */
+    const module = await new Promise((delivered) => (deliver = delivered));
+    if (!module) throw new Error(`the ${name} module could not be fetched`);
+    const bindings = makeBindings[name]();
+    bindings.initSync({ module });
+    return bindings;
+  };
+  Object.assign(self, { pausetrail: { instantiate } });
+}
+
+/**
+ * @param {string} address Of its script.
+ * @param {WebAssembly.Module} module
+ * @returns {Worker}
+ */
+function spawnWorker(address, module) {
+  const worker = new Worker(address);
+  worker.addEventListener("message", (/** @type {MessageEvent<ModuleMessage>} */ event) => {
+    if (event.data.wantsModule === undefined) return;
+    event.stopImmediatePropagation();
+    compile(event.data.wantsModule).then(
+      (module) => worker.postMessage({ module }),
+      () => worker.postMessage({ module: null }),
+    );
+  });
+  worker.postMessage({ module });
+  return worker;
 }
 
 /** @returns {Promise<void>} */
 async function start() {
-  const [module, bindings] = await Promise.all([compile(), bindingsText()]);
+  const names = Object.keys(MODULES);
+  const [module, ...makers] = await Promise.all([compile("main"), ...names.map(bindingsMaker)]);
   // A worker inherits the page's Content-Security-Policy only when it starts from a blob.
-  const script = new Blob([bindings, `;(${startWorker.toString()})();`], { type: "text/javascript" });
-  const address = URL.createObjectURL(script);
+  const script = `(${startWorker.toString()})({${makers.join(",")}});`;
+  const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   window.pausetrail = {
     /** @param {string} name */
     fetchBlob: async (name) => (await fetchOwn(name)).blob(),
-    spawnWorker: () => {
-      const worker = new Worker(address);
-      worker.postMessage(module);
-      return worker;
-    },
+    spawnWorker: () => spawnWorker(address, module),
   };
   await wasm_bindgen({ module_or_path: module });
+  void fetchInTurn(names.slice(1));
+}
+
+/**
+ * @param {string[]} names
+ * @returns {Promise<void>}
+ */
+async function fetchInTurn(names) {
+  for (const name of names) await compile(name).catch(() => null);
 }
 
 const starting = /** @type {HTMLElement} */ (document.getElementById("starting"));

@@ -5,7 +5,7 @@ import { join } from "node:path";
 
 import type { Browser, Page } from "@playwright/test";
 
-function setting(name: string): string {
+export function setting(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set: run \`cargo xtask bench\``);
   return value;

@@ -46,7 +46,8 @@ fn progress(analysis: Analysis) -> impl IntoView {
     let progress = move || analysis.progress.get().unwrap_or_default();
     let words = move || match progress() {
         it if it.total.0 == 0 => "Reading".to_owned(),
-        it => format!("Read {} of {}", it.read.min(it.total), it.total),
+        it if it.read >= it.total => "Analysing".to_owned(),
+        it => format!("Read {} of {}", it.read, it.total),
     };
     view! {
         <div class="progress" hidden=move || analysis.progress.read().is_none()>

@@ -7,9 +7,10 @@ use crate::scroll;
 use crate::sharing::Share;
 
 /// The ids of the regions, with short names.
-const SECTIONS: [(&str, &str); 11] = [
+const SECTIONS: [(&str, &str); 12] = [
     ("top", "Verdict"),
     ("timeline", "Timeline"),
+    ("heap", "Heap"),
     ("causes", "Causes"),
     ("chains", "Chains"),
     ("ooms", "OOM"),

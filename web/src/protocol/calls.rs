@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pausetrail_model::{Moment, Nanos, Span, WallTime};
+use pausetrail_model::{HeapAnswer, HeapQuestion, Moment, Nanos, Span, WallTime};
 use pausetrail_report::{
     Comparison, EventKind, EventQuery, EventRow, EventSort, Question, Report, ShownAs, Zone,
 };
@@ -28,6 +28,14 @@ calls! {
     FindRow -> Option<usize>;
     MakeLink -> MadeLink;
     Export -> Exported;
+    AskHeap -> Json<HeapAnswer>;
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AskHeap {
+    /// The name of the dump's source.
+    pub file: String,
+    pub question: HeapQuestion,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ use pausetrail_report::{Assumption, JvmReport, Report};
 
 pub(crate) use self::blocks::blocks;
 use crate::app::App;
+use crate::heap;
 use crate::ui::{self, Region};
 
 /// The fields in which one slow request is typed. They are always on offer.
@@ -41,6 +42,7 @@ pub(crate) fn Verdict() -> impl IntoView {
 pub(crate) fn section(app: App, region: &'static document::Region) -> AnyView {
     view! {
         <Region id=region.id title=region.title about=region.about>
+            {(region.id == heap::REGION).then(|| heap::explorer(app))}
             {contents(app, region.describe)}
         </Region>
     }

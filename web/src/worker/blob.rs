@@ -54,7 +54,7 @@ pub(super) fn head(blob: &Blob, length: usize) -> io::Result<Vec<u8>> {
     Ok(slice(blob, 0, length)?.to_vec())
 }
 
-fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
+pub(super) fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
     let read = || {
         let slice = blob.slice_with_f64_and_f64(from as f64, from as f64 + length as f64)?;
         FileReaderSync::new()?.read_as_array_buffer(&slice)

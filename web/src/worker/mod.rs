@@ -4,6 +4,7 @@ mod blob;
 mod calls;
 mod events;
 mod fingerprints;
+mod heap;
 mod open;
 mod rehearsal;
 mod sharing;
@@ -28,6 +29,7 @@ const HANDLERS: &[Handler] = &[
     Handler::of::<protocol::FindRow>(),
     Handler::of::<protocol::MakeLink>(),
     Handler::of::<protocol::Export>(),
+    Handler::of::<protocol::AskHeap>(),
 ];
 
 /// How the worker answers a call.
@@ -41,6 +43,7 @@ struct Session {
     held: Held,
     inputs: Vec<Input>,
     cache: events::Cache,
+    graphs: heap::Graphs,
 }
 
 enum Held {
@@ -92,7 +95,6 @@ thread_local! {
 }
 
 pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
-    scope.set_onmessage(None);
     // Without this, all that the page would learn of a panic is the word "unreachable".
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
     EventListener::new(scope, "message", |event| {
@@ -109,7 +111,8 @@ pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
 }
 
 async fn start_session(open: Open) -> Result<JsValue, Failure> {
-    let held = open::read(&open).await?;
+    let mut graphs = heap::Graphs::default();
+    let held = open::read(&open, &mut graphs).await?;
     let opened = match &held {
         Held::Evidence(evidence) => Opened {
             has_evidence: true,
@@ -117,7 +120,7 @@ async fn start_session(open: Open) -> Result<JsValue, Failure> {
         },
         Held::Report(_) => Opened::default(),
     };
-    let session = Session { held, inputs: open.inputs, cache: Default::default() };
+    let session = Session { held, inputs: open.inputs, cache: Default::default(), graphs };
     let report = session.report(&Question::default());
     SESSION.set(Some(session));
     encode(&(opened, Json(report)))

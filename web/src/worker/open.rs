@@ -6,6 +6,7 @@ use pausetrail_model::Bytes;
 use pausetrail_read::{Reader, is_plain_text};
 use pausetrail_report::Report;
 
+use super::heap::Graphs;
 use super::{Held, blob, post};
 use crate::protocol::{Failure, FromWorker, Input, Open, Progress};
 
@@ -15,7 +16,7 @@ const HEAD: usize = 64 << 10;
 const LARGEST_REPORT: usize = 128 << 20;
 const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
 
-pub(super) async fn read(open: &Open) -> Result<Held, Failure> {
+pub(super) async fn read(open: &Open, graphs: &mut Graphs) -> Result<Held, Failure> {
     let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
     let advance = |length: usize| meter.advance(length);
     let mut reader = Reader::new();
@@ -41,6 +42,7 @@ pub(super) async fn read(open: &Open) -> Result<Held, Failure> {
             feed.finish();
         } else {
             reader.read(&input.name, blob::seekable(&input.blob, &advance));
+            graphs.read_found(&mut reader, input, &meter).await;
         }
     }
     for (source, jvm) in &open.attachments {
@@ -62,7 +64,7 @@ fn saved_report(input: &Input, head: &[u8]) -> Option<Result<Report, String>> {
     Some(report.map_err(|error| error.to_string()))
 }
 
-struct Meter {
+pub(super) struct Meter {
     read: Cell<Bytes>,
     told: Cell<Bytes>,
     total: Bytes,
@@ -73,12 +75,16 @@ impl Meter {
         Self { read: Cell::default(), told: Cell::default(), total }
     }
 
-    fn advance(&self, length: usize) {
+    pub fn advance(&self, length: usize) {
         let read = self.read.get() + Bytes(length as u64);
         self.read.set(read);
         if read - self.told.get() >= PROGRESS_STEP {
-            self.told.set(read);
-            post(&FromWorker::Progress(Progress { read, total: self.total }));
+            self.tell();
         }
+    }
+
+    pub fn tell(&self) {
+        self.told.set(self.read.get());
+        post(&FromWorker::Progress(Progress { read: self.read.get(), total: self.total }));
     }
 }

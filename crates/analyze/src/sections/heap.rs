@@ -2,13 +2,15 @@
 
 use pausetrail_model::{
     Bytes, Collection, Count, FailedThread, HeapDump, Holder, HolderKind, LoaderSign, ObjectCount,
-    ObjectLayout, OnStack, PathStep, PinnedLoaders, Reachable, StableSort, StepKind, plural,
+    ObjectLayout, OnStack, PathStep, PinnedLoaders, Reachable, Share, StableSort, StepKind, plural,
     simple_class,
 };
 
 use super::prelude::*;
 use crate::advice::{HEAP_DUMP, Target as AdviceTarget};
 
+/// Less of the heap is not worth a row.
+const NOTABLE: Share = Share(0.01);
 const HOLDERS_SHOWN: usize = 8;
 const CLASSES_SHOWN: usize = 10;
 const FRAMES_SHOWN: usize = 12;
@@ -175,7 +177,7 @@ fn shrink(dump: &mut HeapDump, rows: usize) -> bool {
 }
 
 fn describe(dump: &HeapDump, earlier: &[HeapDump], jvm: &JvmReport) -> Vec<Block> {
-    let is_notable = |bytes: Bytes| bytes >= dump.bytes.scaled(0.01);
+    let is_notable = |bytes: Bytes| bytes >= dump.bytes.scaled(NOTABLE.0);
     let figure = |label, bytes: Bytes| is_notable(bytes).then(|| (label, bytes.to_string()));
     let figures = [
         Some(("Objects", Count(dump.objects).to_string())),
@@ -223,7 +225,8 @@ fn describe(dump: &HeapDump, earlier: &[HeapDump], jvm: &JvmReport) -> Vec<Block
 
 fn holder_table<'a>(name: &str, dump: &'a HeapDump, rows: usize) -> Listing<'a, Holder> {
     let share = |bytes: Bytes| bytes.share_of(dump.reachable.strongly);
-    Table::of(name, &dump.holders[..dump.holders.len().min(rows)])
+    let notable = dump.holders.partition_point(|it| share(it.retained_bytes) >= Some(NOTABLE));
+    Table::of(name, &dump.holders[..notable.max(3).min(rows).min(dump.holders.len())])
         .text("Holder", |holder| {
             let kind = holder.kind.words();
             let note = match (&holder.stack, &holder.shared_with) {

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use pausetrail_model::{Bytes, Count};
+use pausetrail_model::{Bytes, Count, HeapDump};
 use pausetrail_report::Totals;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -36,15 +36,24 @@ pub struct Cost {
 #[derive(Deserialize)]
 pub struct Outline {
     pub totals: Totals,
-    pub jvms: Vec<IgnoredAny>,
+    pub jvms: Vec<JvmOutline>,
     pub requests: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct JvmOutline {
+    pub heap_dumps: Vec<HeapDump>,
 }
 
 impl Cost {
     pub fn of(command: &mut Command) -> Result<Self> {
+        Self::of_runs(RUNS, command)
+    }
+
+    pub fn of_runs(runs: usize, command: &mut Command) -> Result<Self> {
         let (cpu_ms, wall_ms) = (f64::INFINITY, f64::INFINITY);
         let mut cost = Self { cpu_ms, wall_ms, memory_mib: 0.0, output: tempfile::tempfile()? };
-        for _ in 0..RUNS {
+        for _ in 0..runs {
             // A real file, since grep stops at the first match when it writes to /dev/null.
             cost.output = tempfile::tempfile()?;
             let start = Instant::now();

@@ -1,6 +1,7 @@
 //! The benchmark: measures each target, and prints a Markdown table of the figures.
 
 mod command;
+mod heap;
 mod page;
 mod scaling;
 
@@ -36,6 +37,12 @@ enum Work {
     Scaling,
     /// The command on a 100 MB flight recording
     Recording,
+    /// The command on a 1 GiB heap dump against hprof-analyzer, and on ten times the objects
+    Heap,
+    /// The page on that dump, against the command
+    HeapPage,
+    /// The page on a 4 GiB heap dump
+    LargeHeap,
     /// The page on the first log, against only streaming it
     Page,
     /// A zoom on the first log
@@ -73,16 +80,22 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let logs = || logs(&options.logs);
     let mut rows = Vec::new();
     let mut in_the_page = Vec::new();
+    let mut settings = Vec::new();
     for &work in chosen {
         match work {
             Work::Command => rows.extend(command::against_grep(&release()?, &logs()?)?),
             Work::Scaling => rows.extend(scaling::tenfold(&release()?)?),
             Work::Recording => rows.extend(command::large_recording(&release()?)?),
+            Work::Heap => rows.extend(heap::measure(&release()?)?),
+            Work::HeapPage | Work::LargeHeap => {
+                settings.extend(heap::settings(&release()?, work == Work::LargeHeap)?);
+                in_the_page.push(name_of(&work));
+            }
             _ => in_the_page.push(name_of(&work)),
         }
     }
     if !in_the_page.is_empty() {
-        rows.extend(page::measure(&in_the_page, &logs()?[0])?);
+        rows.extend(page::measure(&in_the_page, &logs()?[0], settings)?);
     }
     print_table(&rows);
     Ok(if rows.iter().all(Row::is_met) { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -61,6 +61,13 @@ impl Workshop {
         Ok(run)
     }
 
+    /// Dumps a heap of one of the shapes of `Hoard.java`.
+    pub fn dump_heap(&self, shape: &str, count: u64, file: &Path) -> Result<()> {
+        let mut java = self.jdk.tool("java");
+        java.args(["-XX:+UseG1GC", "-Xmx5g", "-cp", ".", "Hoard", shape, &count.to_string()]);
+        Process::start(java.arg(file), self.scratch.path(), "hoard.txt")?.finish().map(drop)
+    }
+
     /// A flight recording of at least this size, with an event for each small TLAB.
     pub fn record_allocations(&self, bytes: u64) -> Result<PathBuf> {
         ensure!(self.jdk.release >= 17, "a large recording needs JDK 17 or later");
