@@ -7,7 +7,7 @@
  * follow in the background whatever the user opens, so no request tells the host what that was.
  * @type {Record<string, string>}
  */
-const MODULES = { main: "pausetrail-web", heap: "pausetrail_web_heap" };
+const MODULES = { main: "pausetrail-web", heap: "pausetrail-web-heap" };
 
 /**
  * Fetches one of the site's own files, which the single-file build holds inline.

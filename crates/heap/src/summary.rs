@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use pausetrail_model::{
-    Bytes, FailedThread, HeapDump, Holder, HolderKind, ObjectCount, Reachable, WallTime,
+    Bytes, FailedThread, HeapDump, Holder, HolderKind, ObjectCount, Reachable, WallTime, frame,
 };
 
 use crate::graph::{Frame, Graph};
@@ -45,7 +45,14 @@ impl Heap {
         }
         let classes = tallies((0..).zip(amounts), class_name);
         let soft_holders = tallies(remainder.soft, holder_name);
-        let buffers = graph.direct_buffers.iter().map(|&(object, capacity)| {
+        // A buffer with no cleaner wraps memory from elsewhere. Netty's is its own, but the JDK's
+        // is a mapped file, such as its modules.
+        let is_owner = |&&(object, _): &&(u32, u32)| {
+            let is_authored = |holder: u32| claims.holdings[holder as usize].is_authored;
+            graph.field(object, "cleaner").is_some()
+                || claims.holder_of(object).is_some_and(is_authored)
+        };
+        let buffers = graph.direct_buffers.iter().filter(is_owner).map(|&(object, capacity)| {
             (claims.holder_of(object), Amount { count: 1, bytes: capacity.into() })
         });
         let kept = buffers.clone().filter_map(|(holder, amount)| Some((holder?, amount)));
@@ -126,6 +133,9 @@ fn failed_thread(graph: &Graph) -> Option<FailedThread> {
         Some(line) => format!("{}:{line}", frame.method),
         None => frame.method.to_string(),
     };
-    let frames = thread.frames.iter().skip(1).take(MOST_FRAMES).map(spell).collect();
+    let is_shown =
+        |it: &&Frame| !frame::is_glue(&it.method) && !it.method.starts_with("java.lang.invoke.");
+    let frames =
+        thread.frames.iter().skip(1).filter(is_shown).take(MOST_FRAMES).map(spell).collect();
     Some(FailedThread { name: thread.name.clone(), frames })
 }

@@ -73,7 +73,9 @@ fn main() -> io::Result<()> {
     };
     for (number, (class, above, loader, fields)) in (1..).zip(CLASSES) {
         tables.extend(record(0x02, &[words(&[number]), ids(&[number, 0]), name(class)].concat()));
-        heap.extend([vec![0x20], ids(&[number, 0, above, loader, 0, 0, 0, 0, 0]), vec![0, 0]].concat());
+        heap.extend(
+            [vec![0x20], ids(&[number, 0, above, loader, 0, 0, 0, 0, 0]), vec![0, 0]].concat(),
+        );
         match class {
             "app/Store" => heap.extend([vec![0, 1], name("it"), vec![OBJECT], ids(&[23])].concat()),
             _ => heap.extend([0, 0]),
@@ -82,7 +84,10 @@ fn main() -> io::Result<()> {
         fields.iter().for_each(|&(field, code)| heap.extend([name(field), vec![code]].concat()));
     }
     for (frame, class, method) in [(1, 16, "<init>"), (2, 12, "run")] {
-        tables.extend(record(0x04, &[words(&[frame]), name(method), words(&[0, 0, class, 7])].concat()));
+        tables.extend(record(
+            0x04,
+            &[words(&[frame]), name(method), words(&[0, 0, class, 7])].concat(),
+        ));
     }
     tables.extend(record(0x05, &words(&[1, 1, 2, 1, 2])));
     for (number, class, fields) in INSTANCES {
@@ -91,9 +96,14 @@ fn main() -> io::Result<()> {
     }
     heap.extend([vec![0x23], ids(&[40, 0]), words(&[4]), b"\x08main".to_vec()].concat());
     heap.extend([vec![0x22], ids(&[41, 0]), words(&[4]), ids(&[11, 28, 0, 34, 35])].concat());
-    heap.extend([vec![0x08], ids(&[21]), words(&[1, 1]), vec![0x03], ids(&[25]), words(&[1, 1])].concat());
+    heap.extend(
+        [vec![0x08], ids(&[21]), words(&[1, 1]), vec![0x03], ids(&[25]), words(&[1, 1])].concat(),
+    );
     let header = [b"JAVA PROFILE 1.0.2\0".to_vec(), words(&[4, 400, 0])].concat();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/heap");
     fs::create_dir_all(&folder)?;
-    fs::write(folder.join("seed"), [header, names, tables, record(0x1c, &heap), record(0x2c, &[])].concat())
+    fs::write(
+        folder.join("seed"),
+        [header, names, tables, record(0x1c, &heap), record(0x2c, &[])].concat(),
+    )
 }

@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| -> Corpus {
     pausetrail_fuzz::show(&pausetrail_analyze::analyze(&evidence, &Question::default()));
 
     let mut explorer = Explorer::new(heap);
-    let mut questions = vec![HeapQuestion::Classes { search: String::new() }, HeapQuestion::Holders];
+    let mut questions =
+        vec![HeapQuestion::Classes { search: String::new() }, HeapQuestion::Holders];
     for _ in 0..MOST_ROWS_OPENED {
         let Some(question) = questions.pop() else { break };
         if let HeapAnswer::Rows { rows, .. } = explorer.answer(&question) {

@@ -19,7 +19,8 @@ pub(crate) const REGION: &str = "heap";
 
 pub(crate) fn explorer(app: App) -> AnyView {
     let dump = Memo::new(move |_| {
-        let latest = app.jvm(|jvm| jvm.heap_dumps.last().map(|it| (it.file.clone(), it.reachable.strongly)));
+        let latest =
+            app.jvm(|jvm| jvm.heap_dumps.last().map(|it| (it.file.clone(), it.reachable.strongly)));
         latest.filter(|_| app.has_evidence())
     });
     let drawn = move || {

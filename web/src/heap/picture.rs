@@ -27,7 +27,9 @@ fn cells(rows: Rows, above: &[u32], width: Bytes, whole: Bytes) -> AnyView {
         let (class, name) = match (above.is_empty(), row.objects) {
             (true, _) => (format!("hue-{}", index % HUES), row.name.clone()),
             (false, 1) => (String::new(), simple_class(&row.name).to_owned()),
-            (false, count) => (String::new(), format!("{} {}", Count(count), simple_class(&row.name))),
+            (false, count) => {
+                (String::new(), format!("{} {}", Count(count), simple_class(&row.name)))
+            }
         };
         let percent = format!("{:.3}%", 100.0 * size.share_of(width).unwrap_or_default().0);
         let title = format!("{name}: {size}");

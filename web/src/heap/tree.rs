@@ -10,8 +10,16 @@ use super::rows::{Line, Rows};
 use crate::ui;
 
 pub(super) fn tree(rows: Rows, lines: Memo<Vec<Line>>, whole: Bytes) -> AnyView {
-    let label = move || if rows.shows_classes.get() { "Classes by retained size" } else { "Holders and their objects" };
-    let is_shown = move |&id: &u32| lines.read().iter().any(|it| matches!(it, Line::Row { row, .. } if row.id == id));
+    let label = move || {
+        if rows.shows_classes.get() {
+            "Classes by retained size"
+        } else {
+            "Holders and their objects"
+        }
+    };
+    let is_shown = move |&id: &u32| {
+        lines.read().iter().any(|it| matches!(it, Line::Row { row, .. } if row.id == id))
+    };
     let active = move || rows.selected.get().filter(is_shown).map(element_id);
     let press = move |event: KeyboardEvent| {
         if press(rows, &lines.read_untracked(), &event.key()).is_some() {
@@ -98,8 +106,12 @@ fn press(rows: Rows, lines: &[Line], key: &str) -> Option<()> {
         "Home" => next = 0,
         "End" => next = last,
         "ArrowRight" if is_open => next = last.min(at + 1),
-        "ArrowLeft" if !is_open => next = shown[..at].iter().rposition(|it| it.1 < level).unwrap_or(at),
-        "ArrowRight" | "ArrowLeft" | "Enter" | " " => rows.set_open(row.id, row.has_children && !is_open),
+        "ArrowLeft" if !is_open => {
+            next = shown[..at].iter().rposition(|it| it.1 < level).unwrap_or(at)
+        }
+        "ArrowRight" | "ArrowLeft" | "Enter" | " " => {
+            rows.set_open(row.id, row.has_children && !is_open)
+        }
         _ => return None,
     }
     rows.selected.set(Some(shown[next].0.id));

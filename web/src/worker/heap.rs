@@ -85,7 +85,8 @@ async fn read(input: &Input, name: &str, meter: &Meter) -> Result<Graph, String>
     })?;
     let dump = instance.unchecked_into::<Instance>().dump_class().start();
     let advance = |length: usize| meter.advance(length);
-    let unpacked = |on_read: &dyn Fn(usize), pass: fn(&Dump, &mut dyn Read) -> Result<(), String>| {
+    let unpacked = |on_read: &dyn Fn(usize),
+                    pass: fn(&Dump, &mut dyn Read) -> Result<(), String>| {
         let bytes = blob::seekable(&input.blob, on_read);
         let outcome = open_heap_dump(&input.name, bytes, name, |bytes| pass(&dump, bytes));
         outcome.unwrap_or_else(|| Err("It has changed since it was chosen.".to_owned()))
@@ -153,7 +154,8 @@ fn sentence(thrown: JsValue) -> String {
 impl Answer for AskHeap {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
         let graph = session.graphs.0.iter().find(|graph| graph.name == self.file);
-        let graph = graph.ok_or("There was no room to keep this dump. Open it alone to explore it.")?;
+        let graph =
+            graph.ok_or("There was no room to keep this dump. Open it alone to explore it.")?;
         let question = serde_json::to_string(&self.question).map_err(|it| it.to_string())?;
         let answer = graph.dump.answer(&question).map_err(sentence)?;
         serde_json::from_str(&answer).map(Json).map_err(|it| it.to_string())

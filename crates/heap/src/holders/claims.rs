@@ -35,7 +35,7 @@ pub(crate) struct Site {
 pub(crate) struct Holding {
     pub site: Site,
     /// Whether someone other than the JDK wrote the place.
-    is_authored: bool,
+    pub is_authored: bool,
     pub amount: Amount,
 }
 
@@ -305,7 +305,7 @@ impl Search<'_> {
         let (own, other) = (claims.all[first as usize], claims.all[second as usize]);
         let rival = &claims.holdings[other.holder as usize];
         if own.holder == other.holder
-            || own.owner.is_none() && own.head == target
+            || claims.site(own.holder).member.is_empty()
             || !rival.is_authored
             || rival.site.method.is_some()
             || self.counted_as_shared.has(target)

@@ -46,15 +46,27 @@ pub fn measure(product: &Product) -> Result<Vec<Row>> {
         Row::new(format!("{work}: time"), 100.0 * ours.wall_ms / theirs.wall_ms, 33.0, "%", times),
         Row::new(format!("{work}: memory"), ours.memory_mib, allowed, "MiB", objects),
     ];
-    for (shape, count, what) in
-        [("shop", SESSIONS_IN_GIB, "objects in a heap dump"), ("list", LIST_LENGTH, "length of a linked list")]
-    {
+    for (shape, count, what) in [
+        ("shop", SESSIONS_IN_GIB, "objects in a heap dump"),
+        ("list", LIST_LENGTH, "length of a linked list"),
+    ] {
         let (small, _) = cost(product, &dump(shape, count / 10)?)?;
         let (large, found) = cost(product, &dump(shape, count)?)?;
         let entries = found.holders.first().and_then(|holder| holder.collection.as_ref()?.entries);
         ensure!(entries == Some(count), "the largest holder has {entries:?} entries, not {count}");
-        let detail = format!("{:.0} ms, then {:.0} ms for {} entries", small.cpu_ms, large.cpu_ms, Count(count));
-        rows.push(Row::new(format!("Ten times the {what}"), large.cpu_ms / small.cpu_ms, 12.0, "×", detail));
+        let detail = format!(
+            "{:.0} ms, then {:.0} ms for {} entries",
+            small.cpu_ms,
+            large.cpu_ms,
+            Count(count)
+        );
+        rows.push(Row::new(
+            format!("Ten times the {what}"),
+            large.cpu_ms / small.cpu_ms,
+            12.0,
+            "×",
+            detail,
+        ));
     }
     Ok(rows)
 }

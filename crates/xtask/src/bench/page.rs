@@ -20,7 +20,11 @@ pub fn measure(works: &[String], log: &Path, settings: Vec<(&str, OsString)>) ->
     let tags: Vec<_> = works.iter().map(|work| format!("@{work}")).collect();
     let mut playwright = browser.command("npx")?;
     playwright.args(["playwright", "test", "--config", "bench", "--grep", &tags.join("|")]);
-    playwright.envs(settings).env("BENCH_LOG", log).env("BENCH_FOLDER", scratch.path()).run_aside()?;
+    playwright
+        .envs(settings)
+        .env("BENCH_LOG", log)
+        .env("BENCH_FOLDER", scratch.path())
+        .run_aside()?;
     let rows = fs::read_to_string(scratch.path().join("rows.jsonl"))?;
     rows.lines().map(|row| Ok(serde_json::from_str(row)?)).collect()
 }
