@@ -303,7 +303,7 @@ examples! {
     memory_guard: Warning, "against a limit of 1 KiB",
         "[parent] Data too large, data for [a] would be larger than limit of [1024/1kb]", error("Java heap space");
     heap_reading: Warning, "97.9% full", "ZHeap used 94M, capacity 96M, max capacity 96M",
-        Log::g1().routine(5, 1.0).raw("ZHeap used 94M, capacity 96M, max capacity 96M");
+        Log::g1().routine(5, 1.0).raw("garbage-first heap total 1024K, used 1023K [0x100000, 0x200000)");
     full_gcs_with_room: Note, "at most 30% full", jstat(30.0, 1), jstat(90.0, 1);
     long_stops: Critical, "for 47.3 s",
         "9.1: Total time for which application threads were stopped: 47.3000000 seconds",
