@@ -1,6 +1,6 @@
 //! Sources that are read whole, and not line by line.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::num::NonZeroU32;
 
 use pausetrail_model::{LineCounts, Place, SourceId};
@@ -35,7 +35,7 @@ impl Document {
         if opening.starts_with(b"{\"recording\":{") || is_events {
             return Some(Self::RecordingJson);
         }
-        if threads::json::is_start(&opening, head) {
+        if threads::json::is_start(head) {
             return Some(Self::ThreadsJson);
         } else if threads::plain::is_start(head) {
             return Some(Self::ThreadsPlain);
@@ -67,4 +67,25 @@ impl Document {
             Self::Jolokia => jolokia::read(input, first_line, sink).map(|()| LineCounts::default()),
         }
     }
+}
+
+/// Hands on the lines of a document. `read` answers whether it understood one.
+pub(crate) fn each_line(
+    input: &mut dyn Read,
+    source: SourceId,
+    read: &mut dyn FnMut(&str, Place) -> bool,
+) -> io::Result<LineCounts> {
+    const LONGEST_LINE: u64 = 1 << 20;
+    let (mut input, mut text, mut counts) = (BufReader::new(input), Vec::new(), LineCounts::default());
+    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut text)? > 0 {
+        for line in String::from_utf8_lossy(&text).trim_end().split('\r') {
+            let number = u32::try_from(counts.total() + 1).ok();
+            match read(line, Place { source, line: number.and_then(NonZeroU32::new) }) {
+                true => counts.understood += 1,
+                false => counts.foreign += 1,
+            }
+        }
+        text.clear();
+    }
+    Ok(counts)
 }

@@ -1,7 +1,6 @@
 //! What async-profiler writes: collapsed stacks, and a flame graph in HTML.
 
-use std::io::{self, BufRead, BufReader, Read};
-use std::num::NonZeroU32;
+use std::io::{self, Read};
 
 use pausetrail_model::{
     Jvm, LineCounts, Name, Place, Profile, ProfileScope, ProfiledStack, SourceId, StableSort,
@@ -11,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::threads::{Shared, thread_name};
 use crate::cursor::{Cursor, contains};
+use crate::document::each_line;
 use crate::record::{Sink, Stamp};
 
-const LONGEST_LINE: u64 = 1 << 20;
 /// Enough to get from the JDK's internals to the code that called them.
 const JAVA_FRAMES_KEPT: usize = 16;
 /// The profiler's own limit.
@@ -109,7 +108,7 @@ pub(crate) fn is_collapsed(head: &[u8]) -> bool {
     const MARKS: [&str; 5] =
         ["java/lang/", "java.lang.", "Thread::", ".main;", "thread_native_entry"];
     let head = String::from_utf8_lossy(head);
-    let lines = || head.lines().filter(|line| !line.trim().is_empty()).take(20);
+    let lines = || head.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(20);
     let stacks = || lines().filter_map(collapsed).filter(|(stack, _)| stack.contains(';'));
     // A log's line has words between spaces, and only C++ frames have any.
     let is_of_jvm = |(stack, _): (&str, u64)| {
@@ -150,26 +149,6 @@ pub(crate) fn read_flame_graph(
         each_line(input, source, &mut |line, place| graph.read(line.trim_end(), place).is_some())?;
     graph.close_from(0);
     graph.sampler.deliver(Stamp::default(), sink);
-    Ok(counts)
-}
-
-/// `read` answers whether it understood a line.
-fn each_line(
-    input: &mut dyn Read,
-    source: SourceId,
-    read: &mut dyn FnMut(&str, Place) -> bool,
-) -> io::Result<LineCounts> {
-    let (mut input, mut line, mut counts) =
-        (BufReader::new(input), Vec::new(), LineCounts::default());
-    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
-        let number = u32::try_from(counts.understood + counts.foreign + 1).ok();
-        let place = Place { source, line: number.and_then(NonZeroU32::new) };
-        match read(&String::from_utf8_lossy(&line), place) {
-            true => counts.understood += 1,
-            false => counts.foreign += 1,
-        }
-        line.clear();
-    }
     Ok(counts)
 }
 

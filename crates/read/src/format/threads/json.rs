@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::num::NonZeroU32;
 
 use pausetrail_model::{Blocker, LineCounts, Place, SourceId, Thread};
@@ -11,16 +11,22 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::builder::{Builder, Draft, Frame, Shared, thread_name};
-use super::item;
+use super::{item, openings};
 use crate::cursor::{Cursor, contains};
 use crate::record::{Sink, Stamp};
 use crate::recording::json::CountsLines;
 
-/// `opening` is the first bytes of `head`, without white space.
-pub(crate) fn is_start(opening: &[u8], head: &[u8]) -> bool {
+pub(crate) fn is_start(head: &[u8]) -> bool {
+    let Some(json) = openings(head).find(|text| opens_json(text)) else { return false };
+    let opening: Vec<u8> = json.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
     let is_list = opening.starts_with(b"{\"threads\":[") || opening.starts_with(b"[{");
     opening.starts_with(b"{\"threadDump\":")
-        || (is_list && contains(head, "\"threadState\"") && contains(head, "\"lockedMonitors\""))
+        || (is_list && contains(json, "\"threadState\"") && contains(json, "\"lockedMonitors\""))
+}
+
+/// A shell's prompt may start with a bracket too.
+fn opens_json(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'{', ..] | [b'[', b'{' | b' ' | b'\r' | b'\n', ..])
 }
 
 /// Reads dumps until the text ends or breaks.
@@ -30,7 +36,11 @@ pub(crate) fn read(
     sink: &mut dyn Sink,
 ) -> io::Result<LineCounts> {
     let (line, mut shared) = (Cell::new(1), Shared::default());
-    let mut counted = CountsLines { input: BufReader::new(input), line: &line };
+    let mut input = BufReader::new(input);
+    while !opens_json(input.fill_buf()?) && input.skip_until(b'\n')? > 0 {
+        line.set(line.get() + 1);
+    }
+    let mut counted = CountsLines { input, line: &line };
     let mut parser = serde_json::Deserializer::from_reader(&mut counted);
     loop {
         let place = Place { source, line: NonZeroU32::new(line.get()) };

@@ -262,3 +262,10 @@ impl Threads {
         Some(())
     }
 }
+
+/// A text from each of its first few lines on, since a prompt or a title may stand above a dump.
+fn openings(head: &[u8]) -> impl Iterator<Item = &[u8]> {
+    const MOST_LINES_ABOVE: usize = 8;
+    let later = memchr::memchr_iter(b'\n', head).take(MOST_LINES_ABOVE).map(|end| &head[end + 1..]);
+    std::iter::once(head).chain(later)
+}

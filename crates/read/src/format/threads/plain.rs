@@ -1,45 +1,45 @@
 //! The text of `jcmd Thread.dump_to_file`, which has virtual threads too.
 
-use std::io::{self, BufRead, BufReader, Read};
-use std::num::NonZeroU32;
+use std::io::{self, Read};
 
 use pausetrail_model::{LineCounts, Place, SourceId, Thread};
 
 use super::builder::{Builder, Shared};
 use super::item::{self, Item};
+use super::openings;
 use crate::cursor::Cursor;
+use crate::document::each_line;
 use crate::record::{Sink, Stamp};
 
-const LONGEST_LINE: u64 = 1 << 16;
+const LONGEST_OPENING: usize = 1 << 12;
 
-/// A pid, a time and a version, each on a line, and then the first thread.
-fn opening<'a>(text: &mut Cursor<'a>) -> Option<(u32, Stamp, &'a [u8])> {
-    let opening = (text.skip_spaces().int()?, text.skip_spaces().date_time()?, text.word());
-    text.skip_spaces().expect("#")?.integer()?;
-    text.starts_with(" \"").then_some(opening)
+/// Finds a pid, a time and a version, each on a line, and then the first thread.
+fn opening(head: &[u8]) -> Option<(u32, Stamp, &[u8])> {
+    openings(head).find_map(|text| {
+        let mut text = Cursor::new(text);
+        let opening = (text.skip_spaces().int()?, text.skip_spaces().date_time()?, text.word());
+        text.skip_spaces().expect("#")?.integer()?;
+        text.starts_with(" \"").then_some(opening)
+    })
 }
 
 pub(crate) fn is_start(head: &[u8]) -> bool {
-    opening(&mut Cursor::new(head)).is_some()
+    opening(head).is_some()
 }
 
-pub(crate) fn read(
-    input: &mut dyn Read,
-    source: SourceId,
-    sink: &mut dyn Sink,
-) -> io::Result<LineCounts> {
-    let (mut input, mut shared) = (BufReader::new(input), Shared::default());
-    let (mut open, mut line, mut number) = (None::<Builder>, Vec::new(), 0u32);
+pub(crate) fn read(input: &mut dyn Read, source: SourceId, sink: &mut dyn Sink) -> io::Result<LineCounts> {
+    let (mut open, mut shared) = (None::<Builder>, Shared::default());
     // The lines since the last of a thread, which may open another dump.
     let mut above = Vec::new();
-    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
-        number = number.saturating_add(1);
-        let place = Place { source, line: NonZeroU32::new(number) };
-        let mut text = Cursor::new(line.trim_ascii());
+    let counts = each_line(input, source, &mut |line, place| {
+        let mut text = Cursor::new(line.trim().as_bytes());
         // JDK 21 writes no `at` before a frame.
         let item = item::item(&mut text).or_else(|| item::frame(&mut text).map(Item::Frame));
-        above.extend_from_slice(&line);
-        if let Some((pid, taken, version)) = opening(&mut Cursor::new(&above)) {
+        if !line.is_empty() && above.len() < LONGEST_OPENING {
+            above.extend(line.bytes().chain([b'\n']));
+        }
+        let Some(item) = item else { return false };
+        if let Some((pid, taken, version)) = opening(&above) {
             let mut builder = Builder::new(place, taken);
             (builder.jvm.pid, builder.dump.is_whole) = (Some(pid), true);
             builder.note_version(version);
@@ -47,18 +47,13 @@ pub(crate) fn read(
                 ended.deliver(&mut shared, sink);
             }
         }
-        if item.is_some() || above.len() as u64 > LONGEST_LINE {
-            above.clear();
-        }
-        if let Some((open, item)) = open.as_mut().zip(item) {
-            take(item, place, open, &mut shared);
-        }
-        line.clear();
-    }
+        above.clear();
+        open.as_mut().map(|open| take(item, place, open, &mut shared)).is_some()
+    })?;
     if let Some(open) = open {
         open.deliver(&mut shared, sink);
     }
-    Ok(LineCounts { understood: number.into(), ..LineCounts::default() })
+    Ok(counts)
 }
 
 fn take(item: Item<'_>, place: Place, open: &mut Builder, shared: &mut Shared) {
