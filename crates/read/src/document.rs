@@ -76,7 +76,8 @@ pub(crate) fn each_line(
     read: &mut dyn FnMut(&str, Place) -> bool,
 ) -> io::Result<LineCounts> {
     const LONGEST_LINE: u64 = 1 << 20;
-    let (mut input, mut text, mut counts) = (BufReader::new(input), Vec::new(), LineCounts::default());
+    let (mut input, mut text, mut counts) =
+        (BufReader::new(input), Vec::new(), LineCounts::default());
     while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut text)? > 0 {
         for line in String::from_utf8_lossy(&text).trim_end().split('\r') {
             let number = u32::try_from(counts.total() + 1).ok();

@@ -210,11 +210,9 @@ fn groups(view: &ThreadsView) -> Vec<Block> {
     let dump = view.grouped_dump.and_then(|at| view.dumps.get(at));
     let shown = view.groups.iter().fold(0u64, |sum, group| sum.saturating_add(group.threads));
     let rest = dump.map(|dump| dump.threads.saturating_sub(shown)).filter(|&rest| rest > 0);
-    let rest =
-        rest.map(|rest| format!(" {} with other stacks are not listed.", plural(rest, "thread")));
-    let source = dump.and_then(|dump| {
-        Some(Text::from("From the dump at ").and(dump.location.as_ref()?).and("."))
-    });
+    let rest = rest.map(|rest| format!(" ({} with other stacks left out)", plural(rest, "thread")));
+    let source =
+        dump.and_then(|dump| Some(Text::from("From the dump at ").and(dump.location.as_ref()?)));
     let opening = [
         Block::Subheading("Threads by stack".to_owned()),
         Block::small_print(Text::from(source).and(rest)),

@@ -132,8 +132,8 @@ fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
 fn of_threads_alone(jvm: &JvmReport) -> Option<Account> {
     let view = jvm.threads.as_ref().filter(|_| !is_logged(jvm) && jvm.totals.pauses == 0)?;
     let shown = all_quiet(view)?;
-    let opening =
-        if view.dumps.is_empty() { "Too little to judge" } else { "No trouble in the threads" };
+    let shows_all = view.dumps.iter().any(|dump| dump.is_whole && !dump.hides_virtual_threads);
+    let opening = if shows_all { "No trouble in the threads" } else { "Too little to judge" };
     Some(Account {
         headline: shortened(format!("{opening}: {shown}; GC not recorded")),
         sentences: vec![

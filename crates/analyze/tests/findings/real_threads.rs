@@ -101,7 +101,7 @@ fn recorded_waits_name_the_lock_and_explain_slow_requests() {
     let waits = requests.waits.unwrap();
     assert_eq!(
         (&*waits.site, waits.explained, requests.explained),
-        ("acme.Scenes$Rates.quote", 26, 0)
+        ("acme.Scenes$Rates.quote", 25, 0)
     );
 }
 

@@ -18,7 +18,8 @@ use crate::recording::json::CountsLines;
 
 pub(crate) fn is_start(head: &[u8]) -> bool {
     let Some(json) = openings(head).find(|text| opens_json(text)) else { return false };
-    let opening: Vec<u8> = json.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
+    let opening: Vec<u8> =
+        json.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
     let is_list = opening.starts_with(b"{\"threads\":[") || opening.starts_with(b"[{");
     opening.starts_with(b"{\"threadDump\":")
         || (is_list && contains(json, "\"threadState\"") && contains(json, "\"lockedMonitors\""))

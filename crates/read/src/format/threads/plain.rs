@@ -27,7 +27,11 @@ pub(crate) fn is_start(head: &[u8]) -> bool {
     opening(head).is_some()
 }
 
-pub(crate) fn read(input: &mut dyn Read, source: SourceId, sink: &mut dyn Sink) -> io::Result<LineCounts> {
+pub(crate) fn read(
+    input: &mut dyn Read,
+    source: SourceId,
+    sink: &mut dyn Sink,
+) -> io::Result<LineCounts> {
     let (mut open, mut shared) = (None::<Builder>, Shared::default());
     // The lines since the last of a thread, which may open another dump.
     let mut above = Vec::new();

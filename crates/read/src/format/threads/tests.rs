@@ -162,7 +162,11 @@ fn both_forms_of_dump_to_file_have_virtual_threads() {
     ] {
         let expected = ["a: Sleep in shop.Rates.quote:9", "b: Monitor in shop.Rates.quote:8 for a"];
         assert_eq!(digest(text), expected, "{text}");
-        assert_eq!(digest(&format!("[ops@app-3 ~]$ cat dump\n```\n{text}\n```\n")), expected, "{text}");
+        assert_eq!(
+            digest(&format!("[ops@app-3 ~]$ cat dump\n```\n{text}\n```\n")),
+            expected,
+            "{text}"
+        );
         assert!(dumps(text)[0].threads.iter().all(|thread| thread.is_virtual));
         assert_eq!(testing::run(text).jvm.pid, Some(4242));
     }
