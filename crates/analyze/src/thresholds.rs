@@ -123,6 +123,8 @@ pub(crate) const LEVEL_PACE: Share = Share(0.15);
 pub(crate) const SLOWING_LEAK: Share = Share(0.75);
 /// A rise seen at only a few collections must last this share of the log, or it is one job's.
 pub(crate) const LEAK_PERSISTENCE: Share = Share(0.3);
+/// Or it must last this long.
+pub(crate) const LASTING_RISE: Nanos = minutes(120);
 /// A JVM that had run this many times as long as a rise took was not leaking all along.
 pub(crate) const SUDDEN_RISE: f64 = 20.0;
 /// A log this long shows a trend without its first minutes.

@@ -77,7 +77,7 @@ fn many_young_pauses_outweigh_one_longer_remark() {
         headline(&report),
         "Long GC pauses: 50 young pauses of over 500 ms stopped the JVM for 40 s in all"
     );
-    assert!(report.findings[0].seen.contains("A remark pause took another 6 s"));
+    assert!(report.findings[0].seen.contains("a remark pause took another 6 s"));
 }
 
 #[test]

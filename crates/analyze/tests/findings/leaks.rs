@@ -95,6 +95,7 @@ fn a_daily_swing_is_no_leak_wherever_the_log_ends() {
 fn a_leak_is_found_under_a_daily_swing() {
     let swing = |step: u32| (step % 20).min(20 - step % 20) * 15;
     assert_eq!(growth(serial((0..=200).map(|step| 100 + step + swing(step)))), Some(Warning));
+    assert_eq!(growth(serial((0..=200).map(|step| 100 + step + swing(step) * 3))), Some(Note));
 }
 
 #[test]
@@ -215,4 +216,12 @@ fn generational_shenandoah_has_a_live_set_after_its_old_marking() {
         Vec::from_iter(report.findings.iter().map(|it| it.id.as_str())),
         ["live-set-growth"]
     );
+}
+
+#[test]
+fn a_heap_that_fills_and_then_works_on_at_that_level_is_too_small_and_no_leak() {
+    let loaded = thrash(serial((1..=9).map(|step| step * 100)).pause(FULL, (1012, 1000), 99.0), 2);
+    let working = |log: Log, _| log.wait(300.0).pause(FULL, (1024, 900), 500.0);
+    let report = report(loaded.times(100, working).pause(FULL, (930, 920), 99.0).pause(FULL, (930, 920), 99.0));
+    assert_eq!(problems(&report)[..2], ["tight-heap", "heap-exhaustion"]);
 }

@@ -42,6 +42,7 @@ impl Rule for HeapExhaustion {
             FindingId::DegeneratedGc,
             FindingId::ConstantMarking,
             FindingId::LongPauses,
+ FindingId::LongVmOperation,
             FindingId::GcOverhead,
             FindingId::OomHeap,
             FindingId::OomGcOverhead,

@@ -63,17 +63,17 @@ impl Rule for LiveSetGrowth {
         let fullness = last.size.share_of(limit);
         let is_tight = filled.is_some() || fullness >= Some(TIGHT_HEAP);
         // A heap that is still being enlarged has an unknown way to go.
-        let early = context.live_set().iter().find(|point| point.at >= first.at);
+        let halfway = context.live_set().iter().find(|point| point.at >= rise.span().middle());
         let enlarged = context.jvm.max_heap.is_none()
-            && context.has_grown_since(early.and_then(|point| point.capacity));
+            && context.has_grown_since(halfway.and_then(|point| point.capacity));
         let can_forecast = rise.firm && context.is_timed() && !enlarged && filled.is_none();
         let room = ceiling.filter(|_| can_forecast).map(|ceiling| ceiling - last.size);
         let (soonest, latest) = room.and_then(|room| rise.time_to_gain(room)).unzip();
         let half_full = fullness >= Some(HALF_FULL);
         let urgent = is_tight || (half_full && soonest.is_some_and(|left| left <= LEAK_URGENT));
-        let during_startup = context.is_timed() && context.may_be_starting(last.at);
+        let is_starting = context.is_timed() && context.may_be_starting(last.at);
         let has_room = !is_tight && (enlarged || (!half_full && soonest > Some(LEAK_IMMINENT)));
-        let tentative = !rise.firm || (during_startup && has_room);
+        let tentative = !rise.firm || (is_starting && has_room);
         let facts = Self {
             first: first.size,
             last: last.size,
@@ -81,8 +81,8 @@ impl Rule for LiveSetGrowth {
             over: context.is_timed().then_some(over),
             soonest,
             latest,
-            during_startup,
-            tentative,
+            during_startup: context.is_timed() && context.age_at(last.at) < LONG_LOG,
+ tentative,
             filled: filled.is_some(),
             level_before: rise.level_before.filter(|_| context.is_timed()),
             sudden: context.is_timed()

@@ -1,3 +1,5 @@
+use pausetrail_report::Purpose;
+
 use super::slow_group::{Group, Reason};
 use crate::chains::is_ergonomic_full;
 use crate::findings::capitalised;
@@ -138,16 +140,7 @@ impl Rule for LongPauses {
         } else {
             self.tell_reason(lost, words);
         }
-        if let Some((count, lost)) = self.second_count.zip(self.second_lost) {
-            let pauses =
-                capitalised(&some(count, &noun(self.second_kind, self.second_with_others)));
-            let over =
-                if count > 1 { format!(" of over {NOTICEABLE_STOP}") } else { String::new() };
-            words.say(format!("{pauses}{over} took another {lost}."));
-            if !self.beyond_its_work {
-                advise_on(self.second_kind, self.second_in_references, words);
-            }
-        }
+        self.tell_of_second(words);
         if let Some((Term(name), time)) = self.phase.as_ref().zip(self.phase_time) {
             words.say(format!("The main phase was {name}, at {time}."));
         }
@@ -162,6 +155,25 @@ impl Rule for LongPauses {
 }
 
 impl LongPauses {
+    /// The verdict has room for one sentence and one more fix, so the second kind joins the first's.
+    fn tell_of_second(&self, words: &mut Words) {
+        let Some((count, lost)) = self.second_count.zip(self.second_lost) else { return };
+        let pauses = some(count, &noun(self.second_kind, self.second_with_others));
+        let over = if count > 1 { format!(" of over {NOTICEABLE_STOP}") } else { String::new() };
+        let clause = format!("{pauses}{over} took another {lost}.");
+        match words.seen.get_mut(1).filter(|_| !self.beyond_its_work) {
+            Some(reason) => *reason = format!("{}; {clause}", reason.trim_end_matches('.')),
+            None => words.say(capitalised(&clause)),
+        }
+        if !self.beyond_its_work {
+            let given = words.steps.len();
+            advise_on(self.second_kind, self.second_in_references, words);
+            let first_fix = words.steps[..given].iter().position(|it| it.purpose == Purpose::Fix);
+            let added = words.steps.len() - given;
+            words.steps[first_fix.map_or(given, |at| at + 1)..].rotate_right(added);
+        }
+    }
+
     fn tell_of_no_fit(&self, longest: Nanos, words: &mut Words) {
         let (pause, work) = (some(1, &noun(self.kind, false)), self.work.unwrap_or_default());
         words.gist = Some(format!("{pause} took {longest} for only {work} of live data"));

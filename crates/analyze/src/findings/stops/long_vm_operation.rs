@@ -5,7 +5,9 @@ use crate::findings::prelude::*;
 facts! {
     struct LongVmOperation {
         operation: Option<Term>,
-    }
+ /// The longest came straight after a Full GC that left the heap full.
+ after_full_heap: bool,
+ }
 }
 
 impl Rule for LongVmOperation {
@@ -36,7 +38,15 @@ impl Rule for LongVmOperation {
             stops.iter().map(|&(stop, time)| Occurrence::lasting(stop.start, time, stop.place));
         let impact = Impact::of(context, occurrences)?;
         let operation = main_operation(stops.iter().map(|&(stop, _)| stop));
-        Some(impact.finding(impact.harm(), Self { operation }))
+        let (longest, _) = stops.iter().max_by_key(|&&(_, time)| time)?;
+        let before = context.pauses.iter().rfind(|pause| pause.start < longest.start);
+        let after_full_heap = longest.operation.is_none()
+            && before.is_some_and(|it| is_forced_full(it) && context.is_heap_full_after(it) == Some(true));
+        Some(impact.finding(impact.harm(), Self { operation, after_full_heap }))
+    }
+
+    fn can_follow(&self, cause: FindingId) -> bool {
+        cause != FindingId::HeapExhaustion || self.after_full_heap
     }
 
     fn tell(&self, words: &mut Words) {
@@ -47,8 +57,8 @@ impl Rule for LongVmOperation {
             Some(Term(name)) => words.say(format!("Most of that was in the operation {name}.")),
             None => words.advise(&[OPERATION_NAMES]),
         }
-        if words.extent.heap_exhausted {
-            words.say("The heap was full then, so look for an automatic heap dump: writing one does this.");
+        if self.after_full_heap {
+            words.say("The heap was full, so look for an automatic heap dump: writing one does this.");
         }
         words.advise(&[ASYNC_LOG, SWAP, THROTTLING]);
     }

@@ -11,6 +11,8 @@ const AT_AN_END: f64 = 0.04;
 const NEAR_THE_TOP: f64 = 0.9;
 /// One collection in ten may leave more than the usual peak.
 const USUAL_PEAK: f64 = 0.9;
+/// What one collection in four exceeds is exceeded often.
+const OFTEN: f64 = 0.75;
 
 pub(super) struct Floor {
     readings: Vec<Reading>,
@@ -88,9 +90,18 @@ impl Floor {
 
     /// What collections of the whole space left before `start`, at their usual highest.
     pub fn usual_peak_before(&self, start: usize) -> Bytes {
-        let earlier = self.collected.iter().take_while(|&&at| at < start);
-        let mut sizes: Vec<_> = earlier.map(|&at| self.readings[at].size).collect();
-        let rank = (sizes.len() as f64 * USUAL_PEAK) as usize;
+        self.percentile(&self.collected[..self.collected.len() - self.collections(start)], USUAL_PEAK)
+    }
+
+    /// Whether, from `start` on, those collections often left far more than the floor ever reached.
+    pub fn swings_widely(&self, start: usize, end: usize) -> bool {
+        let margin = Bytes((self.gain(start, end) / 2.0) as u64);
+        self.percentile(self.collected_from(start), OFTEN) > self.sizes[end] + margin
+    }
+
+    fn percentile(&self, readings: &[usize], share: f64) -> Bytes {
+        let mut sizes: Vec<_> = readings.iter().map(|&at| self.readings[at].size).collect();
+        let rank = (sizes.len() as f64 * share) as usize;
         if rank < sizes.len() { *sizes.select_nth_unstable(rank).1 } else { Bytes::ZERO }
     }
 
@@ -114,10 +125,14 @@ impl Floor {
         self.sizes.partition_point(|&floor| floor < size)
     }
 
-    /// The last reading of a stretch at which the floor had hardly begun to rise.
+    /// The reading at which a rise began: where its middle half, drawn backwards, meets the floor.
     pub fn onset(&self, start: usize, end: usize) -> usize {
-        let low = self.sizes[start] + Bytes((self.gain(start, end) * AT_AN_END / 2.0) as u64);
-        (self.sizes.partition_point(|&floor| floor <= low) - 1).clamp(start, end)
+        let size = |share: f64| self.sizes[start] + Bytes((self.gain(start, end) * share) as u64);
+        let last_at = |share| self.sizes.partition_point(|&floor| floor <= size(share)) - 1;
+        let passes = |share| self.positions[self.first_above(size(share)).min(end)];
+        let met = passes(0.25) - (passes(0.75) - passes(0.25)) / 2.0;
+        let drawn = self.positions.partition_point(|&position| position <= met).saturating_sub(1);
+        drawn.clamp(last_at(AT_AN_END / 2.0), last_at(AT_AN_END * 2.0)).clamp(start, end)
     }
 
     /// The first reading of a stretch at which the floor had all but finished rising.

@@ -1,7 +1,7 @@
 //! The heap's readings, and whether it ran out.
 
 use pausetrail_model::{
-    Bytes, Collector, CycleOutcome, Moment, Occupancy, OomKind, Pause, PauseKind, Span, StableSort,
+    Bytes, Collector, CycleOutcome, Moment, Nanos, Occupancy, OomKind, Pause, PauseKind, Span, StableSort,
 };
 
 use pausetrail_report::CauseClass;
@@ -9,7 +9,7 @@ use pausetrail_report::CauseClass;
 use super::floor::Floor;
 use super::{Reading, Series, Trend};
 use crate::excerpt::Excerpt;
-use crate::metrics::{Basis, HeapLimit, LivePoint};
+use crate::metrics::{Basis, HeapLimit, LivePoint, freed_next_to_nothing};
 use crate::thresholds::*;
 use crate::vocabulary::{is_metaspace, pause_class};
 
@@ -40,13 +40,14 @@ impl HeapTrend {
             |readings, filled| Some(Series { floor: Floor::new(readings)?, limit, filled }.judge());
         let climbed = exhausted.and_then(|until| {
             // An exhausted heap stops the application, and so any leak, while time runs on. So the
-            // climb is judged without the level stretch on top, unless more work was done there.
+            // climb is judged without the level stretch on top, unless the application
+            // went on working there for longer than the climb took.
             let top = Floor::new(readings.clone())?.first_collected_near_top()?;
             let Some(Trend::Rising(rise)) = judge(readings[..=top].to_vec(), true) else {
                 return None;
             };
-            let climbing = work(excerpt, heap, rise.span()) + rise.growth();
-            (work(excerpt, heap, Span::new(rise.last.at, until)) <= climbing).then_some(rise)
+            let on_top = time_at_work(excerpt, heap, Span::new(rise.last.at, until));
+            (on_top <= rise.span().length()).then_some(rise)
         });
         let filled = exhausted.filter(|_| climbed.is_some());
         // A heap that fills as soon as the log begins was filled at one go.
@@ -111,8 +112,11 @@ fn exhausted_until(excerpt: &Excerpt, live_set: &[LivePoint], heap: HeapLimit) -
     let until =
         later.iter().take_while(|point| is_full(point)).last().map_or(last.start, |it| it.at);
     let Span { from, to } = excerpt.span?;
-    let work = |from, to| work(excerpt, heap, Span::new(from, to));
-    (work(until, to) <= work(from, until).scaled(1.0 / LEAK_STRETCHES as f64)).then_some(until)
+    let (before, after) = (Span::new(from, until), Span::new(until, to));
+    let carried_on = excerpt.pauses_in(after).len() > MANY_LEAK_POINTS
+        && time_at_work(excerpt, heap, after) > before.length().scaled(1.0 / LEAK_STRETCHES as f64);
+    let recovered = later.iter().filter(|point| !is_full(point)).count() >= LEAK_POINTS;
+    (!carried_on && !recovered).then_some(until)
 }
 
 /// A Full GC that the heap made necessary, and that gained next to nothing.
@@ -128,16 +132,23 @@ fn frees_nothing(heap: Occupancy) -> bool {
     heap.freed().share_of(heap.before()).is_some_and(|freed| freed < FUTILE_FREED)
 }
 
-/// How much the application got done, by the garbage that it made. Among futile Full GCs it does
-/// nothing, however many there are.
-fn work(excerpt: &Excerpt, limit: HeapLimit, span: Span) -> Bytes {
-    let mut since_futile = usize::MAX;
-    let pauses = excerpt.pauses_in(span).iter().filter(|pause| {
-        since_futile =
-            if is_futile(excerpt, pause, limit) { 0 } else { since_futile.saturating_add(1) };
-        since_futile > PAUSES_BETWEEN_FULLS && pause.start > span.from
-    });
-    let cycles = excerpt.cycles.iter().filter(|cycle| span.contains(cycle.start));
-    let by_cycles = cycles.filter_map(|cycle| cycle.heap).filter(|&heap| !frees_nothing(heap));
-    pauses.filter_map(|pause| pause.heap).chain(by_cycles).map(Occupancy::freed).sum()
+/// The time in which the application ran and made garbage. Among futile Full GCs it gets nothing
+/// done, however long they go on.
+fn time_at_work(excerpt: &Excerpt, limit: HeapLimit, span: Span) -> Nanos {
+    let collections = excerpt.pauses_in(span).iter().filter(|it| !it.kind.is_part_of_cycle());
+    let (mut worked, mut ran_from, mut since_futile) = (Nanos::ZERO, span.from, usize::MAX);
+    for pause in collections {
+        let is_futile = is_futile(excerpt, pause, limit);
+        since_futile = if is_futile { 0 } else { since_futile.saturating_add(1) };
+        let frees_much = pause.heap.is_some_and(|heap| !freed_next_to_nothing(heap));
+        if since_futile > PAUSES_BETWEEN_FULLS || frees_much {
+            worked += (pause.start - ran_from).max(Nanos::ZERO);
+        }
+        ran_from = pause.end();
+    }
+    // ZGC and Shenandoah do their ordinary work in cycles.
+    let cycles = excerpt.cycles_with_causes().windows(2).filter(|it| span.contains(it[0].start));
+    let fruitful = cycles.filter(|it| it[1].heap.is_some_and(|heap| !freed_next_to_nothing(heap)));
+    let in_cycles = fruitful.map(|it| (it[1].start.min(span.to)) - it[0].start).sum();
+    if excerpt.cycles_with_causes().is_empty() { worked } else { in_cycles }
 }

@@ -155,7 +155,8 @@ impl Series {
         if began_late && collections < LEAK_POINTS && !self.filled {
             return None;
         }
-        let lasting = floor.length(start, end) >= floor.length(0, floor.end()) * LEAK_PERSISTENCE.0;
+        let lasting = floor.length(start, end) >= floor.length(0, floor.end()) * LEAK_PERSISTENCE.0
+ || floor.time(start, end) >= LASTING_RISE;
         let borne_out = collections >= 2 && end - start >= LEAK_READINGS && !began_late;
         let firm = collections >= MANY_LEAK_POINTS
             || ((lasting || near_limit) && (collections >= LEAK_POINTS || borne_out));
@@ -166,7 +167,9 @@ impl Series {
         });
         let last = if self.filled { floor.first_near(start, end) } else { end };
         let rise = self.stretch(first.filter(|&first| first < last).unwrap_or(start), last);
-        let firm = firm && rise.span().length() >= SHORTEST_WINDOW;
+        // Under a much wider swing, a rising floor may be only a few busier nights.
+        let is_clear = rise.span().length() >= SHORTEST_WINDOW && !floor.swings_widely(start, end);
+        let firm = firm && (self.filled || is_clear);
         Some(Rise { collections, firm, level_before: self.level_before(start, end), ..rise })
     }
 
