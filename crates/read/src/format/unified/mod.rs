@@ -66,6 +66,15 @@ impl Dialect for Unified {
 
     #[inline]
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
+        // Without tags, only the line above shows that these are not the output of jcmd.
+        if self.log.metaspace_report.is_some() {
+            let (decorators, text) = Layout::of(line.text)
+                .map_or_else(|| Decorators::legacy(line.text), |it| it.split(line.text));
+            let claim = self.log.read_metaspace_report(&Message::new(decorators, text, line), sink);
+            if claim.is_some() {
+                return claim;
+            }
+        }
         if !self.layout.fits(line.text) {
             self.layout =
                 Layout::of(line.text).filter(|_| locate::is_decorated_record(line.text))?;
