@@ -222,6 +222,10 @@ fn generational_shenandoah_has_a_live_set_after_its_old_marking() {
 fn a_heap_that_fills_and_then_works_on_at_that_level_is_too_small_and_no_leak() {
     let loaded = thrash(serial((1..=9).map(|step| step * 100)).pause(FULL, (1012, 1000), 99.0), 2);
     let working = |log: Log, _| log.wait(300.0).pause(FULL, (1024, 900), 500.0);
-    let report = report(loaded.times(100, working).pause(FULL, (930, 920), 99.0).pause(FULL, (930, 920), 99.0));
+    let report = report(loaded.times(100, working).pause(FULL, (930, 920), 99.0).pause(
+        FULL,
+        (930, 920),
+        99.0,
+    ));
     assert_eq!(problems(&report)[..2], ["tight-heap", "heap-exhaustion"]);
 }

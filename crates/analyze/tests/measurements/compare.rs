@@ -1,5 +1,8 @@
-use pausetrail_analyze::{compare, with_comparison};
-use pausetrail_report::{Caveat, Change, Comparison, Measure, Report, Status};
+use std::io::Cursor;
+
+use pausetrail_analyze::{analyze, compare, with_comparison};
+use pausetrail_read::Reader;
+use pausetrail_report::{Caveat, Change, Comparison, Measure, Question, Report, Status};
 
 use crate::{report, report_between, young};
 
@@ -96,4 +99,23 @@ fn a_floor_that_stays_level_for_as_long_does() {
     assert_eq!(after.verdict.status, Status::Healthy);
     assert!(comparison.summary.contains("Gone: live-set-growth"));
     assert_eq!(change(&comparison, Measure::HeapGrowth), Change::Better);
+}
+
+#[test]
+fn request_times_are_compared_where_they_are_given() {
+    let with_requests = |slowest: u32| {
+        let log = young(1..99, |_| 8.0).replacen('[', "[2026-03-11T09:00:01.008+0000][", 1);
+        let row =
+            |at| format!("2026-03-11T09:00:{at}.500Z,{}\n", if at == 30 { slowest } else { 20 });
+        let mut reader = Reader::new();
+        reader.read("gc.log", Cursor::new(log));
+        let rows: String = (10..50).map(row).collect();
+        reader.read("requests.csv", Cursor::new(format!("start,duration_ms\n{rows}")));
+        analyze(&reader.finish().unwrap(), &Question::default())
+    };
+    let comparison = compare(&with_requests(900), &with_requests(3000));
+    assert_eq!(change(&comparison, Measure::MedianRequest), Change::Similar);
+    assert_eq!(change(&comparison, Measure::SlowestRequest), Change::Worse);
+    let without = compare(&report(&young(1..99, |_| 8.0)), &report(&young(1..99, |_| 8.0)));
+    assert!(without.rows.iter().all(|row| row.measure != Measure::MedianRequest));
 }

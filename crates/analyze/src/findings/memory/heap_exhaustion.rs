@@ -42,7 +42,7 @@ impl Rule for HeapExhaustion {
             FindingId::DegeneratedGc,
             FindingId::ConstantMarking,
             FindingId::LongPauses,
- FindingId::LongVmOperation,
+            FindingId::LongVmOperation,
             FindingId::GcOverhead,
             FindingId::OomHeap,
             FindingId::OomGcOverhead,

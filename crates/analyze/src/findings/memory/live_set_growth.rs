@@ -82,7 +82,7 @@ impl Rule for LiveSetGrowth {
             soonest,
             latest,
             during_startup: context.is_timed() && context.age_at(last.at) < LONG_LOG,
- tentative,
+            tentative,
             filled: filled.is_some(),
             level_before: rise.level_before.filter(|_| context.is_timed()),
             sudden: context.is_timed()

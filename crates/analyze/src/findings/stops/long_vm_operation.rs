@@ -41,7 +41,9 @@ impl Rule for LongVmOperation {
         let (longest, _) = stops.iter().max_by_key(|&&(_, time)| time)?;
         let before = context.pauses.iter().rfind(|pause| pause.start < longest.start);
         let after_full_heap = longest.operation.is_none()
-            && before.is_some_and(|it| is_forced_full(it) && context.is_heap_full_after(it) == Some(true));
+            && before.is_some_and(|it| {
+                is_forced_full(it) && context.is_heap_full_after(it) == Some(true)
+            });
         Some(impact.finding(impact.harm(), Self { operation, after_full_heap }))
     }
 
@@ -58,7 +60,9 @@ impl Rule for LongVmOperation {
             None => words.advise(&[OPERATION_NAMES]),
         }
         if self.after_full_heap {
-            words.say("The heap was full, so look for an automatic heap dump: writing one does this.");
+            words.say(
+                "The heap was full, so look for an automatic heap dump: writing one does this.",
+            );
         }
         words.advise(&[ASYNC_LOG, SWAP, THROTTLING]);
     }

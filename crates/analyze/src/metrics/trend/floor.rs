@@ -90,7 +90,10 @@ impl Floor {
 
     /// What collections of the whole space left before `start`, at their usual highest.
     pub fn usual_peak_before(&self, start: usize) -> Bytes {
-        self.percentile(&self.collected[..self.collected.len() - self.collections(start)], USUAL_PEAK)
+        self.percentile(
+            &self.collected[..self.collected.len() - self.collections(start)],
+            USUAL_PEAK,
+        )
     }
 
     /// Whether, from `start` on, those collections often left far more than the floor ever reached.

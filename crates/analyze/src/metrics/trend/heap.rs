@@ -1,20 +1,18 @@
 //! The heap's readings, and whether it ran out.
 
 use pausetrail_model::{
-    Bytes, Collector, CycleOutcome, Moment, Nanos, Occupancy, OomKind, Pause, PauseKind, Span, StableSort,
+    Bytes, Collector, CycleOutcome, Moment, Nanos, Occupancy, OomKind, Pause, PauseKind, Span,
+    StableSort,
 };
 
 use pausetrail_report::CauseClass;
 
 use super::floor::Floor;
-use super::{Reading, Series, Trend};
+use super::{MOST_READINGS, Reading, Series, Trend};
 use crate::excerpt::Excerpt;
 use crate::metrics::{Basis, HeapLimit, LivePoint, freed_next_to_nothing};
 use crate::thresholds::*;
 use crate::vocabulary::{is_metaspace, pause_class};
-
-/// The young collections of a long log are thinned to the lowest of each of this many runs.
-const MOST_READINGS: usize = 2048;
 
 pub(crate) struct HeapTrend {
     pub trend: Trend,

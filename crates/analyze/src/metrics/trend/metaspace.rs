@@ -3,7 +3,7 @@
 use pausetrail_model::{Bytes, Collector, CycleScope, OomKind, PauseKind, StableSort};
 
 use super::floor::Floor;
-use super::{Reading, Series, Trend};
+use super::{MOST_READINGS, Reading, Series, Trend};
 use crate::excerpt::Excerpt;
 use crate::thresholds::*;
 
@@ -59,12 +59,15 @@ fn readings(excerpt: &Excerpt) -> Vec<Reading> {
             .switch("CMSClassUnloadingEnabled")
             .unwrap_or(excerpt.run.jvm.jdk.surely_at_least(8));
     let mut marked = false;
-    let pauses = excerpt.pauses.iter().filter_map(|pause| {
-        marked |= pause.is_full() || (pause.kind == PauseKind::Remark && cycles_unload);
-        let size = pause.metaspace()?.after();
-        let collected = std::mem::take(&mut marked);
-        Some(Reading { at: pause.start, size, collected, place: pause.place })
-    });
+    let step = excerpt.pauses.len() / MOST_READINGS + 1;
+    let pauses =
+        excerpt.pauses.iter().zip((0..excerpt.pauses.len()).rev()).filter_map(|(pause, to_go)| {
+            marked |= pause.is_full() || (pause.kind == PauseKind::Remark && cycles_unload);
+            let size = pause.metaspace()?.after();
+            let collected = std::mem::take(&mut marked);
+            let reading = Reading { at: pause.start, size, collected, place: pause.place };
+            (collected || to_go % step == 0).then_some(reading)
+        });
     let cycles = excerpt.cycles.iter().filter_map(|cycle| {
         let (size, collected) = (cycle.metaspace_used?, cycle.scope == CycleScope::Whole);
         Some(Reading { at: cycle.span().to, size, collected, place: cycle.place })

@@ -20,6 +20,8 @@ pub(crate) use self::metaspace::MetaspaceTrend;
 use crate::excerpt::Excerpt;
 use crate::thresholds::*;
 
+/// The young collections of a long log are thinned to about this many.
+const MOST_READINGS: usize = 2048;
 /// Each stretch that is tried is this share of the one before.
 const NEXT_STRETCH: f64 = 0.85;
 /// The shortest is then a ten-thousandth of the log.
@@ -156,7 +158,7 @@ impl Series {
             return None;
         }
         let lasting = floor.length(start, end) >= floor.length(0, floor.end()) * LEAK_PERSISTENCE.0
- || floor.time(start, end) >= LASTING_RISE;
+            || floor.time(start, end) >= LASTING_RISE;
         let borne_out = collections >= 2 && end - start >= LEAK_READINGS && !began_late;
         let firm = collections >= MANY_LEAK_POINTS
             || ((lasting || near_limit) && (collections >= LEAK_POINTS || borne_out));

@@ -52,7 +52,7 @@ impl Log {
         sink: &mut dyn Sink,
     ) -> Option<Claim> {
         let mut text = message.text;
-                if let Some(at) = ALLOCATION_FAILED.iter().position(|opening| text.starts_with(opening)) {
+        if let Some(at) = ALLOCATION_FAILED.iter().position(|opening| text.starts_with(opening)) {
             self.metaspace_report = Some([FailedIn::ClassSpace, FailedIn::OtherMetadata][at]);
             let oom = Oom {
                 message: Some(cursor::name(text.rest())),
@@ -71,8 +71,8 @@ impl Log {
                 note_limit(limit, message, sink);
             }
         } else if !text.is_empty() && !text.eat_any(OTHER_LINES) {
- self.metaspace_report = None;
- return None;
+            self.metaspace_report = None;
+            return None;
         }
         Some(Claim::Understood)
     }
