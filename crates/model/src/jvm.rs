@@ -102,6 +102,9 @@ pub struct Jvm {
     /// The machine or pod on which a tool was run.
     pub host: Option<Name>,
     pub pid: Option<u32>,
+    /// The address of a thread that lives as long as the JVM. It tells the thread dumps of two JVMs
+    /// apart, even where both have one pid.
+    pub fingerprint: Option<u64>,
     pub cpus: Option<u32>,
     pub parallel_workers: Option<u32>,
     /// The memory that the JVM saw, which in a container is its limit.
@@ -132,6 +135,7 @@ impl Jvm {
         self.version = self.version.take().or(other.version);
         self.host = self.host.take().or(other.host);
         self.pid = self.pid.or(other.pid);
+        self.fingerprint = self.fingerprint.or(other.fingerprint);
         self.cpus = self.cpus.or(other.cpus);
         self.parallel_workers = self.parallel_workers.or(other.parallel_workers);
         self.machine_memory = self.machine_memory.or(other.machine_memory);

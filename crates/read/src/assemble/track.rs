@@ -195,7 +195,9 @@ impl Sink for Track {
         let above = self.dates.binary_search_by_key(&place, |it| it.0).map(|at| self.dates[at].1);
         let taken = if taken.is_empty() { above.unwrap_or(self.shipped) } else { taken };
         let kind = content.evidence_kind();
-        if differ(self.piece(kind).run.jvm.pid, jvm.pid) && has_own_lane(kind) {
+        let known = &self.piece(kind).run.jvm;
+        let is_other = differ(known.pid, jvm.pid) || differ(known.fingerprint, jvm.fingerprint);
+        if is_other && has_own_lane(kind) {
             self.split();
         }
         let piece = self.piece(kind).note(place);

@@ -11,6 +11,8 @@ use crate::record::{Sink, Stamp};
 
 /// The JVM's own dumps stop at this depth too.
 const MOST_FRAMES: usize = 1024;
+/// Every JVM has this thread, from its start to its end.
+pub(super) const PERMANENT_THREAD: &str = "Reference Handler";
 const LONGEST_NAME: usize = 80;
 
 /// Names and stacks, each held once however many threads and dumps share it.
@@ -152,6 +154,8 @@ impl Builder {
         if self.dump.threads.is_empty() {
             return;
         }
+        let permanent = self.dump.threads.iter().find(|it| &*it.name == PERMANENT_THREAD);
+        self.jvm.fingerprint = permanent.and_then(|thread| thread.address);
         let initialisers = self.initialisers();
         for index in 0..self.dump.threads.len() {
             let owner = self.owner(index, &initialisers);

@@ -13,7 +13,7 @@ mod tests;
 
 use pausetrail_model::{Blocker, Place, Thread, ThreadState};
 
-use self::builder::Builder;
+use self::builder::{Builder, PERMANENT_THREAD};
 pub(crate) use self::builder::{Shared, thread_name};
 use self::item::{BANNER, DEADLOCK, Header, Item};
 use crate::cursor::{Cursor, contains, find};
@@ -141,8 +141,8 @@ impl Threads {
         let threads = &open.dump.threads;
         open.dump.is_whole = match threads.iter().any(|thread| thread.address.is_some()) {
             true => self.has_banner && self.part != Part::Threads,
-            // Other tools mark no end. Every JVM has this thread.
-            false => threads.iter().any(|thread| &*thread.name == "Reference Handler"),
+            // Other tools mark no end.
+            false => threads.iter().any(|thread| &*thread.name == PERMANENT_THREAD),
         };
         self.closed.push(open);
     }
