@@ -16,6 +16,7 @@ mod findings;
 mod gate;
 mod metrics;
 mod narration;
+mod native;
 mod scope;
 pub mod sections;
 mod threads;

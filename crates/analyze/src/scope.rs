@@ -10,11 +10,13 @@ use crate::chains::{self, Climb};
 use crate::excerpt::Excerpt;
 pub(crate) use crate::excerpt::{location, touching};
 use crate::metrics::{Derived, Flow, HeapTrend, LivePoint, MetaspaceTrend};
+use crate::native::NativeMemory;
 
 pub(crate) struct Scope<'a> {
     excerpt: Excerpt<'a>,
     climbs: Vec<Climb<'a>>,
     pub derived: Derived,
+    native: NativeMemory<'a>,
 }
 
 impl<'a> Deref for Scope<'a> {
@@ -28,7 +30,12 @@ impl<'a> Deref for Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(evidence: &'a Evidence, run: &'a Run, window: Option<Span>) -> Self {
         let excerpt = Excerpt::new(evidence, run, window);
-        Self { climbs: chains::climbs(&excerpt), derived: Derived::of(&excerpt), excerpt }
+        let (derived, native) = (Derived::of(&excerpt), NativeMemory::of(&excerpt));
+        Self { climbs: chains::climbs(&excerpt), derived, native, excerpt }
+    }
+
+    pub fn native(&self) -> &NativeMemory<'a> {
+        &self.native
     }
 
     /// Every climb towards a Full GC, and every requested collection, in order of time.

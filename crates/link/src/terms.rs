@@ -77,4 +77,10 @@ const VOCABULARY: &[&str] = &[
     "ZGC", "ZGC Cycles", "ZGC Pauses", "ZGC Minor Cycles", "ZGC Minor Pauses", "ZGC Major Cycles",
     "ZGC Major Pauses", "Shenandoah Cycles", "Shenandoah Pauses", "Young", "Mixed", "Full",
     "Remark", "Degenerated",
+    // Parts of the memory budget, categories of Native Memory Tracking, and owners of native memory
+    "heap", "metaspace", "compiled code", "thread stacks", "direct buffers", "collector's tables",
+    "compiler's arenas", "JVM internals", "untracked memory", "other native memory",
+    "rest of the container", "Internal", "Symbol", "Tracing", "Object Monitors", "Serviceability",
+    "String Deduplication", "Module", "Synchronization", "java.util.zip.Deflater",
+    "java.util.zip.Inflater",
 ];

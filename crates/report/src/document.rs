@@ -4,11 +4,13 @@
 
 mod table;
 mod text;
+mod waterfall;
 
 use pausetrail_model::Span;
 
 pub use self::table::*;
 pub use self::text::*;
+pub use self::waterfall::*;
 use crate::{AssumptionRow, EmptyReason, Status, Step};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +28,7 @@ pub enum Block {
     Steps(Vec<Step>),
     Table(Table),
     Tree(Vec<Node>),
+    Waterfall(Waterfall),
     /// Lines from the input, shown as they are.
     Lines(Vec<String>),
     /// Frames from the top, each with whether it is the application's own.
@@ -119,6 +122,7 @@ impl Block {
             Self::Figures(figures) => figures.is_empty(),
             Self::Steps(steps) => steps.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
+            Self::Waterfall(waterfall) => waterfall.slices.is_empty(),
             Self::Tree(nodes) => nodes.is_empty(),
             Self::Lines(lines) => lines.is_empty(),
             Self::Stack(frames) => frames.is_empty(),

@@ -117,6 +117,13 @@ finding_ids! {
     87 PoolExhaustion "pool-exhaustion"
     88 HotThread "hot-thread"
     89 ThreadGrowth "thread-growth"
+
+    95 NativeGrowth "native-growth"
+    96 UntrackedNativeMemory "untracked-native-memory"
+    97 LargeDirectMemory "large-direct-memory"
+    98 MemoryLimit "memory-limit"
+    99 CpuThrottling "cpu-throttling"
+    100 ClassLoaderCopies "class-loader-copies"
 }
 
 impl FindingId {

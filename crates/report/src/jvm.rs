@@ -36,6 +36,8 @@ report_types! {
         pub tlab: Option<TlabView>,
         pub ooms: Vec<OomTriage>,
         pub safepoints: Option<SafepointsView>,
+    #[serde(default)]
+    pub memory: Option<crate::MemoryBudget>,
         /// Oldest first.
         #[serde(default)]
         pub heap_dumps: Vec<pausetrail_model::HeapDump>,

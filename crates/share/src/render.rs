@@ -4,6 +4,7 @@ mod html;
 pub(crate) mod markdown;
 mod sketch;
 mod text;
+mod waterfall;
 
 use pausetrail_model::plural;
 use pausetrail_report::document::{Block, FlowStop, Node, Table, Text};

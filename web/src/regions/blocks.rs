@@ -41,6 +41,7 @@ fn block(app: App, block: &Block) -> AnyView {
         Block::Tree(nodes) => tree(app, nodes),
         Block::Stack(frames) => stack_frames(frames),
         Block::Flow(stops) => flow(stops),
+        Block::Waterfall(it) => super::table::waterfall(it),
         Block::Lines(lines) => ui::code(&lines.join("\n")),
         Block::Chart(Chart::Evidence(plot, marked)) => evidence_chart(*plot, *marked),
         Block::Chart(Chart::Causes) => view! { <workbench::CausesChart /> }.into_any(),

@@ -1,7 +1,9 @@
 //! Draws a table of a document.
 
 use leptos::prelude::*;
+use pausetrail_model::Share;
 use pausetrail_report::document::{Column, Table};
+use pausetrail_report::document::{Slice, Waterfall};
 
 use super::text::text;
 use crate::app::App;
@@ -23,6 +25,40 @@ pub(super) fn table(app: App, Table { name, columns, rows }: &Table) -> AnyView 
                 <tbody>{rows.collect_view()}</tbody>
             </table>
         </div>
+    }
+    .into_any()
+}
+
+/// Sizes that add up towards a limit, with a bar in each row.
+pub(super) fn waterfall(waterfall: &Waterfall) -> AnyView {
+    let percent = |share: Share| format!("{:.2}%", 100.0 * share.0);
+    let limit_at = waterfall.limit_position().map(percent);
+    let row = |class: &str,
+               label: &str,
+               size: String,
+               change: &str,
+               bar: Option<(Share, Share)>| {
+        let bar = bar.map(|(from, length)| {
+            view! { <span class="slice" style:left=percent(from) style:width=percent(length)></span> }
+        });
+        let rule = limit_at.clone().map(|at| view! { <span class="rule" style:left=at></span> });
+        view! {
+            <tr class=class.to_owned()>
+                <th scope="row">{label.to_owned()}</th>
+                <td>{size}</td>
+                <td class="change">{change.to_owned()}</td>
+                <td class="track" aria-hidden="true">{bar}{rule}</td>
+            </tr>
+        }
+    };
+    let slices = waterfall.bars().map(|(Slice { label, size, change, shade }, from, length)| {
+        row(shade.name(), label, size.to_string(), change, Some((from, length)))
+    });
+    let limit = waterfall.limit.map(|limit| row("limit", "limit", limit.to_string(), "", None));
+    view! {
+        <table class="waterfall" aria-label=waterfall.name.clone()>
+            <tbody>{slices.chain(limit).collect_view()}</tbody>
+        </table>
     }
     .into_any()
 }

@@ -6,6 +6,7 @@
 mod edit;
 mod form;
 mod inspect;
+mod native;
 mod platform;
 mod record;
 mod remedy;
@@ -19,6 +20,7 @@ use self::edit::Edit;
 use self::form::*;
 
 pub(crate) use inspect::*;
+pub(crate) use native::*;
 pub(crate) use platform::*;
 pub(crate) use record::*;
 pub(crate) use remedy::*;
@@ -186,7 +188,7 @@ pub struct Offer {
 /// All the advice there is for this JVM, with `size` in each flag that takes one.
 pub fn offers(jvm: &JvmReport, size: Bytes) -> Vec<Offer> {
     let target = Target::of(jvm);
-    let tables = [RECORDING, INSPECTING, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
+    let tables = [RECORDING, INSPECTING, NATIVE, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
     let offer = |advice: &Advice| {
         let sets_flags = matches!(advice.form(target)?.command, Command::Flags(_));
         let Advice { name, purpose, action, .. } = *advice;

@@ -9,6 +9,7 @@ mod impact;
 mod lifetime;
 mod machine;
 mod memory;
+mod native;
 mod oom;
 mod operations;
 mod pauses;

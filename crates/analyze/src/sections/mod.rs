@@ -6,6 +6,7 @@ mod chains;
 mod empty;
 mod evidence;
 mod heap;
+mod memory;
 mod numbers;
 mod ooms;
 mod safepoints;
@@ -27,6 +28,7 @@ sections! {
     timeline::TimelineSection,
     threads::Threads,
     heap::Heap,
+    memory::Memory,
     causes::Causes,
     chains::Chains,
     ooms::Ooms,

@@ -6,6 +6,7 @@ use pausetrail_report::Severity::{self, Critical, Note, Warning};
 use crate::dumps::*;
 use crate::explanations::{failed_promotion, old_allocations, resized};
 use crate::log::*;
+use crate::native::{cpu_stat, loaders, status, summary};
 
 const NO_THREAD: &str = "[5.100s][warning][os,thread] Failed to start thread \"Unknown thread\" - \
     pthread_create failed (EAGAIN) for attributes: stacksize: 1024k, guardsize: 0k, detached.";
@@ -337,6 +338,24 @@ examples! {
     pool_exhaustion: Warning, "6 threads (web-N) waited in DbPool.borrow:3",
         thrice(&[("web", 6, 0.0, &parked("at shop.DbPool.borrow(DbPool.java:3)"))]),
         thrice(&[("web", 6, 0.0, &parked("at shop.Inbox.next(Inbox.java:3)"))]);
+    native_growth: Warning, "Direct buffers grew from 10 MiB to 900 MiB",
+        summary(1024, "Other", 10) + &summary(1024, "Other", 900),
+        summary(1024, "Other", 10) + &summary(1024, "Other", 50);
+    untracked_native_memory: Warning, "858 MiB of the 1.89 GiB resident",
+        summary(1024, "Code", 10) + &status(1912),
+        summary(1024, "Code", 10) + &status(1250);
+    large_direct_memory: Note, "more than the heap",
+        summary(256, "Other", 900),
+        summary(256, "Other", 900) + &summary(256, "Other", 901);
+    memory_limit: Warning, "heap 900 MiB",
+        summary(900, "Code", 60) + &status(1000) + "hierarchical_memory_limit 1073741824",
+        summary(900, "Code", 60) + &status(1000) + "hierarchical_memory_limit 1610612736";
+    cpu_throttling: Warning, "in 60% of 100 periods",
+        cpu_stat(900, 0) + &cpu_stat(1_000, 60),
+        cpu_stat(900, 0) + &cpu_stat(1_000, 2);
+    class_loader_copies: Warning, "12 copies of WebappClassLoader",
+        loaders("org.apache.WebappClassLoader", 300..312),
+        loaders("org.apache.WebappClassLoader", (1..13).map(|app| app * app * 9));
     hot_thread: Warning, "used 55% of a CPU across 3 dumps",
         thrice(&[("web", 1, 0.55, OWNER)]),
         thrice(&[("web", 1, 0.55, IDLE)]);

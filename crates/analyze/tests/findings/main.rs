@@ -6,6 +6,7 @@ mod explanations;
 mod leaks;
 mod log;
 mod misreadings;
+mod native;
 mod proportion;
 mod real_threads;
 mod registry;

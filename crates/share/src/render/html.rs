@@ -53,6 +53,7 @@ fn block(block: &Block, jvm: Option<&JvmReport>) -> String {
         Block::Tree(nodes) => verbatim(&outline(nodes, 0)),
         Block::Stack(frames) => verbatim(&marked(frames)),
         Block::Flow(stops) => verbatim(&chained(stops)),
+        Block::Waterfall(it) => super::waterfall::html(it, escape),
         Block::Lines(lines) => verbatim(lines),
         Block::Chart(chart) => {
             jvm.iter().flat_map(|jvm| exhibits(*chart, jvm)).map(figure).collect()

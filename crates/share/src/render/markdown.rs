@@ -8,6 +8,7 @@ use super::{Grid, TITLE, chained, fields_of, marked, outline, shown};
 use crate::words::printable;
 
 const SKETCH_COLUMNS: usize = 56;
+const WATERFALL_COLUMNS: usize = 84;
 
 pub(crate) fn markdown(blocks: &[Block], jvm: Option<&JvmReport>) -> String {
     format!("# {TITLE}\n\n{}\n", all(blocks, jvm))
@@ -35,6 +36,7 @@ fn block(block: &Block, jvm: Option<&JvmReport>) -> String {
         Block::Tree(nodes) => fenced(&outline(nodes, 0), ""),
         Block::Stack(frames) => fenced(&marked(frames), ""),
         Block::Flow(stops) => fenced(&chained(stops), ""),
+        Block::Waterfall(it) => fenced(&super::waterfall::lines(it, WATERFALL_COLUMNS), ""),
         Block::Lines(text) => fenced(text, ""),
         Block::Chart(chart) => fenced(&sketch(*chart, jvm, SKETCH_COLUMNS), ""),
         Block::Empty(empty) => {

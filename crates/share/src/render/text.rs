@@ -80,6 +80,10 @@ impl Page<'_> {
                 }
             }
             Block::Flow(stops) => self.space().verbatim(MARGIN, &chained(stops), PLAIN),
+            Block::Waterfall(waterfall) => {
+                let lines = super::waterfall::lines(waterfall, self.width - MARGIN);
+                self.space().verbatim(MARGIN, &lines, PLAIN);
+            }
             Block::Lines(lines) => self.space().verbatim(2 * MARGIN, lines, COMMAND),
             Block::Chart(chart) => {
                 let lines = sketch(*chart, self.jvm, self.width.saturating_sub(34));
