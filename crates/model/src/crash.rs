@@ -38,12 +38,12 @@ pub struct CrashFrame {
 labelled! {
     /// Whose code a frame is.
     pub enum CodeKind {
-        Native = "native",
-        Jvm = "jvm",
-        Compiled = "compiled",
-        Interpreted = "interpreted",
+        Native = "Native",
+        Jvm = "Jvm",
+        Compiled = "Compiled",
+        Interpreted = "Interpreted",
         /// Code that the JVM generates, such as an array copy.
-        Stub = "stub",
+        Stub = "Stub",
     }
 }
 

@@ -6,14 +6,14 @@ use crate::labelled::labelled;
 labelled! {
     pub enum Guard {
         /// The breaker of Elasticsearch and OpenSearch that watches the whole heap.
-        ParentBreaker = "parent-breaker",
-        FieldDataBreaker = "fielddata-breaker",
+        ParentBreaker = "Parent breaker",
+        FieldDataBreaker = "Fielddata breaker",
         /// Any other breaker: each counts what requests have reserved.
-        RequestBreaker = "request-breaker",
-        GradleHeap = "gradle-heap",
-        GradleMetaspace = "gradle-metaspace",
+        RequestBreaker = "Request breaker",
+        GradleHeap = "Gradle heap",
+        GradleMetaspace = "Gradle metaspace",
         /// Spark's share of the heap for sorting, joining and aggregating.
-        SparkExecution = "spark-execution",
+        SparkExecution = "Spark execution",
     }
 }
 

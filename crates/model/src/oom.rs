@@ -40,20 +40,20 @@ labelled! {
     /// Who ended a process. Where two speak of one kill, the later here knows better why.
     pub enum Killer {
         /// The kernel, at the limit of a cgroup.
-        Cgroup = "cgroup",
-        Systemd = "systemd",
-        Docker = "docker",
-        Kubernetes = "kubernetes",
-        Ecs = "ecs",
-        CloudFoundry = "cloud-foundry",
-        Heroku = "heroku",
-        Yarn = "yarn",
+        Cgroup = "Cgroup",
+        Systemd = "Systemd",
+        Docker = "Docker",
+        Kubernetes = "Kubernetes",
+        Ecs = "Ecs",
+        CloudFoundry = "Cloud foundry",
+        Heroku = "Heroku",
+        Yarn = "Yarn",
         /// YARN's check of virtual memory.
-        YarnVirtual = "yarn-virtual",
+        YarnVirtual = "Yarn virtual",
         /// The kubelet, because its node was low on memory.
-        Eviction = "eviction",
+        Eviction = "Eviction",
         /// The kernel, because the whole host was out of memory.
-        Host = "host",
+        Host = "Host",
     }
 }
 
@@ -61,24 +61,24 @@ labelled! {
     /// Whose code failed, where that changes what to do.
     pub enum Framework {
         /// Netty, within the JDK's count of direct memory.
-        Netty = "netty",
+        Netty = "Netty",
         /// Netty's own count of direct memory.
-        NettyCounter = "netty-counter",
-        Flink = "flink",
-        Spark = "spark",
-        SparkBroadcast = "spark-broadcast",
-        Gradle = "gradle",
-        Maven = "maven",
+        NettyCounter = "Netty counter",
+        Flink = "Flink",
+        Spark = "Spark",
+        SparkBroadcast = "Spark broadcast",
+        Gradle = "Gradle",
+        Maven = "Maven",
         /// Kafka, allocating a message whose length it has just read from a socket.
-        KafkaReceive = "kafka-receive",
+        KafkaReceive = "Kafka receive",
     }
 }
 
 labelled! {
     pub enum Refused {
         /// A range of addresses, which the JVM reserves as it starts.
-        AddressSpace = "address-space",
-        Thread = "thread",
+        AddressSpace = "Address space",
+        Thread = "Thread",
     }
 }
 

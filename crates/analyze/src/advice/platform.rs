@@ -367,7 +367,7 @@ advice! {
         NO_STOP,
         BY_HAND
     }
-    ADD_THE_DUMP: Confirm {
+    ADD_THE_DUMP: Confirm unless HeapDump {
         "Add the heap dump that the JVM wrote, to see what held the memory.",
         NO_STOP,
         BY_HAND

@@ -179,3 +179,19 @@ fn an_address_that_leaves_no_room_is_refused() {
         Err(link::EncodeError::NoRoom)
     );
 }
+
+#[test]
+fn a_link_without_names_still_says_who_killed_the_jvm_and_whose_error_it_was() {
+    for text in [
+        "The node was low on resource: memory.",
+        "Exit status 137 (out of memory)",
+        "Container [pid=9,containerID=c_1] is running beyond virtual memory limits.",
+        "[parent] Data too large, data for [a] would be larger than limit of [1024/1kb]",
+        "java.lang.OutOfMemoryError: Not enough memory to build and broadcast the table",
+        "Could not reserve enough space for object heap",
+        "#  SIGSEGV (0xb) at pc=0x1, pid=8, tid=9\n# Problematic frame:\n# C  0x00007fff065eacea",
+    ] {
+        let report = report([("paste", text)]);
+        assert_eq!(share(&report, Names::Aliases).1.verdict, report.verdict);
+    }
+}

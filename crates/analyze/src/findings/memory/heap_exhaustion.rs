@@ -1,4 +1,4 @@
-use pausetrail_model::{Moment, OomKind};
+use pausetrail_model::{EvidenceKind, Moment, OomKind};
 
 use crate::findings::prelude::*;
 use crate::metrics::{Trend, median};
@@ -14,9 +14,11 @@ facts! {
         from_counters: bool,
         /// What Full GCs took of the uptime, where one row of jstat is all there is.
         share_of_life: Option<Share>,
- /// What old collections usually left until then, where that was far less and no leak shows.
- usual_before: Option<Bytes>,
- }
+        /// What old collections usually left until then, where that was far less and no leak shows.
+        usual_before: Option<Bytes>,
+        has_exited: bool,
+        heap_dumped: bool,
+    }
 }
 
 impl Rule for HeapExhaustion {
@@ -63,9 +65,13 @@ impl Rule for HeapExhaustion {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        futile_fulls(context)
+        let mut found = futile_fulls(context)
             .or_else(|| failed_allocations(context))
-            .or_else(|| super::exhaustion_second_hand::check(context))
+            .or_else(|| super::exhaustion_second_hand::check(context))?;
+        let dumps = context.signalled(|kind| matches!(kind, SignalKind::HeapDumped { .. }));
+        found.facts.has_exited = context.ooms.iter().any(|oom| oom.fatal);
+        found.facts.heap_dumped = !dumps.is_empty();
+        Some(found)
     }
 
     fn tell(&self, words: &mut Words) {
@@ -124,9 +130,15 @@ impl Rule for HeapExhaustion {
         }
         if !self.error_seen {
             words.say("No OutOfMemoryError is in the input.");
-            words.advise(&[APPLICATION_OUTPUT]);
+            // A monitor's lines are the application's own output.
+            let is_monitored = words.jvm.layers.contains(&EvidenceKind::SecondHand);
+            words.advise(&[if is_monitored { PROTECT_REPLICAS } else { APPLICATION_OUTPUT }]);
         }
-        words.advise(&[HEAP_DUMP]);
+        words.advise(&[match (self.heap_dumped, self.has_exited) {
+            (true, _) => ADD_THE_DUMP,
+            (false, true) => DUMP_ON_OOM,
+            (false, false) => HEAP_DUMP,
+        }]);
         words.advise_more_heap(self.ceiling.or(self.after));
     }
 }

@@ -8,7 +8,7 @@ facts! {
     struct JvmCrash {
         signal: Option<Term>,
         /// The file and line of the JVM's own check that failed.
-        failed_check: Option<Term>,
+        failed_check: Option<PrivateName>,
         code: Option<CodeKind>,
         library: Option<PrivateName>,
         symbol: Option<PrivateName>,
@@ -88,8 +88,6 @@ impl Rule for JvmCrash {
 
 impl JvmCrash {
     fn of(crash: &Crash, context: &Context) -> Self {
-        let term =
-            |name: &Option<pausetrail_model::Name>| name.as_deref().map(|it| Term(it.into()));
         let frame = crash.frame.as_ref();
         let symbol = frame.and_then(|it| it.symbol.as_deref());
         let is_java =
@@ -98,8 +96,8 @@ impl JvmCrash {
         let heap = context.run.snapshots_of::<HeapUse>().next_back();
         let collected = || context.pauses.last()?.heap?.fullness_after();
         Self {
-            signal: term(&crash.signal),
-            failed_check: term(&crash.failed_check),
+            signal: crash.signal.as_deref().map(|it| Term(it.into())),
+            failed_check: crash.failed_check.as_deref().map(|it| PrivateName(it.into())),
             code: frame.map(|it| it.code),
             library: frame.and_then(|it| it.library.as_deref()).map(|it| PrivateName(it.into())),
             symbol: symbol
@@ -121,7 +119,7 @@ impl JvmCrash {
     fn event(&self, words: &Words) -> String {
         let what = match (&self.signal, &self.failed_check) {
             (Some(Term(signal)), _) => signal.clone(),
-            (_, Some(Term(check))) => format!("a check of its own failed at {check}"),
+            (_, Some(PrivateName(check))) => format!("a check of its own failed at {check}"),
             _ => "a fatal error".to_owned(),
         };
         let place = match (&self.library, &self.symbol) {
