@@ -83,4 +83,7 @@ const VOCABULARY: &[&str] = &[
     "rest of the container", "Internal", "Symbol", "Tracing", "Object Monitors", "Serviceability",
     "String Deduplication", "Module", "Synchronization", "java.util.zip.Deflater",
     "java.util.zip.Inflater",
+    // What a JVM crashes of
+    "SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "EXCEPTION_ACCESS_VIOLATION",
+    "EXCEPTION_STACK_OVERFLOW", "EXCEPTION_ILLEGAL_INSTRUCTION", "EXCEPTION_IN_PAGE_ERROR",
 ];

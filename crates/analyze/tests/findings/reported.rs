@@ -140,8 +140,13 @@ fn one_row_of_jstat_tells_of_the_jvms_whole_life() {
 
 #[test]
 fn a_jvm_that_has_exited_is_not_asked_for_a_dump() {
-    let full = |at| format!("[{at}.000s][info][gc] GC({at}) Pause Full (G1 Compaction Pause) 1023M->1022M(1024M) 900.000ms\n");
-    let text = full(7) + &full(8) + "Terminating due to java.lang.OutOfMemoryError: Java heap space";
+    let full = |at| {
+        format!(
+            "[{at}.000s][info][gc] GC({at}) Pause Full (G1 Compaction Pause) 1023M->1022M(1024M) 900.000ms\n"
+        )
+    };
+    let text =
+        full(7) + &full(8) + "Terminating due to java.lang.OutOfMemoryError: Java heap space";
     check(&text, "Heap full", "HeapDumpOnOutOfMemoryError", "GC.heap_dump");
 }
 
