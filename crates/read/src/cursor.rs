@@ -109,11 +109,15 @@ impl<'a> Cursor<'a> {
     /// The inside of `(...)`, which may nest, as `(System.gc())` does.
     pub fn parenthesised(&mut self) -> Option<&'a [u8]> {
         let inside = self.0.strip_prefix(b"(")?;
-        let mut depth = 1usize;
-        let end = inside.iter().position(|&byte| {
-            depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
-            depth == 0
-        })?;
+        let (mut depth, mut end) = (1usize, 0);
+        loop {
+            end += inside[end..].iter().position(|byte| matches!(byte, b'(' | b')'))?;
+            depth = if inside[end] == b'(' { depth + 1 } else { depth - 1 };
+            if depth == 0 {
+                break;
+            }
+            end += 1;
+        }
         self.0 = &inside[end + 1..];
         Some(&inside[..end])
     }

@@ -1,10 +1,10 @@
 //! Dates, and the stamps that JDK 8 puts before its records.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use pausetrail_model::{Nanos, WallTime};
 
-use crate::cursor::{Cursor, SECOND};
+use crate::cursor::{Cursor, MILLISECOND, SECOND};
 use crate::record::Stamp;
 
 const MONTHS: [&str; 12] =
@@ -47,6 +47,32 @@ impl Cursor<'_> {
     /// `2026/03/11 09:14:04`, `11/Mar/2026:09:14:04 +0000` or `Mar 11, 2026 @ 09:14:04.120`.
     /// Dates such as `03/11/2026` are ambiguous, and are not read.
     pub fn date_time(&mut self) -> Option<Stamp> {
+        self.attempt(Self::jvm_date_time).or_else(|| self.any_date_time())
+    }
+
+    /// The one spelling that a JVM uses. It is on every line of a log, so it has a short way.
+    #[inline]
+    fn jvm_date_time(&mut self) -> Option<Stamp> {
+        const LOWEST: &[u8; 28] = b"0000-00-00T00:00:00.000+0000";
+const HIGHEST: &[u8; 28] = b"2999-19-39T29:59:59.999-1959";
+        let text: &[u8; 28] = self.take(LOWEST.len()).try_into().ok()?;
+        let digits: [u8; 28] = std::array::from_fn(|at| text[at].wrapping_sub(LOWEST[at]));
+        let is_in_form = (0..28).fold(true, |all, at| all & (digits[at] <= HIGHEST[at] - LOWEST[at]));
+        let pair = |at: usize| i32::from(digits[at]) * 10 + i32::from(digits[at + 1]);
+        let (year, hour, minute, second) = (pair(0) * 100 + pair(2), pair(11), pair(14), pair(17));
+        if !is_in_form || text[23] == b',' || year < 1970 || hour > 23  || pair(24) > 14 {
+            return None;
+        }
+        let date = Date::new(year as i16, pair(5) as i8, pair(8) as i8).ok()?;
+        let offset = (pair(24) * 60 + pair(26)) * if text[23] == b'+' { 60 } else { -60 };
+        let in_day = (hour * 60 + minute) * 60 + second - offset;
+        let seconds = date.duration_since(Date::constant(1970, 1, 1)).as_secs() + i64::from(in_day);
+        let millis = seconds * 1_000 + i64::from(pair(20) * 10 + i32::from(digits[22]));
+        let wall = Some(WallTime(millis.checked_mul(MILLISECOND.0)?));
+        Some(Stamp { uptime: None, wall, utc_offset_secs: Some(offset) })
+    }
+
+    fn any_date_time(&mut self) -> Option<Stamp> {
         self.attempt(|cursor| {
             let (year, month, day) = cursor.date()?;
             cursor.eat_any(&["T", " @ ", ", ", " ", ":", "_", "t"]).then_some(())?;
@@ -185,6 +211,16 @@ mod tests {
 
     fn utc(text: &str) -> Option<String> {
         Some(Cursor::new(text.as_bytes()).date_time()?.wall?.civil(0))
+    }
+
+    #[test]
+    fn the_short_way_reads_a_date_as_the_long_way_does() {
+        let text = *b"2024-02-29T23:59:59.999-0530";
+        for (at, byte) in (0..text.len()).flat_map(|at| b"0123456789+-,:T ".map(|it| (at, it))) {
+            let mut text = text;
+            text[at] = byte;
+            assert_eq!(Cursor::new(&text).date_time(), Cursor::new(&text).any_date_time());
+        }
     }
 
     #[test]

@@ -10,6 +10,7 @@ use pausetrail_model::{
 use super::identity::Role;
 use super::losses;
 use super::piece::{Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, is_rounded, may_coincide};
+use crate::format::oom::fold_deaths;
 use crate::record::Stamp;
 
 /// For a log that no more of its kind will join, and for any other piece before it joins a run.
@@ -85,11 +86,7 @@ fn place_notes(piece: &mut Piece) {
         let is_copy = oom.at.is_some() || oom.place.source != earlier.place.source;
         is_copy && Oom { place: earlier.place, ..oom.clone() } == *earlier
     });
-    // A JVM dies once, though the kernel, systemd and Kubernetes may each say so.
-    let is_kill = |oom: &Oom| oom.kind == OomKind::Killed;
-    if ooms.iter().any(|oom| is_kill(oom) && oom.pid.is_some()) {
-        ooms.retain(|oom| !is_kill(oom) || oom.pid.is_some());
-    }
+    fold_deaths(&mut ooms);
     // The GC log reports a failure in metaspace just before the error is thrown.
     let is_logged =
         |oom: &Oom| oom.message.as_ref().is_some_and(|it| it.starts_with("Metaspace ("));

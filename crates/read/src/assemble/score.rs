@@ -105,7 +105,9 @@ fn of_continuation(run: &Piece, piece: &Piece, score: Score) -> Option<Score> {
     }
     // In a container every JVM has the same pid, so only the JVM's own decorators vouch for one.
     let same_pid = ours.own_pid.is_some() && ours.own_pid == theirs.own_pid;
-    if theirs.started && !(same_pid && births != Some(Births::Apart)) {
+    // A header that has no time may have been moved, or printed again.
+    let is_same_life = score.same_birth || theirs.reordered || (same_pid && births != Some(Births::Apart));
+    if theirs.started && !is_same_life {
         return None;
     }
     let follows = continuation::follows(run, piece);

@@ -18,9 +18,7 @@ mod token;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{
-    Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, PauseKind, Place, Tenuring,
-};
+use pausetrail_model::{Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, LossKind, Nanos, PauseKind, Place, Tenuring};
 
 use self::bracket::Bracket;
 use self::cycles::Cycles;
@@ -53,6 +51,8 @@ pub(super) struct Legacy {
     /// Lines too plain to be told from an application's count only once the log has shown itself.
     is_under_way: bool,
     has_seen_event: bool,
+/// How many lines of sizes have come since the last pause ended, and belong to none.
+stray_sizes: u32,
     has_closed_event: bool,
 }
 
@@ -119,6 +119,9 @@ impl Legacy {
     ) -> Option<Claim> {
         let text = line.text.trim_ascii_start();
         let claim = if self.details.read(text, self.ended.as_mut()) {
+if self.ended.is_none() && text.starts_with(b"[Eden: ") {
+self.stray_sizes(line, sink);
+}
             Claim::Understood
         } else if is_shared() {
             return None;
@@ -204,9 +207,18 @@ impl Legacy {
         true
     }
 
+    /// G1's sizes, with no pause above them. An excerpt may begin so, but `sort` leaves them all so.
+    fn stray_sizes(&mut self, line: &Line<'_>, sink: &mut dyn Sink) {
+        const TOO_MANY: u32 = 3;
+        self.stray_sizes = self.stray_sizes.saturating_add(1);
+        if self.stray_sizes == TOO_MANY {
+            sink.loss(Stamp::default(), Nanos::ZERO, line.place, LossKind::OutOfOrder);
+        }
+    }
+
     fn close(&mut self, sink: &mut dyn Sink) {
         let Some(mut event) = self.open.take() else { return };
-        self.has_closed_event = true;
+        (self.has_closed_event, self.stray_sizes) = (true, 0);
         event.settle(self.cycles.is_running());
         if event.collector.is_none() && self.resizing.shows_parallel(&event.pause) {
             event.collector = Some(Collector::Parallel);

@@ -6,7 +6,7 @@ use pausetrail_model::{SourceId, StableSort};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::legibility::Legibility;
-use super::position::{Position, opens_pause};
+use super::position::{LateFigures, Position, opens_pause};
 use super::symptoms::{is_newest_first, mostly_falls};
 use super::writers::Writers;
 use crate::scan::pass::Pass;
@@ -71,10 +71,11 @@ impl Plan {
             best.order = Order::Reversed;
         }
         let as_given = read(best);
-        if as_given.flaws < 2 && best.order == Order::AsGiven {
+        let (positions, mut late) = (positions(&sample), LateFigures::default());
+        let has_late_figures = positions.iter().filter(|it| late.are_in(it)).count() >= 2;
+        if as_given.flaws < 2 && !has_late_figures && !best.reorders() {
             return best;
         }
-        let positions = positions(&sample);
         let openings =
             positions.iter().filter(|it| opens_pause(it.record) || it.heading.gc_id.is_some());
         let falls = best.order == Order::Reversed
@@ -85,7 +86,7 @@ impl Plan {
         let mut reading = as_given;
         let mut attempt = |change: &dyn Fn(Self) -> Self| {
             let plan = change(best);
-            if plan != best && (reading.flaws > 0 || best.reorders()) {
+            if plan != best && (reading.flaws > 0 || has_late_figures || best.reorders()) {
                 let tried = read(plan);
                 if tried.rank(as_given) > reading.rank(as_given) {
                     (best, reading) = (plan, tried);

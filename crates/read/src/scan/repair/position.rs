@@ -20,23 +20,25 @@ pub(super) struct Position<'a> {
     pub heading: Heading,
     /// The row without its prefix.
     pub record: &'a [u8],
+/// The record without its heading.
+message: &'a [u8],
 }
 
 impl<'a> Position<'a> {
     /// `label` is only room to work in.
     pub fn of(row: Row<'a>, label: &mut Vec<u8>) -> Self {
         let text = row.text.trim_ascii_end();
-        let (mut heading, mut start, mut shipped) = (Heading::split(text).0, 0, row.shipped);
+        let ((mut heading, mut message), mut start, mut shipped) = (Heading::split(text), 0, row.shipped);
         label.clear();
         if heading.stamp.uptime.is_none() && heading.gc_id.is_none() {
             let logs = DIALECTS.iter().filter(|dialect| dialect.is_jvm_log);
             let located = logs.filter_map(|dialect| (dialect.locate)(text)).min();
             start = located.unwrap_or(0);
-            heading = located.map_or_else(Heading::default, |_| Heading::split(&text[start..]).0);
+            (heading, message) = located.map_or((Heading::default(), text), |_| Heading::split(&text[start..]));
             shipped = prefix::read(&text[..start], label).or(shipped);
         }
         let stream = FxBuildHasher.hash_one((row.origin, &label[..]));
-        Self { stream, shipped: shipped.wall, heading, record: &text[start..] }
+        Self { stream, shipped: shipped.wall, heading, record: &text[start..], message }
     }
 
     /// Whether it has a time or a GC id of its own. Other rows belong with the one above them.
@@ -64,7 +66,7 @@ impl<'a> Position<'a> {
     /// Orders the lines of a pause that were written in one millisecond: start, details, summary,
     /// CPU times and safepoint.
     pub fn turn(&self) -> (u32, u8) {
-        let message = Heading::split(self.record).1;
+        let message = self.message;
         let stage = match message.starts_with(b"Pause ") {
             true if message.ends_with(b"ms") => 2,
             true => 0,
@@ -72,6 +74,24 @@ impl<'a> Position<'a> {
             false => 1,
         };
         (self.heading.gc_id.unwrap_or(u32::MAX), stage)
+    }
+}
+
+/// Notices figures that come after the summary of their pause, as `sort` leaves them.
+#[derive(Default)]
+pub(super) struct LateFigures {
+    ended: Option<(u64, u32)>,
+}
+
+impl LateFigures {
+    pub fn are_in(&mut self, position: &Position<'_>) -> bool {
+        let Some(pause) = position.heading.gc_id.map(|id| (position.stream, id)) else { return false };
+        let message = position.message;
+        if message.starts_with(b"Pause Young") || message.starts_with(b"Pause Full") {
+            self.ended = message.ends_with(b"ms").then_some(pause);
+            return false;
+        }
+        self.ended == Some(pause) && contains(message, "->")
     }
 }
 

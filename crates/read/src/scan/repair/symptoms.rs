@@ -3,7 +3,7 @@
 use memchr::memmem;
 use pausetrail_model::Nanos;
 
-use super::position::Position;
+use super::position::{LateFigures, Position};
 use super::writers::SAME_BIRTH;
 use crate::assemble::differ;
 use crate::scan::rows::{self, Decode, Row, Rows};
@@ -31,8 +31,8 @@ pub(super) fn are_in_text(block: &[u8], is_thorough: bool, decode: Option<Decode
     let (mut probed, mut from) = (Rows::default(), 0);
     while let Some(at) = block.get(from..).and_then(|rest| sign.find(rest)) {
         from = rows::line_start(block, from + at);
-        // A line that came twice shows only beside the next.
-        for line in rows::lines(&block[from..]).take(2) {
+        // Copies and late figures show only beside their neighbours.
+        for line in rows::lines(&block[from..]).take(3) {
             from += line.len() + 1;
             let row = Row::plain(&line[..line.len().min(LONGEST_LOOK)], 0);
             match decode {
@@ -83,7 +83,7 @@ fn first_among<'a>(rows: impl Iterator<Item = (usize, Row<'a>)>) -> Option<usize
     /// Threads that print at once can put their stamps a little out of order.
     const JITTER: Nanos = Nanos::from_millis(3);
     let (mut label, mut latest) = (Vec::new(), Vec::<(Position<'a>, Option<Nanos>)>::new());
-    let mut last_text: &[u8] = &[];
+    let (mut last_text, mut late_figures) = (&b""[..], LateFigures::default());
     let mut symptoms = rows.filter_map(|(at, row)| {
         let is_copy =
             !row.text.is_empty() && row.text == std::mem::replace(&mut last_text, row.text);
@@ -98,7 +98,7 @@ fn first_among<'a>(rows: impl Iterator<Item = (usize, Row<'a>)>) -> Option<usize
         let steps_back =
             highest.zip(now.time()).is_some_and(|(highest, now)| now + JITTER < highest);
         let is_symptom =
-            steps_back || last.is_some_and(|(last, _)| is_copy_or_other_jvm(&last, &now));
+            late_figures.are_in(&now) || steps_back || last.is_some_and(|(last, _)| is_copy_or_other_jvm(&last, &now));
         latest.truncate(STREAMS);
         latest.insert(0, (now, if is_symptom { now.time() } else { highest }));
         is_symptom.then_some(at)

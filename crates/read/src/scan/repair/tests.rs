@@ -163,3 +163,21 @@ fn restarts_are_left_alone() {
     let pauses: Vec<_> = read(&lives).runs.iter().map(|run| run.pauses.len()).collect();
     assert_eq!(pauses, [life.len(); 4]);
 }
+
+#[test]
+fn sorting_may_part_a_pause_from_the_lines_of_its_own_millisecond() {
+    let log = lines(include_str!("../../../../../tests/samples/incidents/17-parallel-promotion-failed.log"));
+    let mut sorted = log.clone();
+    sorted.sort_unstable();
+    let figures = |lines: &[&str]| -> Vec<_> {
+        read(lines).runs[0].pauses.iter().map(|it| (it.marks, it.old(), it.cpu())).collect()
+    };
+    assert_eq!(figures(&sorted), figures(&log));
+}
+
+#[test]
+fn sorting_tears_the_records_of_jdk_8_for_good() {
+    let mut sorted = lines(include_str!("../../../../../tests/samples/incidents/8-g1-evacuation-failure.log"));
+    sorted.sort_unstable();
+    assert!(losses(&read(&sorted)).iter().all(|losses| losses.contains(&LossKind::OutOfOrder)));
+}
