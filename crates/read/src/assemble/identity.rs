@@ -1,8 +1,6 @@
 //! What tells the JVM of one piece from that of another.
 
-use pausetrail_model::{
-    Axis, Bytes, EvidenceKind, Jvm, Moment, Name, Nanos, Place, Source, WallTime,
-};
+use pausetrail_model::{Axis, Bytes, EvidenceKind, Jvm, Moment, Name, Nanos, Place, Source, SourceId, WallTime};
 
 use super::piece::{Piece, differ};
 use crate::host;
@@ -32,6 +30,25 @@ pub(crate) struct Identity {
     pub ids: Option<(u32, u32)>,
     /// The highest GC id of any pause or cycle.
     pub highest_id: Option<u32>,
+    /// Where its recordings and readings were found.
+    captures: Vec<Capture>,
+}
+
+/// One recording, or one series of readings.
+#[derive(Clone)]
+struct Capture {
+    kind: EvidenceKind,
+    source: SourceId,
+    stream: Name,
+    started: bool,
+}
+
+impl Capture {
+    /// Whether the scanner told the two apart: as two subjects, or on either side of a restart.
+    fn is_apart_from(&self, other: &Self) -> bool {
+        (self.kind, self.source) == (other.kind, other.source)
+            && (self.stream != other.stream || self.started || other.started)
+    }
 }
 
 /// What a piece mainly holds, from what says most about its JVM to what says least.
@@ -53,7 +70,8 @@ impl Identity {
         if self.stream.is_empty() && !other.stream.is_empty() && other.ids.is_some() {
             (self.stream, self.name) = (other.stream, other.name);
         }
-        self.shares_stream |= other.shares_stream;
+        self.captures.extend(other.captures);
+self.shares_stream |= other.shares_stream;
         self.own_pid = self.own_pid.or(other.own_pid);
         self.tool_pid = self.tool_pid.or(other.tool_pid);
         self.ids =
@@ -89,6 +107,10 @@ impl Piece {
         let pid =
             if role == Role::Readings { &mut identity.tool_pid } else { &mut identity.own_pid };
         *pid = self.run.jvm.pid;
+        if let (Role::Recording | Role::Readings, Some(&kind)) = (role, self.run.layers.first()) {
+            let (source, stream) = (identity.place.source, identity.stream.clone());
+            identity.captures = vec![Capture { kind, source, stream, started: identity.started }];
+        }
         self.parts = self.part(number).into_iter().collect();
     }
 
@@ -130,9 +152,8 @@ impl Piece {
         let (our_host, their_host) = (&self.run.jvm.host, &readings.run.jvm.host);
         let is_same_tool = readings.run.layers.iter().all(|&kind| self.run.has(kind));
         let is_same_side = ours.map(host::is_in_container) == theirs.map(host::is_in_container);
-        // Within one source, the scanner has already told the JVMs apart.
-        let is_same_source = readings.run.sources.iter().any(|it| self.run.sources.contains(it));
-        (is_same_tool && is_same_source)
+        let is_apart = |theirs| self.identity.captures.iter().any(|it| it.is_apart_from(theirs));
+readings.identity.captures.iter().any(is_apart)
             || (differ(ours, theirs) && (is_same_side || self.run.layers == readings.run.layers))
             || (is_same_tool
                 && host::are_apart((our_host.as_deref(), ours), (their_host.as_deref(), theirs)))

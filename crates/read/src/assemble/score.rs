@@ -1,6 +1,6 @@
 //! The one judgement of whether a piece is of the same JVM as a run.
 
-use pausetrail_model::{EvidenceKind, Moment, Nanos, Place, Span};
+use pausetrail_model::{EvidenceKind, LossKind, Moment, Nanos, Place, Span};
 
 use super::alignment::{self, Alignment};
 use super::continuation;
@@ -78,10 +78,10 @@ fn is_other_stream(run: &Piece, piece: &Piece, relation: Relation) -> bool {
     let differ = !ours.stream.is_empty() && !theirs.stream.is_empty() && ours.name != theirs.name;
     // The kernel reports a kill under the name of the JVM's host and its own.
     let is_other_host = || ours.stream.split(' ').next() != theirs.stream.split(' ').next();
-    differ
-        && (relation == Relation::Continues
-            || (theirs.role != Role::Readings
-                && is_other_host()
+    // Readings may be named by the command above them, which is no prefix.
+let is_prefix = theirs.tool_pid.is_none() && piece.run.jvm.host.is_none();
+differ && (relation == Relation::Continues
+            || (is_prefix && is_other_host()
                 && run.run.sources.contains(&theirs.place.source)))
 }
 
@@ -138,8 +138,9 @@ fn of_continuation(run: &Piece, piece: &Piece, score: Score) -> Option<Score> {
 /// A safepoint log, errors or settings.
 fn of_other_log(run: &Piece, piece: &Piece, score: Score) -> Option<(Score, Alignment)> {
     let (ours, theirs) = (&run.identity, &piece.identity);
-    let is_restart = theirs.started
-        && score.same_source
+    let losses = run.losses.iter().map(|(_, loss)| loss).chain(&run.run.losses);
+let is_in_order = !{ losses }.any(|loss| loss.kind == LossKind::OutOfOrder);
+let is_restart = theirs.started && is_in_order && score.same_source
         && ours.stream == theirs.stream
         && ours.place <= theirs.place;
     if is_restart || !continuation::may_be_simultaneous(run, piece) {
