@@ -2,6 +2,7 @@
 
 mod blocks;
 mod command;
+mod keywords;
 mod pass;
 mod prefix;
 mod repair;

@@ -6,11 +6,17 @@ use pausetrail_model::{LineCounts, Place, SourceId, UnknownLine};
 
 use super::LONGEST_LINE;
 use super::blocks::without_controls;
+use super::keywords;
 use super::route::Router;
 use super::rows::{self, Decode, Row};
 use crate::dialect::{Claim, Line};
 use crate::intake::Intake;
 
+/// A record may go on after fewer foreign lines than this, with or without a keyword.
+const FOREIGN_RUN: u32 = 2;
+/// The first foreign lines are all offered to the dialects. A paste may begin in the middle of a
+/// table, whose rows have no keyword.
+const SEARCHED_IN_FULL: u64 = 1_000;
 const UNKNOWN_LINES_KEPT: usize = 100;
 const UNKNOWN_LINE_LENGTH: usize = 500;
 
@@ -26,6 +32,8 @@ pub(super) struct Pass {
     source: SourceId,
     unknown_lines: Vec<UnknownLine>,
     overlong_lines: u64,
+/// How many lines in a row the dialects were offered and did not want.
+foreign_run: u32,
 }
 
 impl Pass {
@@ -39,19 +47,49 @@ impl Pass {
             source,
             unknown_lines: Vec::new(),
             overlong_lines: 0,
+foreign_run: 0,
         }
     }
 
     /// Reads whole lines, which follow the one with the number `last`. Answers with their last.
     pub fn read_text(&mut self, text: &[u8], mut last: u32, decode: Option<Decode<'_>>) -> u32 {
-        for line in rows::lines(text) {
-            last = last.saturating_add(1);
-            match decode {
-                Some(decode) => decode(Row::plain(line, last), &mut |row| self.read_row(row)),
-                None => self.read_line(line, &Row::plain(line, last)),
+        let (mut start, mut searched) = (0, 0);
+        while start < text.len() {
+            for line in rows::lines(&text[start..]) {
+                if self.foreign_run >= FOREIGN_RUN && start >= searched {
+                    let (foreign, keyword) = self.foreign_start(&text[start..]);
+                    searched = start + keyword + 1;
+                    if foreign > 0 {
+                        let lines = memchr::memchr_iter(b'\n', &text[start..start + foreign]).count();
+                        self.counts.foreign += lines as u64;
+                        (start, last) = (start + foreign, last.saturating_add(lines as u32));
+                        break;
+                    }
+                }
+                (start, last) = (start + line.len() + 1, last.saturating_add(1));
+                match decode {
+                    Some(decode) => decode(Row::plain(line, last), &mut |row| self.read_row(row)),
+                    None => self.read_line(line, &Row::plain(line, last)),
+                }
             }
         }
         last
+    }
+
+    /// How much of the text no dialect needs to see, and how far it has been searched.
+    fn foreign_start(&mut self, text: &[u8]) -> (usize, usize) {
+        match rows::line_start(text, text.len() - text.trim_ascii_start().len()) {
+            0 if self.is_skimming() => keywords::next(text),
+            // No dialect counts blank lines, and not even an open one needs more than a few.
+            blank if self.foreign_run > 2 * FOREIGN_RUN => (blank, 0),
+            _ => (0, 0),
+        }
+    }
+
+    /// Whether only a line with a keyword can be of interest now.
+    #[inline]
+    fn is_skimming(&mut self) -> bool {
+        self.foreign_run >= FOREIGN_RUN && self.counts.foreign >= SEARCHED_IN_FULL && !self.router.has_open_record()
     }
 
     pub fn read_row(&mut self, row: Row<'_>) {
@@ -71,7 +109,13 @@ impl Pass {
             return;
         }
         let line = Line { text, place: self.place(row.number), shipped: row.shipped };
+        if self.is_skimming() && !keywords::are_in(text) {
+            self.router.pass_over(&line);
+            self.counts.foreign += lines;
+            return;
+        }
         let Some((claim, parts)) = self.router.read(&line) else { return };
+        self.foreign_run = if claim == Claim::NotMine { self.foreign_run.saturating_add(1) } else { 0 };
         match claim {
             Claim::Understood => self.counts.understood += lines + parts,
             Claim::NotMine => self.counts.foreign += lines + parts,

@@ -25,15 +25,21 @@ struct Stream {
     dialects: Vec<Box<dyn Dialect>>,
     /// The dialect that last claimed a line.
     current: usize,
+/// Whether it is among the router's `left_open`.
+is_left_open: bool,
 }
 
 impl Stream {
     fn new(track: Track) -> Self {
-        Self { track, dialects: DIALECTS.iter().map(|it| (it.create)()).collect(), current: 0 }
+        Self { track, dialects: DIALECTS.iter().map(|it| (it.create)()).collect(), current: 0, is_left_open: false }
     }
 
-    #[inline]
-    fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
+    fn is_open(&self) -> bool {
+self.dialects.iter().any(|dialect| dialect.is_open())
+}
+
+#[inline]
+fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
         self.track.shipped = line.shipped;
         self.dialects[self.current].read_next(line, &mut self.track)
     }
@@ -111,6 +117,8 @@ pub(super) struct Router {
     parts: (Vec<u8>, u64),
     /// The records of every stream but the current one.
     other_events: usize,
+/// The other streams that may be inside a record.
+left_open: Vec<usize>,
 }
 
 impl Router {
@@ -128,6 +136,7 @@ impl Router {
             label: Vec::new(),
             parts: (Vec::new(), 0),
             other_events: 0,
+left_open: Vec::new(),
         }
     }
 
@@ -142,6 +151,20 @@ impl Router {
 
     pub fn events(&self) -> usize {
         self.other_events + self.streams[self.current].track.events()
+    }
+
+    /// Whether any stream is inside a record that may go on without a keyword.
+    pub fn has_open_record(&mut self) -> bool {
+        while let Some(&last) = self.left_open.last() && !self.streams[last].is_open() {
+            self.streams[last].is_left_open = false;
+            self.left_open.pop();
+        }
+        self.parts.1 > 0 || !self.left_open.is_empty() || self.streams[self.current].is_open()
+    }
+
+    /// Takes a line that no dialect is offered. It may still say whose readings follow.
+    pub fn pass_over(&mut self, line: &Line<'_>) {
+        self.subjects.note(&Line { text: line.text.trim_ascii_end(), ..*line });
     }
 
     /// Notes a loss of the whole source.
@@ -324,6 +347,9 @@ impl Router {
     fn select(&mut self, stream: usize) -> &mut Stream {
         if stream != self.current {
             self.other_events = self.events() - self.streams[stream].track.events();
+            if !mem::replace(&mut self.streams[self.current].is_left_open, true) {
+                self.left_open.push(self.current);
+            }
             self.current = stream;
         }
         &mut self.streams[stream]

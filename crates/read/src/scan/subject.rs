@@ -16,7 +16,7 @@ const MOST_SUBJECTS: usize = 2_000;
 /// How many lines above the readings their heading may stand.
 const HEADING_REACH: u32 = 3;
 /// The same for a pid or a date. jcmd puts a title and blank lines before some answers.
-const ANSWER_REACH: u32 = 8;
+pub(super) const ANSWER_REACH: u32 = 8;
 const LONGEST_HEADING: usize = 100;
 
 /// What is known of where a JVM runs.
