@@ -31,15 +31,11 @@ impl Claim {
 
 /// One kind of text. Each stream has an instance of its own, so it may keep state between lines.
 pub(crate) trait Dialect {
-    /// Words of four bytes or more, one of which stands in every line that can begin a record.
+    /// Words of which every line that can begin a record has one. None may need escaping in JSON.
     /// Amid an application's output, only lines with a keyword are offered to the dialects.
-    #[expect(dead_code, reason = "the scanner does not yet pass over any line")]
     fn keywords() -> Vec<&'static str>
     where
-        Self: Sized,
-    {
-        Vec::new()
-    }
+        Self: Sized;
 
     /// Where a record of this dialect starts in a raw line. What precedes it is the prefix.
     fn locate(raw: &[u8]) -> Option<usize>
@@ -66,7 +62,6 @@ pub(crate) trait Dialect {
 
     /// Whether a record is under way that may go on after lines that no dialect reads. While it
     /// is, every line is offered, with or without a keyword.
-    #[expect(dead_code, reason = "the scanner does not yet pass over any line")]
     fn is_open(&self) -> bool {
         false
     }

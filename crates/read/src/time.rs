@@ -54,13 +54,14 @@ impl Cursor<'_> {
     #[inline]
     fn jvm_date_time(&mut self) -> Option<Stamp> {
         const LOWEST: &[u8; 28] = b"0000-00-00T00:00:00.000+0000";
-const HIGHEST: &[u8; 28] = b"2999-19-39T29:59:59.999-1959";
+        const HIGHEST: &[u8; 28] = b"2999-19-39T29:59:59.999-1959";
         let text: &[u8; 28] = self.take(LOWEST.len()).try_into().ok()?;
         let digits: [u8; 28] = std::array::from_fn(|at| text[at].wrapping_sub(LOWEST[at]));
-        let is_in_form = (0..28).fold(true, |all, at| all & (digits[at] <= HIGHEST[at] - LOWEST[at]));
+        let is_in_form =
+            (0..28).fold(true, |all, at| all & (digits[at] <= HIGHEST[at] - LOWEST[at]));
         let pair = |at: usize| i32::from(digits[at]) * 10 + i32::from(digits[at + 1]);
         let (year, hour, minute, second) = (pair(0) * 100 + pair(2), pair(11), pair(14), pair(17));
-        if !is_in_form || text[23] == b',' || year < 1970 || hour > 23  || pair(24) > 14 {
+        if !is_in_form || text[23] == b',' || year < 1970 || hour > 23 || pair(24) > 14 {
             return None;
         }
         let date = Date::new(year as i16, pair(5) as i8, pair(8) as i8).ok()?;

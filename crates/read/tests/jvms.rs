@@ -28,7 +28,10 @@ fn runs(files: &[(&str, String)]) -> Vec<Run> {
 
 /// The label of each run, with its number of pauses and of losses.
 fn outline(files: &[(&str, String)]) -> Vec<(String, usize, usize)> {
-    runs(files).iter().map(|run| (run.label.to_string(), run.pauses.len(), run.losses.len())).collect()
+    runs(files)
+        .iter()
+        .map(|run| (run.label.to_string(), run.pauses.len(), run.losses.len()))
+        .collect()
 }
 
 #[test]
@@ -88,10 +91,12 @@ fn an_error_goes_to_the_jvm_in_its_folder() {
 
 #[test]
 fn an_undated_stop_holds_the_collection_above_it_and_the_others_are_spread() {
-    let stop = |secs| format!("Total time for which application threads were stopped: {secs} seconds\n");
+    let stop =
+        |secs| format!("Total time for which application threads were stopped: {secs} seconds\n");
     let pause = |at| format!("{at}.000: [Full GC 9K->1K(20K), 2.0000000 secs]\n");
     let text = [pause(10), stop("2.001"), stop("0.001"), stop("0.001"), pause(42), stop("2.001")];
     let runs = runs(&[("gc.log", text.concat())]);
-    let starts: Vec<_> = runs[0].safepoints.iter().map(|it| Nanos(it.start.0).secs().round()).collect();
+    let starts: Vec<_> =
+        runs[0].safepoints.iter().map(|it| Nanos(it.start.0).secs().round()).collect();
     assert_eq!(starts, [10.0, 22.0, 32.0, 42.0]);
 }

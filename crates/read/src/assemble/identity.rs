@@ -1,6 +1,8 @@
 //! What tells the JVM of one piece from that of another.
 
-use pausetrail_model::{Axis, Bytes, EvidenceKind, Jvm, Moment, Name, Nanos, Place, Source, SourceId, WallTime};
+use pausetrail_model::{
+    Axis, Bytes, EvidenceKind, Jvm, Moment, Name, Nanos, Place, Source, SourceId, WallTime,
+};
 
 use super::piece::{Piece, differ};
 use crate::host;
@@ -71,7 +73,7 @@ impl Identity {
             (self.stream, self.name) = (other.stream, other.name);
         }
         self.captures.extend(other.captures);
-self.shares_stream |= other.shares_stream;
+        self.shares_stream |= other.shares_stream;
         self.own_pid = self.own_pid.or(other.own_pid);
         self.tool_pid = self.tool_pid.or(other.tool_pid);
         self.ids =
@@ -153,7 +155,7 @@ impl Piece {
         let is_same_tool = readings.run.layers.iter().all(|&kind| self.run.has(kind));
         let is_same_side = ours.map(host::is_in_container) == theirs.map(host::is_in_container);
         let is_apart = |theirs| self.identity.captures.iter().any(|it| it.is_apart_from(theirs));
-readings.identity.captures.iter().any(is_apart)
+        readings.identity.captures.iter().any(is_apart)
             || (differ(ours, theirs) && (is_same_side || self.run.layers == readings.run.layers))
             || (is_same_tool
                 && host::are_apart((our_host.as_deref(), ours), (their_host.as_deref(), theirs)))

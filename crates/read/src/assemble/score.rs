@@ -79,10 +79,10 @@ fn is_other_stream(run: &Piece, piece: &Piece, relation: Relation) -> bool {
     // The kernel reports a kill under the name of the JVM's host and its own.
     let is_other_host = || ours.stream.split(' ').next() != theirs.stream.split(' ').next();
     // Readings may be named by the command above them, which is no prefix.
-let is_prefix = theirs.tool_pid.is_none() && piece.run.jvm.host.is_none();
-differ && (relation == Relation::Continues
-            || (is_prefix && is_other_host()
-                && run.run.sources.contains(&theirs.place.source)))
+    let is_prefix = theirs.tool_pid.is_none() && piece.run.jvm.host.is_none();
+    differ
+        && (relation == Relation::Continues
+            || (is_prefix && is_other_host() && run.run.sources.contains(&theirs.place.source)))
 }
 
 fn has_same_pid(run: &Piece, piece: &Piece) -> bool {
@@ -106,7 +106,8 @@ fn of_continuation(run: &Piece, piece: &Piece, score: Score) -> Option<Score> {
     // In a container every JVM has the same pid, so only the JVM's own decorators vouch for one.
     let same_pid = ours.own_pid.is_some() && ours.own_pid == theirs.own_pid;
     // A header that has no time may have been moved, or printed again.
-    let is_same_life = score.same_birth || theirs.reordered || (same_pid && births != Some(Births::Apart));
+    let is_same_life =
+        score.same_birth || theirs.reordered || (same_pid && births != Some(Births::Apart));
     if theirs.started && !is_same_life {
         return None;
     }
@@ -139,8 +140,10 @@ fn of_continuation(run: &Piece, piece: &Piece, score: Score) -> Option<Score> {
 fn of_other_log(run: &Piece, piece: &Piece, score: Score) -> Option<(Score, Alignment)> {
     let (ours, theirs) = (&run.identity, &piece.identity);
     let losses = run.losses.iter().map(|(_, loss)| loss).chain(&run.run.losses);
-let is_in_order = !{ losses }.any(|loss| loss.kind == LossKind::OutOfOrder);
-let is_restart = theirs.started && is_in_order && score.same_source
+    let is_in_order = !{ losses }.any(|loss| loss.kind == LossKind::OutOfOrder);
+    let is_restart = theirs.started
+        && is_in_order
+        && score.same_source
         && ours.stream == theirs.stream
         && ours.place <= theirs.place;
     if is_restart || !continuation::may_be_simultaneous(run, piece) {

@@ -48,6 +48,7 @@ pub(crate) const DIALECTS: &[Registration] = &[
 ];
 
 pub(crate) struct Registration {
+    pub keywords: fn() -> Vec<&'static str>,
     pub locate: fn(&[u8]) -> Option<usize>,
     pub jvm_named: fn(&[u8]) -> Option<&[u8]>,
     pub create: fn() -> Box<dyn Dialect>,
@@ -76,6 +77,7 @@ impl Registration {
 
 const fn register<D: Dialect + Default + 'static>() -> Registration {
     Registration {
+        keywords: D::keywords,
         locate: D::locate,
         jvm_named: D::jvm_named,
         create: || Box::new(D::default()),

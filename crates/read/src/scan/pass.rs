@@ -32,8 +32,8 @@ pub(super) struct Pass {
     source: SourceId,
     unknown_lines: Vec<UnknownLine>,
     overlong_lines: u64,
-/// How many lines in a row the dialects were offered and did not want.
-foreign_run: u32,
+    /// How many lines in a row the dialects were offered and did not want.
+    foreign_run: u32,
 }
 
 impl Pass {
@@ -47,7 +47,7 @@ impl Pass {
             source,
             unknown_lines: Vec::new(),
             overlong_lines: 0,
-foreign_run: 0,
+            foreign_run: 0,
         }
     }
 
@@ -60,7 +60,8 @@ foreign_run: 0,
                     let (foreign, keyword) = self.foreign_start(&text[start..]);
                     searched = start + keyword + 1;
                     if foreign > 0 {
-                        let lines = memchr::memchr_iter(b'\n', &text[start..start + foreign]).count();
+                        let lines =
+                            memchr::memchr_iter(b'\n', &text[start..start + foreign]).count();
                         self.counts.foreign += lines as u64;
                         (start, last) = (start + foreign, last.saturating_add(lines as u32));
                         break;
@@ -89,7 +90,9 @@ foreign_run: 0,
     /// Whether only a line with a keyword can be of interest now.
     #[inline]
     fn is_skimming(&mut self) -> bool {
-        self.foreign_run >= FOREIGN_RUN && self.counts.foreign >= SEARCHED_IN_FULL && !self.router.has_open_record()
+        self.foreign_run >= FOREIGN_RUN
+            && self.counts.foreign >= SEARCHED_IN_FULL
+            && !self.router.has_open_record()
     }
 
     pub fn read_row(&mut self, row: Row<'_>) {
@@ -115,7 +118,8 @@ foreign_run: 0,
             return;
         }
         let Some((claim, parts)) = self.router.read(&line) else { return };
-        self.foreign_run = if claim == Claim::NotMine { self.foreign_run.saturating_add(1) } else { 0 };
+        self.foreign_run =
+            if claim == Claim::NotMine { self.foreign_run.saturating_add(1) } else { 0 };
         match claim {
             Claim::Understood => self.counts.understood += lines + parts,
             Claim::NotMine => self.counts.foreign += lines + parts,

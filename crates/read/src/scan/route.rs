@@ -25,21 +25,26 @@ struct Stream {
     dialects: Vec<Box<dyn Dialect>>,
     /// The dialect that last claimed a line.
     current: usize,
-/// Whether it is among the router's `left_open`.
-is_left_open: bool,
+    /// Whether it is among the router's `left_open`.
+    is_left_open: bool,
 }
 
 impl Stream {
     fn new(track: Track) -> Self {
-        Self { track, dialects: DIALECTS.iter().map(|it| (it.create)()).collect(), current: 0, is_left_open: false }
+        Self {
+            track,
+            dialects: DIALECTS.iter().map(|it| (it.create)()).collect(),
+            current: 0,
+            is_left_open: false,
+        }
     }
 
     fn is_open(&self) -> bool {
-self.dialects.iter().any(|dialect| dialect.is_open())
-}
+        self.dialects.iter().any(|dialect| dialect.is_open())
+    }
 
-#[inline]
-fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
+    #[inline]
+    fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
         self.track.shipped = line.shipped;
         self.dialects[self.current].read_next(line, &mut self.track)
     }
@@ -117,8 +122,8 @@ pub(super) struct Router {
     parts: (Vec<u8>, u64),
     /// The records of every stream but the current one.
     other_events: usize,
-/// The other streams that may be inside a record.
-left_open: Vec<usize>,
+    /// The other streams that may be inside a record.
+    left_open: Vec<usize>,
 }
 
 impl Router {
@@ -136,7 +141,7 @@ impl Router {
             label: Vec::new(),
             parts: (Vec::new(), 0),
             other_events: 0,
-left_open: Vec::new(),
+            left_open: Vec::new(),
         }
     }
 
@@ -155,7 +160,9 @@ left_open: Vec::new(),
 
     /// Whether any stream is inside a record that may go on without a keyword.
     pub fn has_open_record(&mut self) -> bool {
-        while let Some(&last) = self.left_open.last() && !self.streams[last].is_open() {
+        while let Some(&last) = self.left_open.last()
+            && !self.streams[last].is_open()
+        {
             self.streams[last].is_left_open = false;
             self.left_open.pop();
         }

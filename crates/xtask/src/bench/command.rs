@@ -1,8 +1,8 @@
 //! What the command costs in CPU time and memory.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -14,6 +14,7 @@ use serde::de::IgnoredAny;
 use wait4::Wait4;
 
 use super::Row;
+use super::logs::Log;
 use crate::lab::Workshop;
 use crate::product::Product;
 use crate::shell::{spell, step};
@@ -74,9 +75,9 @@ impl Cost {
     }
 }
 
-pub fn against_grep(product: &Product, logs: &[PathBuf]) -> Result<Vec<Row>> {
+pub fn against_grep(product: &Product, logs: &[Log]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for log in logs {
+    for Log { path: log, times_grep, memory_mib } in logs {
         let name = log.file_name().unwrap_or_default().display();
         step(format_args!("Measuring the command on {name}"));
         // They take turns, so that a slow spell of the machine does not fall on one alone.
@@ -91,23 +92,39 @@ pub fn against_grep(product: &Product, logs: &[PathBuf]) -> Result<Vec<Row>> {
             ours.cpu_ms = ours.cpu_ms.min(next_ours.cpu_ms);
         }
         let work = format!("The command on `{name}` ({} MB)", log.metadata()?.len() / 1_000_000);
-        let limit = if is_unified(log)? { 3.0 } else { 5.0 };
+
         let times =
             format!("{:.0} ms against {:.0} ms for `grep -c Pause`", ours.cpu_ms, grep.cpu_ms);
         let pauses = format!("{} pauses", Count(ours.report()?.totals.pauses));
         rows.extend([
-            Row::new(format!("{work}: CPU time"), ours.cpu_ms / grep.cpu_ms, limit, "×", times),
-            Row::new(format!("{work}: memory"), ours.memory_mib, MEMORY_LIMIT_MIB, "MiB", pauses),
+            Row::new(
+                format!("{work}: CPU time"),
+                ours.cpu_ms / grep.cpu_ms,
+                *times_grep,
+                "×",
+                times,
+            ),
+            Row::new(format!("{work}: memory"), ours.memory_mib, *memory_mib, "MiB", pauses),
         ]);
     }
+    rows.push(blank_lines(product, &logs[0].path)?);
     Ok(rows)
 }
 
-/// The formats of JDK 8 and earlier have a looser target.
-fn is_unified(log: &Path) -> Result<bool> {
-    let mut first = [0];
-    File::open(log)?.read_exact(&mut first)?;
-    Ok(first == *b"[")
+/// As many blank lines as the log has bytes, after one pause so that they are not refused.
+fn blank_lines(product: &Product, log: &Path) -> Result<Row> {
+    step("Measuring the command on blank lines");
+    let mut blank = tempfile::NamedTempFile::new()?;
+    writeln!(
+        blank,
+        "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(20M) 1.000ms"
+    )?;
+    io::copy(&mut io::repeat(b'\n').take(log.metadata()?.len()), &mut blank)?;
+    let cpu_ms = |file: &Path| Cost::of(product.command().arg(file)).map(|cost| cost.cpu_ms);
+    let (of_blank, of_log) = (cpu_ms(blank.path())?, cpu_ms(log)?);
+    let work = "The command on blank lines, against as much of the first log".to_owned();
+    let detail = format!("{of_blank:.0} ms against {of_log:.0} ms");
+    Ok(Row::new(work, of_blank / of_log, 1.0, "×", detail))
 }
 
 pub fn large_recording(product: &Product) -> Result<Vec<Row>> {

@@ -2,22 +2,19 @@
 
 mod command;
 mod heap;
+mod logs;
 mod page;
 mod scaling;
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
 use crate::product::Product;
-use crate::shell::{Run, cache, name_of, root, step};
-
-/// Where the bench logs are, relative to the repository.
-const BENCH_LOGS: &str = "../shared/corpus/bench";
+use crate::shell::name_of;
 
 #[derive(Args)]
 pub struct Options {
@@ -31,7 +28,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Work {
-    /// The command on each log, against grep
+    /// The command on each log and on blank lines, against grep
     Command,
     /// Ten times the events, JVMs, files, chain length and requests
     Scaling,
@@ -77,7 +74,7 @@ impl Row {
 
 pub fn run(options: Options) -> Result<ExitCode> {
     let chosen = if options.only.is_empty() { Work::value_variants() } else { &options.only };
-    let logs = || logs(&options.logs);
+    let logs = || logs::gather(&options.logs);
     let mut rows = Vec::new();
     let mut in_the_page = Vec::new();
     let mut settings = Vec::new();
@@ -95,7 +92,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         }
     }
     if !in_the_page.is_empty() {
-        rows.extend(page::measure(&in_the_page, &logs()?[0], settings)?);
+        rows.extend(page::measure(&in_the_page, &logs()?[0].path, settings)?);
     }
     print_table(&rows);
     Ok(if rows.iter().all(Row::is_met) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -112,33 +109,4 @@ fn print_table(rows: &[Row]) {
         let missed = if row.is_met() { "" } else { " **missed**" };
         println!("| {work} | {value:.decimals$} {unit}{missed} | {limit} {unit} | {detail} |");
     }
-}
-
-/// At least one log, each as a plain file.
-fn logs(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut logs = named.to_vec();
-    if logs.is_empty() {
-        let files = root().join(BENCH_LOGS).read_dir().into_iter().flatten().flatten();
-        logs.extend(files.map(|file| file.path()).filter(|path| is_packed(path)));
-        logs.sort();
-    }
-    ensure!(!logs.is_empty(), "name a GC log to measure, since {BENCH_LOGS} has none");
-    logs.iter().map(|log| unpacked(log)).collect()
-}
-
-fn is_packed(log: &Path) -> bool {
-    log.extension().is_some_and(|extension| extension == "xz")
-}
-
-fn unpacked(log: &Path) -> Result<PathBuf> {
-    let log = log.canonicalize().with_context(|| format!("cannot read {}", log.display()))?;
-    if !is_packed(&log) {
-        return Ok(log);
-    }
-    let folder = cache()?.join("bench");
-    let plain = folder.join(log.file_stem().unwrap_or_default());
-    step(format_args!("Unpacking {}", plain.display()));
-    fs::create_dir_all(folder)?;
-    Command::new("xz").arg("-dc").arg(log).stdout(File::create(&plain)?).run()?;
-    Ok(plain)
 }

@@ -24,9 +24,9 @@ pub(super) struct Event {
     pub workers: Option<u32>,
     /// The stamp of the last bracket inside it that had one.
     latest: Stamp,
-/// The longest of the brackets inside it that have closed.
-longest_part: Nanos,
-phases: Vec<Phase>,
+    /// The longest of the brackets inside it that have closed.
+    longest_part: Nanos,
+    phases: Vec<Phase>,
     /// The brackets that are open inside the event's own.
     inside: Vec<Inner>,
     has_spaces: bool,
@@ -59,7 +59,7 @@ impl Event {
             jdk: JdkRange::until(8),
             workers: None,
             latest: stamp,
-longest_part: Nanos::ZERO,
+            longest_part: Nanos::ZERO,
             phases: Vec::new(),
             inside: Vec::new(),
             has_spaces: false,
@@ -95,7 +95,11 @@ longest_part: Nanos::ZERO,
     pub fn begun(&self) -> Begun {
         let Pause { kind, gc_id, place, marks, .. } = self.pause;
         let kind = if marks.contains(Marks::PROMOTION_FAILURE) { PauseKind::Full } else { kind };
-        let lasted = self.latest.since(self.stamp).max(Some(self.longest_part)).filter(|&it| it > Nanos::ZERO);
+        let lasted = self
+            .latest
+            .since(self.stamp)
+            .max(Some(self.longest_part))
+            .filter(|&it| it > Nanos::ZERO);
         Begun { kind, gc_id, start: self.stamp, place, lasted }
     }
 
@@ -121,9 +125,9 @@ longest_part: Nanos::ZERO,
             Token::Change(sizes) => self.size(sizes, false),
             Token::Level(sizes) => self.size(sizes, true),
             Token::Took(took) => {
-self.longest_part = self.longest_part.max(took);
-return self.leave(Some(took));
-}
+                self.longest_part = self.longest_part.max(took);
+                return self.leave(Some(took));
+            }
             Token::Close => return self.leave(None),
             Token::Open(_) => {}
         }

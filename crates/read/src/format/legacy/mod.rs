@@ -18,7 +18,10 @@ mod token;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, LossKind, Nanos, PauseKind, Place, Tenuring};
+use pausetrail_model::{
+    Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, LossKind, Nanos, PauseKind, Place,
+    Tenuring,
+};
 
 use self::bracket::Bracket;
 use self::cycles::Cycles;
@@ -51,8 +54,8 @@ pub(super) struct Legacy {
     /// Lines too plain to be told from an application's count only once the log has shown itself.
     is_under_way: bool,
     has_seen_event: bool,
-/// How many lines of sizes have come since the last pause ended, and belong to none.
-stray_sizes: u32,
+    /// How many lines of sizes have come since the last pause ended, and belong to none.
+    stray_sizes: u32,
     has_closed_event: bool,
 }
 
@@ -119,9 +122,9 @@ impl Legacy {
     ) -> Option<Claim> {
         let text = line.text.trim_ascii_start();
         let claim = if self.details.read(text, self.ended.as_mut()) {
-if self.ended.is_none() && text.starts_with(b"[Eden: ") {
-self.stray_sizes(line, sink);
-}
+            if self.ended.is_none() && text.starts_with(b"[Eden: ") {
+                self.stray_sizes(line, sink);
+            }
             Claim::Understood
         } else if is_shared() {
             return None;

@@ -51,10 +51,14 @@ impl Draft {
     }
 
     fn is_blank(&self) -> bool {
-self.gc_id.is_none() && self.detail.is_none() && self.marks.is_empty() && self.phases.is_empty() && self.regions.iter().all(Option::is_none)
-}
+        self.gc_id.is_none()
+            && self.detail.is_none()
+            && self.marks.is_empty()
+            && self.phases.is_empty()
+            && self.regions.iter().all(Option::is_none)
+    }
 
-fn detail(&mut self) -> &mut PauseDetail {
+    fn detail(&mut self) -> &mut PauseDetail {
         self.detail.get_or_insert_default()
     }
 
@@ -109,7 +113,11 @@ impl Log {
     pub(super) fn mark_pause(&mut self, gc_id: Option<u32>, marks: Marks) {
         match (gc_id, &mut self.pauses.held) {
             // Lines of one millisecond may have changed places.
-            (Some(_), Some((_, ended))) if ended.gc_id == gc_id && !ended.kind.is_part_of_cycle() => ended.marks |= marks,
+            (Some(_), Some((_, ended)))
+                if ended.gc_id == gc_id && !ended.kind.is_part_of_cycle() =>
+            {
+                ended.marks |= marks
+            }
             (Some(_), _) => self.draft(gc_id).marks |= marks,
             (None, _) => self.pauses.pending |= marks,
         }
@@ -118,11 +126,11 @@ impl Log {
     pub(super) fn complete_from_draft(&mut self, pause: &mut Pause) {
         pause.marks |= mem::take(&mut self.pauses.pending);
         // The shortest logs have no line about a pause but its last.
-if self.pauses.drafts.iter().all(Draft::is_blank) {
-return;
-}
-if self.region_size.is_none() {
-self.region_size =
+        if self.pauses.drafts.iter().all(Draft::is_blank) {
+            return;
+        }
+        if self.region_size.is_none() {
+            self.region_size =
                 pause.heap.and_then(|it| self.draft(pause.gc_id).implied_region_size(it));
         }
         let region_size = self.region_size;

@@ -20,21 +20,23 @@ pub(super) struct Position<'a> {
     pub heading: Heading,
     /// The row without its prefix.
     pub record: &'a [u8],
-/// The record without its heading.
-message: &'a [u8],
+    /// The record without its heading.
+    message: &'a [u8],
 }
 
 impl<'a> Position<'a> {
     /// `label` is only room to work in.
     pub fn of(row: Row<'a>, label: &mut Vec<u8>) -> Self {
         let text = row.text.trim_ascii_end();
-        let ((mut heading, mut message), mut start, mut shipped) = (Heading::split(text), 0, row.shipped);
+        let ((mut heading, mut message), mut start, mut shipped) =
+            (Heading::split(text), 0, row.shipped);
         label.clear();
         if heading.stamp.uptime.is_none() && heading.gc_id.is_none() {
             let logs = DIALECTS.iter().filter(|dialect| dialect.is_jvm_log);
             let located = logs.filter_map(|dialect| (dialect.locate)(text)).min();
             start = located.unwrap_or(0);
-            (heading, message) = located.map_or((Heading::default(), text), |_| Heading::split(&text[start..]));
+            (heading, message) =
+                located.map_or((Heading::default(), text), |_| Heading::split(&text[start..]));
             shipped = prefix::read(&text[..start], label).or(shipped);
         }
         let stream = FxBuildHasher.hash_one((row.origin, &label[..]));
@@ -85,7 +87,9 @@ pub(super) struct LateFigures {
 
 impl LateFigures {
     pub fn are_in(&mut self, position: &Position<'_>) -> bool {
-        let Some(pause) = position.heading.gc_id.map(|id| (position.stream, id)) else { return false };
+        let Some(pause) = position.heading.gc_id.map(|id| (position.stream, id)) else {
+            return false;
+        };
         let message = position.message;
         if message.starts_with(b"Pause Young") || message.starts_with(b"Pause Full") {
             self.ended = message.ends_with(b"ms").then_some(pause);

@@ -97,8 +97,9 @@ fn first_among<'a>(rows: impl Iterator<Item = (usize, Row<'a>)>) -> Option<usize
         let highest = last.and_then(|(_, highest)| highest).max(now.time());
         let steps_back =
             highest.zip(now.time()).is_some_and(|(highest, now)| now + JITTER < highest);
-        let is_symptom =
-            late_figures.are_in(&now) || steps_back || last.is_some_and(|(last, _)| is_copy_or_other_jvm(&last, &now));
+        let is_symptom = late_figures.are_in(&now)
+            || steps_back
+            || last.is_some_and(|(last, _)| is_copy_or_other_jvm(&last, &now));
         latest.truncate(STREAMS);
         latest.insert(0, (now, if is_symptom { now.time() } else { highest }));
         is_symptom.then_some(at)

@@ -166,7 +166,9 @@ fn restarts_are_left_alone() {
 
 #[test]
 fn sorting_may_part_a_pause_from_the_lines_of_its_own_millisecond() {
-    let log = lines(include_str!("../../../../../tests/samples/incidents/17-parallel-promotion-failed.log"));
+    let log = lines(include_str!(
+        "../../../../../tests/samples/incidents/17-parallel-promotion-failed.log"
+    ));
     let mut sorted = log.clone();
     sorted.sort_unstable();
     let figures = |lines: &[&str]| -> Vec<_> {
@@ -177,7 +179,8 @@ fn sorting_may_part_a_pause_from_the_lines_of_its_own_millisecond() {
 
 #[test]
 fn sorting_tears_the_records_of_jdk_8_for_good() {
-    let mut sorted = lines(include_str!("../../../../../tests/samples/incidents/8-g1-evacuation-failure.log"));
+    let mut sorted =
+        lines(include_str!("../../../../../tests/samples/incidents/8-g1-evacuation-failure.log"));
     sorted.sort_unstable();
     assert!(losses(&read(&sorted)).iter().all(|losses| losses.contains(&LossKind::OutOfOrder)));
 }
