@@ -16,7 +16,8 @@ public final class Native {
         Readable.class, Appendable.class, java.io.Serializable.class, java.io.Flushable.class,
         java.util.RandomAccess.class, java.util.EventListener.class, java.util.Observer.class,
     };
-    private static final int STEPS = 400;
+    private static final byte[] INPUT = new byte[1 << 16];
+    private static final int STEPS = 600;
 
     private Native() {}
 
@@ -56,7 +57,7 @@ public final class Native {
     /** Holds about 256 KiB from malloc until its end() is called. */
     private static Deflater usedDeflater() {
         Deflater deflater = new Deflater();
-        deflater.setInput(new byte[1 << 16]);
+        deflater.setInput(INPUT);
         deflater.deflate(new byte[1 << 10]);
         return deflater;
     }

@@ -30,4 +30,6 @@ pub enum LossKind {
     OutOfOrder,
     /// Several JVMs wrote to one stream, and their lines could not be told apart.
     MixedJvms,
+    /// `pausetrail collect` got no answer from the JVM, or had no way to ask it.
+    Unanswered,
 }

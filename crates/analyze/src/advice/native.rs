@@ -26,6 +26,11 @@ advice! {
         COLLECTING,
         &[shell("pausetrail collect PID")]
     }
+    COLLECT_PATIENTLY: Confirm {
+        "Collect again as the JVM's user or as root, with a JDK's jcmd, and wait for longer.",
+        COLLECTING,
+        &[shell("pausetrail collect PID --timeout 2m")]
+    }
     DUMP_FOR_THE_HOLDER: Confirm {
         "Dump the heap to see what holds them. Any that were only garbage will be gone.",
         "A Full GC and a stop that grows with the heap, and a file as large. Drain the replica.",

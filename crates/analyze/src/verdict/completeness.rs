@@ -34,7 +34,8 @@ impl Hole<'_> {
 /// The status of a JVM in which nothing above a note is found.
 pub(super) fn best_status(scope: &Scope, findings: &[Finding]) -> Status {
     let is_elsewhere = |finding: &Finding| finding.id == FindingId::ContainerRestarted;
-    let is_whole = !findings.iter().any(|it| shows_loss(it) || is_elsewhere(it));
+    let is_whole =
+        !findings.iter().any(|it| shows_loss(it) || is_elsewhere(it) || awaits_readings(it));
     if is_whole && is_enough(scope) { Status::Healthy } else { Status::Inconclusive }
 }
 
@@ -42,6 +43,12 @@ pub(super) fn best_status(scope: &Scope, findings: &[Finding]) -> Status {
 pub(crate) fn shows_loss(finding: &Finding) -> bool {
     use FindingId::{DroppedLines, MissingEvidence, UnfinishedStop};
     matches!(finding.id, MissingEvidence | DroppedLines | UnfinishedStop)
+}
+
+/// Whether a finding has seen what may be a native leak, for too short a time to tell.
+pub(super) fn awaits_readings(finding: &Finding) -> bool {
+    use FindingId::{LargeDirectMemory, NativeGrowth, UntrackedNativeMemory};
+    matches!(finding.id, NativeGrowth | UntrackedNativeMemory | LargeDirectMemory)
 }
 
 /// All the holes in one JVM's evidence, within the window.

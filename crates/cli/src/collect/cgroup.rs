@@ -25,8 +25,8 @@ const CPU: [Controller; 2] = [
     Controller { name: "cpu", files: &["cpu.cfs_quota_us", "cpu.cfs_period_us", "cpu.stat"] },
 ];
 
-/// The files as `tail -n +1` prints them, or nothing if no group sets a limit. `membership` is the
-/// text of `/proc/PID/cgroup`.
+/// The files as `tail -n +1` prints them, of the nearest group that sets a limit. `membership` is
+/// the text of `/proc/PID/cgroup`.
 pub(super) fn figures(resource: Resource, membership: &str, mount: &Path) -> String {
     let mut text = String::new();
     let controllers = match resource {
@@ -34,7 +34,11 @@ pub(super) fn figures(resource: Resource, membership: &str, mount: &Path) -> Str
         Resource::Cpu => &CPU,
     };
     for controller in controllers {
-        let Some(group) = limited_group(controller, membership, mount) else { continue };
+        let groups = groups(controller, membership, mount);
+        let limited = groups.iter().find(|group| has_limit(&group.join(controller.files[0])));
+        // Without a quota, the counters still show that nothing is throttled.
+        let unlimited = groups.first().filter(|_| matches!(resource, Resource::Cpu));
+        let Some(group) = limited.or(unlimited) else { continue };
         for file in controller.files {
             if let Ok(content) = fs::read_to_string(group.join(file)) {
                 text += &format!("==> {file} <==\n{content}\n");
@@ -44,19 +48,23 @@ pub(super) fn figures(resource: Resource, membership: &str, mount: &Path) -> Str
     text
 }
 
-/// The nearest group that sets a limit. A container sees its own group at the top of the tree.
-fn limited_group(controller: &Controller, membership: &str, mount: &Path) -> Option<PathBuf> {
+/// The process's own group and those above it. A container sees its own at the top of the tree.
+fn groups(controller: &Controller, membership: &str, mount: &Path) -> Vec<PathBuf> {
     let path = membership.lines().find_map(|line| {
         let (names, path) = line.split_once(':')?.1.split_once(':')?;
         names.split(',').any(|name| name == controller.name).then_some(path)
-    })?;
-    let groups = Path::new(path.trim_start_matches('/')).ancestors();
-    groups.map(|group| mount.join(controller.name).join(group)).find(|group| {
-        let limit = fs::read_to_string(group.join(controller.files[0])).unwrap_or_default();
-        // No limit is spelled `max`, `-1`, or as nearly 2^63.
-        let number = limit.split_whitespace().next().and_then(|word| word.parse::<u64>().ok());
-        number.is_some_and(|number| number < 1 << 62)
-    })
+    });
+    let groups =
+        path.into_iter().flat_map(|path| Path::new(path.trim_start_matches('/')).ancestors());
+    let groups = groups.map(|group| mount.join(controller.name).join(group));
+    groups.filter(|group| group.join(controller.files[0]).exists()).collect()
+}
+
+/// No limit is spelled `max`, `-1`, or as nearly 2^63.
+fn has_limit(file: &Path) -> bool {
+    let limit = fs::read_to_string(file).unwrap_or_default();
+    let number = limit.split_whitespace().next().and_then(|word| word.parse::<u64>().ok());
+    number.is_some_and(|number| number < 1 << 62)
 }
 
 #[cfg(test)]
@@ -78,7 +86,6 @@ mod tests {
         let files = [
             ("pod/app/memory.max", "max\n"),
             ("pod/app/memory.stat", "anon 1\n"),
-            ("pod/app/cpu.max", "max 100000\n"),
             ("pod/memory.max", "4096\n"),
             ("pod/memory.stat", "anon 2\n"),
         ];

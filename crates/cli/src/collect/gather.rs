@@ -244,8 +244,8 @@ impl<'a> Gatherer<'a> {
     /// The cause goes in the zip, so that no later report takes a silent JVM for a healthy one.
     fn give_up(&mut self, cause: &str) -> Result<()> {
         self.jcmd = None;
-        self.archive
-            .add_text("incomplete.txt", &format!("pausetrail collect was cut short: {cause}\n"))
+        let note = format!("pausetrail collect: no answer from {}: {cause}\n", self.plan.pid);
+        self.archive.add_text("incomplete.txt", &note)
     }
 }
 

@@ -66,11 +66,16 @@ impl Jcmd {
 
     /// What the JVM answers, from the line with its pid on.
     pub fn ask(&self, pid: u32, command: &[&str], limit: Duration) -> Result<String, Failure> {
-        let answer = self.run(&[&[pid.to_string().as_str()], command].concat(), limit)?;
-        let first = answer.lines().nth(1).unwrap_or_default();
+        let answer = self.run(&[&[pid.to_string().as_str()], command].concat(), limit);
+        let first = match &answer {
+            Ok(answer) => answer.lines().nth(1).unwrap_or_default(),
+            // JDK 8 passes on the JVM's exception as a failure of its own.
+            Err(Failure::Failed(cause)) => cause,
+            Err(_) => "",
+        };
         match first.starts_with("java.lang.") || first.ends_with("is not enabled") {
             true => Err(Failure::Declined(first.to_owned())),
-            false => Ok(answer),
+            false => answer,
         }
     }
 

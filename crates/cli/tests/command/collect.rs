@@ -20,7 +20,7 @@ case "$2" in
   VM.command_line) echo "jvm_args: -Dkey=SECRET -Xloggc:healthy.log" ;;
   VM.native_memory) echo "Native memory tracking is not enabled" ;;
   GC.heap_dump) echo dump > "$(echo "$3" | tr -d '"')" ;;
-  VM.log) [ -e listing ] && cat listing || echo "java.lang.IllegalArgumentException: Unknown" ;;
+  VM.log) [ -e listing ] && cat listing || { echo "java.lang.IllegalArgumentException: ?"; exit 1; } ;;
 esac
 "##;
 
@@ -88,6 +88,7 @@ fn the_zip_is_private_and_holds_no_properties_or_environment() {
     let mock = Mock::new();
     let outcome = mock.collect("--format json");
     assert_eq!(outcome.json()["totals"], mock.scratch.json("healthy.log")["totals"]);
+    assert!(!mock.has("incomplete.txt"));
     assert!(outcome.err.find("Stops the JVM") < outcome.err.find("readings 1"));
 
     let mode = fs::metadata(mock.scratch.path("out.zip")).unwrap().permissions();
@@ -122,7 +123,9 @@ fn a_silent_jvm_is_waited_for_once_and_the_rest_is_kept() {
     let mock = Mock::new();
     mock.scratch.write("silent-on-Thread.print", "");
     let started = Instant::now();
-    mock.collect("--timeout 3s").exits(0, "did not answer in 3");
+    let outcome = mock.collect("--timeout 3s --format json");
+    outcome.exits(0, "did not answer in 3");
+    assert_eq!(outcome.json()["verdict"]["status"], "inconclusive");
     assert!(started.elapsed() < Duration::from_secs(50));
     assert_eq!(mock.calls().matches("Thread.print").count(), 1);
     assert!(

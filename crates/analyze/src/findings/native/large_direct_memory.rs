@@ -64,7 +64,9 @@ impl Rule for LargeDirectMemory {
         // Buffers from Unsafe count towards no limit, and can pass it.
         let limit = limit
             .filter(|&limit| (limit.scaled(NEAR_LIMIT.0)..=limit + QUICK_GROWTH).contains(&size));
-        let stands_out = limit.is_some() || last.heap.at_most.is_some_and(|heap| size > heap);
+        let exceeds_heap = last.heap.at_most.is_some_and(|heap| size > heap);
+        let stands_out =
+            limit.is_some() || (exceeds_heap && context.finding(FindingId::NativeGrowth).is_none());
         let readings = [last.tracking.unwrap_or(last.taken)];
         (stands_out && !is_level).then(|| {
             detection(context, warning_if(limit.is_some()), Self { size, limit }, readings)

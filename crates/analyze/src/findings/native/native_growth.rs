@@ -96,7 +96,11 @@ impl Rule for NativeGrowth {
     fn tell(&self, words: &mut Words) {
         let Self { first, last, .. } = *self;
         let growth = format!("grew from {first} to {last}{}", during(self.over));
+        if self.slight {
+            words.diagnosis = "Native memory may be growing".to_owned();
+        }
         let Some(part) = self.part else {
+            words.diagnosis = "Too little to judge".to_owned();
             words.title = "Resident memory rises".to_owned();
             words.open_plainly(format!("resident memory {growth}"));
             words.say("A heap that is filling its pages does that too, and its size is not known.");

@@ -130,28 +130,31 @@ impl Rule for UntrackedNativeMemory {
     }
 
     fn can_follow(&self, _cause: FindingId) -> bool {
-        // The causes that a dump can show hold direct buffers or threads, which tracking counts.
+        // Netty takes its buffers through Unsafe, which only tracking counts.
         !self.tracked
     }
 
     fn tell(&self, words: &mut Words) {
         let Self { size, resident, .. } = *self;
-        let outside = if self.tracked { "all that the JVM tracks" } else { "the heap" };
-        let state = format!("{size} of its {resident} lay outside {outside}");
-        match self.grew_by {
+        let outside = if self.tracked { "what the JVM tracks" } else { "the heap" };
+        words.open_plainly(match self.grew_by {
             Some(amount) => {
-                words.diagnosis =
-                    if self.may_be_files { "Native memory grows" } else { "Likely native leak" }
-                        .to_owned();
-                words.open_plainly(format!(
-                    "memory outside {outside} grew by {amount}{}, to {size}",
-                    during(self.over)
-                ));
+                let over = during(self.over);
+                format!("memory outside {outside} grew by {amount} or more{over}, to {size}")
             }
-            None if self.at_kill => words.open_plainly(format!("at the kill, {state}")),
-            None => words
-                .open_plainly(format!("{size} of the {resident} resident is outside {outside}")),
+            None if self.at_kill => {
+                format!("at the kill, {size} of its {resident} lay outside {outside}")
+            }
+            None => format!("{size} of the {resident} resident is outside {outside}"),
+        });
+        words.diagnosis = match self.grew_by {
+            Some(_) if self.slight => "Native memory may be growing",
+            Some(_) if self.may_be_files => "Native memory grows",
+            Some(_) => "Likely native leak",
+            None if self.retained.is_some() => "Memory kept by the C allocator",
+            None => "Possible native leak",
         }
+        .to_owned();
         if let Some(Term(class)) = &self.owner {
             let owners =
                 plural(self.owners, &format!("open {}", class.rsplit('.').next().unwrap_or(class)));

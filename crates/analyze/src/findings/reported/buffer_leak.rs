@@ -17,7 +17,14 @@ impl Rule for BufferLeak {
             that should have released it.",
         refuted_by: "Use of direct memory that stays flat for days.",
         stage: Stage::Cause,
-        explains: &[FindingId::OomDirectBuffer, FindingId::OomKilled, FindingId::KilledBySignal],
+        explains: &[
+            FindingId::NativeGrowth,
+            FindingId::LargeDirectMemory,
+            FindingId::UntrackedNativeMemory,
+            FindingId::OomDirectBuffer,
+            FindingId::OomKilled,
+            FindingId::KilledBySignal,
+        ],
     };
 
     fn criteria() -> String {

@@ -20,6 +20,7 @@ facts! {
         mixed_jvms: bool,
         /// The time that the holes cover, as far as the clocks tell.
         unseen: Option<Nanos>,
+        unanswered: bool,
     }
 }
 
@@ -38,8 +39,8 @@ impl Rule for MissingEvidence {
 
     fn criteria() -> String {
         "GC ids are skipped, a file is missing or damaged, a carrier dropped lines, a pause has \
-         no end, the line of a stop cannot be read, or lines are out of order or of several JVMs. \
-         A log may end inside an ordinary pause. Always a note, but the JVM is then not called \
+         no end, the line of a stop cannot be read, or lines are out of order or of several JVMs, \
+         or collect got no answer. A log may end inside an ordinary pause. Always a note, but the JVM is then not called \
          healthy and no gate passes."
             .to_owned()
     }
@@ -57,6 +58,10 @@ impl Rule for MissingEvidence {
         let clauses = self.clauses();
         words.gist = clauses.first().cloned();
         words.open_plainly(listed(&clauses));
+        if self.unanswered {
+            words.say("Its threads were not seen, and it may be hung or in a long pause.");
+            return words.advise(&[COLLECT_PATIENTLY]);
+        }
         words.say(match self.unseen {
             Some(unseen) => format!("What happened in {unseen} is unknown, so a longer stop may be among what is missing."),
             None => "A longer stop than any shown may be among what is missing.".to_owned(),
@@ -89,6 +94,7 @@ impl MissingEvidence {
             LossKind::EndsInPause { kind, .. } => return self.ends_in = Some(kind),
             LossKind::TornLine { .. } => return self.unread_stops += 1,
             LossKind::OutOfOrder => return self.out_of_order = true,
+            LossKind::Unanswered => return self.unanswered = true,
             LossKind::MixedJvms => return self.mixed_jvms = true,
         }
         let length = loss.span.map(Span::length).filter(|&length| length > Nanos::ZERO);
@@ -120,6 +126,7 @@ impl MissingEvidence {
             _ => "a pause",
         };
         let clauses = [
+            (self.unanswered, "collect got no answer from the JVM".to_owned()),
             (self.mixed_jvms, "the lines of several JVMs are mixed".to_owned()),
             (self.out_of_order, "the lines are out of order".to_owned()),
             (self.ends_in.is_some(), format!("the log ends inside {last}")),

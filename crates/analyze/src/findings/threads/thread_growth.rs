@@ -25,7 +25,11 @@ impl Rule for ThreadGrowth {
             does not say who started a thread.",
         refuted_by: "A later dump in which the family has shrunk or levelled off.",
         stage: Stage::Cause,
-        explains: &[FindingId::ThreadStartFailure, FindingId::OomNativeThread],
+        explains: &[
+            FindingId::NativeGrowth,
+            FindingId::ThreadStartFailure,
+            FindingId::OomNativeThread,
+        ],
     };
 
     fn criteria() -> String {

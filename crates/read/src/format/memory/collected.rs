@@ -1,12 +1,12 @@
 //! What a zip of `pausetrail collect` says of itself, and the answer to `jcmd VM.version`.
 
-use pausetrail_model::{EvidenceKind, JdkRange};
+use pausetrail_model::{EvidenceKind, JdkRange, LossKind, Nanos};
 
 use crate::cursor::{self, Cursor, find};
 use crate::dialect::{Claim, Dialect, Line};
-use crate::record::Sink;
+use crate::record::{Sink, Stamp};
 
-const CUT_SHORT: &str = "pausetrail collect was cut short: ";
+const CUT_SHORT: &str = "pausetrail collect: no answer from ";
 const VERSION: &str = "Server VM version ";
 const LONGEST_CAUSE: usize = 400;
 
@@ -36,6 +36,9 @@ impl Dialect for Collected {
             let jvm = sink.jvm(EvidenceKind::Settings);
             (jvm.jdk, jvm.version) = (JdkRange::exactly(release), Some(cursor::name(text.word())));
         } else if text.eat(CUT_SHORT) {
+            sink.jvm(EvidenceKind::Settings).pid = text.int();
+            sink.loss(Stamp::default(), Nanos::ZERO, line.place, LossKind::Unanswered);
+            text.eat(": ");
             let cause = cursor::name(text.take(LONGEST_CAUSE));
             sink.problem(format!("The collection is incomplete. {cause}"));
         } else if Self::locate(line.text).is_some() {

@@ -143,7 +143,7 @@ impl Dialect for KernelFiles {
         let Reading { place, taken, pid, mut memory, mut throttling, .. } = reading;
         let limit = memory.get(Gauge::ContainerLimit).map(Bytes);
         let jvm = Jvm { pid, ..Jvm::default() };
-        if reading.keys.contains(&"nr_throttled ") && throttling.periods > 0 {
+        if reading.keys.contains(&"nr_throttled ") {
             let quota = reading.quota_micros.zip(reading.period_micros);
             throttling.quota_millis =
                 quota.and_then(|(quota, period)| quota.saturating_mul(1_000).checked_div(period));
