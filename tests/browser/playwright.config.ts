@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { chromiumPath } from "./support/chromium.ts";
+import { chromiumPath } from "./support/programs.ts";
 
 export default defineConfig({
   testDir: "specs",

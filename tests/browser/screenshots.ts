@@ -15,7 +15,7 @@ const logs = (run: string, ...files: string[]): string[] => files.map((file) => 
 /** Saves the strip of the page from the top of `first` to the bottom of `last`. */
 async function save(app: App, name: string, first: Locator, last: Locator = first): Promise<void> {
   await last.waitFor();
-  await new Workbench(app).settled();
+  await app.settled();
   await app.page.mouse.move(0, 0);
   await app.page.evaluate(() => scrollTo(0, 0));
   const [top, bottom] = [await first.boundingBox(), await last.boundingBox()];
@@ -31,14 +31,14 @@ test("the README's report", async ({ app }) => {
 });
 
 test("humongous arrays", async ({ app }) => {
-  const bench = new Workbench(app);
+  const workbench = new Workbench(app);
   await app.open(...logs("humongous", "gc.log", "stdout.txt"));
   await save(app, "humongous-chain", app.region("Escalation chains"));
-  await bench.events.getByRole("button", { name: "Full", exact: true }).click();
-  await expect(bench.rows.first()).toContainText("Full");
-  await bench.rows.nth(1).click();
-  await expect(bench.chosenLine).toBeInViewport();
-  await save(app, "humongous-line", bench.drawer);
+  await workbench.events.getByRole("button", { name: "Full", exact: true }).click();
+  await expect(workbench.rows.first()).toContainText("Full");
+  await workbench.rows.nth(1).click();
+  await expect(workbench.chosenLine).toBeInViewport();
+  await save(app, "humongous-line", workbench.drawer);
 });
 
 test("a counted loop", async ({ app }) => {

@@ -23,43 +23,55 @@ test("the fix of a counted loop shows in a comparison, and in its link", async (
 });
 
 test("two ranges of one log are compared by rate, whatever their lengths", async ({ app }) => {
-  const bench = new Workbench(app);
-  await bench.openText(steadyLog(100, { 70: 900 }));
-  await bench.goTo("1.5 to 61.5");
-  await expect(bench.events).toContainText("of 60 events");
-  await bench.settled();
+  const workbench = new Workbench(app);
+  await workbench.openText(steadyLog(100, { 70: 900 }));
+  await workbench.goTo("1.5 to 61.5");
+  await expect(workbench.events).toContainText("of 60 events");
+  await app.settled();
   await side(app, "Before").getByRole("button", { name: "Pin this range" }).click();
-  await bench.goTo("61.5 to 81.5");
+  await workbench.goTo("61.5 to 81.5");
 
   await expect(measure(app, "Longest pause")).toHaveText(["Longest pause", "2 ms", "900 ms", "worse"]);
   await expect(measure(app, "Pauses an hour")).toHaveText(["Pauses an hour", "3,600", "3,600", "similar"]);
 });
 
 test("a side that cannot be read says why, and the report stays", async ({ app, page }) => {
-  const bench = new Workbench(app);
-  await bench.openText(steadyLog(100));
+  const workbench = new Workbench(app);
+  await workbench.openText(steadyLog(100));
   await page.evaluate(() => navigator.clipboard.writeText("Dear diary"));
   await side(app, "After").getByRole("textbox").press("ControlOrMeta+v");
   await expect(side(app, "After").getByRole("alert")).toBeVisible();
-  await expect(bench.events).toContainText("of 100 events");
+  await expect(workbench.events).toContainText("of 100 events");
 });
 
 test("among 200 pods the odd one comes first, and any other can be found and shown", async ({ app, page }) => {
-  const bench = new Workbench(app);
+  const workbench = new Workbench(app);
   const pods = Array.from({ length: 200 }, (_, pod) => {
     const log = steadyLog(20 + pod, pod === 137 ? { 10: 900, 12: 950, 14: 990 } : {});
     return log.replaceAll(/^(?=.)/gm, `[pod/shop-${pod}/app] `);
   });
-  await bench.openText(pods.join(""));
+  await workbench.openText(pods.join(""));
   const jvms = app.region("JVMs");
   await expect(jvms.locator("tbody tr").first()).toContainText(/shop-137.*157.*990 ms/);
-  await expect(bench.events).toContainText("of 157 events");
+  await expect(workbench.events).toContainText("of 157 events");
 
   await jvms.getByRole("button", { name: "Show all" }).click();
   await expect(jvms.locator("tbody tr")).toHaveCount(200);
   await jvms.getByRole("searchbox").fill("shop-42");
   await jvms.getByRole("button", { name: "shop-42" }).click();
-  await expect(bench.pauses).toHaveAccessibleName(/62 pauses.*longest of 2 ms/);
+  await expect(workbench.pauses).toHaveAccessibleName(/62 pauses.*longest of 2 ms/);
   await page.goBack();
-  await expect(bench.pauses).toHaveAccessibleName(/157 pauses/);
+  await expect(workbench.pauses).toHaveAccessibleName(/157 pauses/);
+});
+
+test("a comparison's export never calls the Before report the one after the change", async ({ app }) => {
+  await app.paste(steadyLog(100, { 50: 4000, 70: 4000 }));
+  await app.drop(side(app, "After"), "fixed.log", steadyLog(100));
+  await expect(measure(app, "Longest pause").last()).toHaveText("better");
+  await app.link();
+  for (const format of ["Markdown", "HTML"]) {
+    const text = await app.saved(app.button(format));
+    expect(text).toContain("to healthy");
+    expect(text.split("after the change").slice(1).join()).not.toContain("long-pauses");
+  }
 });

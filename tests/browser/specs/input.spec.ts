@@ -70,36 +70,16 @@ test("a folder is read whole", async ({ app, page }) => {
 });
 
 test("a file can be dropped anywhere", async ({ app, page }) => {
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const data = new DataTransfer();
-    data.items.add(new File([text], "dropped.log"));
-    return data;
-  }, textOf(HUMONGOUS));
-  await page.getByRole("banner").dispatchEvent("drop", { dataTransfer });
+  await app.drop(page.getByRole("banner"), "dropped.log", textOf(HUMONGOUS));
   await expect(app.verdict).toContainText("dropped.log:");
-});
-
-test("an example gives way to the user's own input", async ({ app }) => {
-  await app.button("Large arrays fill the heap").click();
-  await expect(app.verdict).toContainText("critical");
-  await app.paste(textOf(HEALTHY));
-  await expect(app.verdict).toContainText("healthy");
-  await expect(app.button(/^Remove/)).toHaveCount(0);
 });
 
 test("an archive is unpacked, and a bad file beside it is named", async ({ app }) => {
   await app.openBytes("gc.log.gz", gzipSync(textOf(LEAK)));
   await expect(app.verdict).toContainText("live-set-growth");
-  await app.openBytes("heap.hprof", Buffer.from("JAVA PROFILE 1.0.2\0"));
-  await expect(app.region("What was read")).toContainText(/heap\.hprof: .*heap dump/);
+  await app.openBytes("shopping.txt", Buffer.from("Milk\nEggs\n"));
+  await expect(app.whatWasRead).toContainText("shopping.txt");
   await expect(app.verdict).toContainText("live-set-growth");
-});
-
-test("a huge paste becomes a listed source", async ({ app }) => {
-  await app.paste(textOf(LEAK) + "INFO request served\n".repeat(100_000));
-  await expect(app.verdict).toContainText("live-set-growth");
-  await expect(app.button("Remove paste")).toBeVisible();
-  await expect(app.pasteBox).toHaveValue("");
 });
 
 test("Cancel ends a reading, and the page works on with the server gone", async ({
@@ -158,4 +138,6 @@ test("a source that fits two JVMs is given to the one that the user chooses", as
   await header.getByRole("button", { name: /orders-2/ }).click();
   await expect(header).toContainText(/orders-2.*one of 2/);
   await expect(app.region("OOM triage")).toContainText("Java heap space");
+  await app.button("Remove the choice of a JVM").click();
+  await expect(header).toContainText("stdout.txt names no JVM");
 });

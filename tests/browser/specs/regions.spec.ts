@@ -112,3 +112,11 @@ test("a chosen theme is remembered", async ({ app, page }) => {
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
+
+test("a chain of allocation stalls says how long threads waited", async ({ app }) => {
+  const stall = (second: number) => `[${second}.000s][info][gc] Allocation Stall (worker-${second}) 250.000ms\n`;
+  const cycle = "[4.000s][info][gc] GC(0) Garbage Collection (Allocation Stall) 64M(100%)->60M(94%)\n";
+  await app.paste(`[0.010s][info][gc] Using The Z Garbage Collector\n${[1, 2, 3].map(stall).join("")}${cycle}`);
+  await expect(app.region("Escalation chains")).toContainText(/stall/i);
+  await expect(app.region("Escalation chains")).not.toContainText("stopped for 0 ms");
+});

@@ -154,3 +154,13 @@ test("the decision record follows its conditions, and its edits survive a reload
   expect(after).toContain("The billing team");
   expect(after).not.toEqual(before);
 });
+
+test("an exported report, opened again, is not read as a log", async ({ app, page }) => {
+  await share(app, INCIDENT);
+  for (const text of [await app.saved(app.button("Markdown")), await app.saved(app.button("HTML"))]) {
+    await page.reload();
+    await app.openBytes("report", Buffer.from(text));
+    await expect(app.alert).toContainText("exported");
+    await expect(app.verdict).toBeHidden();
+  }
+});

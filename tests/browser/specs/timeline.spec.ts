@@ -4,121 +4,121 @@ import { cellsOf, steadyLog, Workbench } from "../support/workbench.ts";
 const LOG = steadyLog(100, { 70: 900 });
 
 test("a dragged range drives the charts, the percentiles, the events and the verdict", async ({ app, page }) => {
-  const bench = new Workbench(app);
-  await bench.openText(LOG);
-  await expect(bench.pauses).toHaveAccessibleName(/100 pauses, with a median of 2 ms and a longest of 900 ms/);
+  const workbench = new Workbench(app);
+  await workbench.openText(LOG);
+  await expect(workbench.pauses).toHaveAccessibleName(/100 pauses, with a median of 2 ms and a longest of 900 ms/);
   await expect(app.verdict).toContainText("900 ms");
 
-  await bench.point(0.105);
+  await workbench.point(0.105);
   await page.mouse.down();
-  await bench.point(0.405);
-  await expect(bench.timeline).toContainText("30 pauses, longest 2 ms");
+  await workbench.point(0.405);
+  await expect(workbench.timeline).toContainText("30 pauses, longest 2 ms");
   await page.mouse.up();
 
-  await expect(bench.pauses).toHaveAccessibleName(/30 pauses, with a median of 2 ms and a longest of 2 ms/);
-  const young = cellsOf(bench.timeline.getByRole("table", { name: "Pauses by kind" }), "Young");
+  await expect(workbench.pauses).toHaveAccessibleName(/30 pauses, with a median of 2 ms and a longest of 2 ms/);
+  const young = cellsOf(workbench.timeline.getByRole("table", { name: "Pauses by kind" }), "Young");
   await expect(young).toHaveText(["Young", "30", "60 ms", "2 ms", "2 ms", "2 ms", "2 ms"]);
-  await expect(bench.events).toContainText("1 to 12 of 30 events");
+  await expect(workbench.events).toContainText("1 to 12 of 30 events");
   await expect(app.verdict).not.toContainText("900 ms");
 });
 
 test("the trail, Back and Forward restore earlier ranges", async ({ app, page }) => {
-  const bench = new Workbench(app);
-  await bench.openText(LOG);
-  await bench.goTo("10.5 to 90.5");
-  await expect(bench.events).toContainText("of 80 events");
-  await bench.goTo("60.5 to 80.5");
-  await expect(bench.timeline.getByRole("list", { name: "Zoom trail" }).getByRole("button")).toHaveText(["Whole run", "80 s", "20 s"]);
+  const workbench = new Workbench(app);
+  await workbench.openText(LOG);
+  await workbench.goTo("10.5 to 90.5");
+  await expect(workbench.events).toContainText("of 80 events");
+  await workbench.goTo("60.5 to 80.5");
+  await expect(workbench.timeline.getByRole("list", { name: "Zoom trail" }).getByRole("button")).toHaveText(["Whole run", "80 s", "20 s"]);
 
   await page.goBack();
-  await expect(bench.events).toContainText("of 80 events");
+  await expect(workbench.events).toContainText("of 80 events");
   await page.goForward();
-  await expect(bench.events).toContainText("of 20 events");
+  await expect(workbench.events).toContainText("of 20 events");
   await app.button("Step back").click();
-  await expect(bench.range).toHaveText("10.500 s to 90.500 s");
-  await bench.pauses.dblclick();
-  await expect(bench.events).toContainText("of 100 events");
+  await expect(workbench.range).toHaveText("10.500 s to 90.500 s");
+  await workbench.pauses.dblclick();
+  await expect(workbench.events).toContainText("of 100 events");
 });
 
 test("keys, the wheel and a shifted drag zoom and pan, but not while typing", async ({ app, page }) => {
-  const bench = new Workbench(app);
-  await bench.openText(LOG);
-  await bench.goTo("20 to 60");
+  const workbench = new Workbench(app);
+  await workbench.openText(LOG);
+  await workbench.goTo("20 to 60");
   const steps = { w: "30.000 s to 50.000 s", d: "35.000 s to 55.000 s", s: "25.000 s to 65.000 s" };
   for (const [key, range] of Object.entries(steps)) {
     await page.keyboard.press(key);
-    await expect(bench.range).toHaveText(range);
+    await expect(workbench.range).toHaveText(range);
   }
-  await bench.events.getByRole("searchbox").pressSequentially("wd0");
-  await expect(bench.range).toHaveText(steps.s);
+  await workbench.events.getByRole("searchbox").pressSequentially("wd0");
+  await expect(workbench.range).toHaveText(steps.s);
 
-  await bench.settled();
+  await app.settled();
   await page.keyboard.down("Shift");
-  await bench.drag(0.75, 0.5);
+  await workbench.drag(0.75, 0.5);
   await page.keyboard.up("Shift");
-  await expect(bench.range).toHaveText(/^3(4\.9|5\.0)\d+ s to 7(4\.9|5\.0)\d+ s$/);
+  await expect(workbench.range).toHaveText(/^3(4\.9|5\.0)\d+ s to 7(4\.9|5\.0)\d+ s$/);
 
-  await bench.point(0.5);
+  await workbench.point(0.5);
   await page.keyboard.down("Control");
   await page.mouse.wheel(0, -100);
   await page.keyboard.up("Control");
-  await expect(bench.range).toHaveText(/^40\.\d+ s to 69\.\d+ s$/);
+  await expect(workbench.range).toHaveText(/^40\.\d+ s to 69\.\d+ s$/);
 });
 
 test("a time outside the run, or no time at all, is explained", async ({ app }) => {
-  const bench = new Workbench(app);
-  await bench.openText(LOG);
-  await bench.goTo("500");
-  await expect(bench.timeline.getByRole("alert")).toContainText("outside this run");
-  await bench.goTo("teatime");
-  await expect(bench.timeline.getByRole("alert")).toContainText("is not a time");
+  const workbench = new Workbench(app);
+  await workbench.openText(LOG);
+  await workbench.goTo("500");
+  await expect(workbench.timeline.getByRole("alert")).toContainText("outside this run");
+  await workbench.goTo("teatime");
+  await expect(workbench.timeline.getByRole("alert")).toContainText("is not a time");
 });
 
 test("one spike among 20,000 pauses is drawn, read out and opened", async ({ app, page }) => {
-  const bench = new Workbench(app);
-  await bench.openText(steadyLog(20_000, { 15_000: 750 }));
-  await bench.point(0.75);
-  await expect(bench.timeline.getByRole("button", { name: "Young 750 ms" })).toBeVisible();
+  const workbench = new Workbench(app);
+  await workbench.openText(steadyLog(20_000, { 15_000: 750 }));
+  await workbench.point(0.75);
+  await expect(workbench.timeline.getByRole("button", { name: "Young 750 ms" })).toBeVisible();
   await page.mouse.down();
   await page.mouse.up();
-  await expect(bench.chosenLine).toContainText("GC(14999) Pause Young");
+  await expect(workbench.chosenLine).toContainText("GC(14999) Pause Young");
 
-  await bench.timeline.getByText("The charts as tables").click();
-  await expect(bench.timeline.getByRole("table", { name: /^Pauses:/ })).toContainText("750 ms");
+  await workbench.timeline.getByText("The charts as tables").click();
+  await expect(workbench.timeline.getByRole("table", { name: /^Pauses:/ })).toContainText("750 ms");
 });
 
 test.describe("in Tokyo, on a dense screen", () => {
   test.use({ timezoneId: "Asia/Tokyo", deviceScaleFactor: 2 });
 
   test("times are shown and typed in uptime, UTC or local time", async ({ app }) => {
-    const bench = new Workbench(app);
+    const workbench = new Workbench(app);
     await app.open(example("leak/gc.log"));
-    await bench.goTo("17:53:09 to 17:53:11");
-    await expect(bench.range).toHaveText("2026-12-25 17:53:09.000 to 17:53:11.000");
+    await workbench.goTo("17:53:09 to 17:53:11");
+    await expect(workbench.range).toHaveText("2026-12-25 17:53:09.000 to 17:53:11.000");
     await app.button("Local").click();
-    await expect(bench.range).toHaveText("2026-12-26 02:53:09.000 to 02:53:11.000");
-    await bench.timeline.getByRole("button", { name: "Uptime" }).click();
-    await expect(bench.range).toHaveText(/^1\.30\d s to 3\.30\d s$/);
+    await expect(workbench.range).toHaveText("2026-12-26 02:53:09.000 to 02:53:11.000");
+    await workbench.timeline.getByRole("button", { name: "Uptime" }).click();
+    await expect(workbench.range).toHaveText(/^1\.30\d s to 3\.30\d s$/);
   });
 
   test("a chart has a pixel for each of the screen's", async ({ app }) => {
-    const bench = new Workbench(app);
-    await bench.openText(LOG);
+    const workbench = new Workbench(app);
+    await workbench.openText(LOG);
     const density = (canvas: HTMLCanvasElement) => canvas.width / canvas.clientWidth;
-    await expect.poll(() => bench.pauses.evaluate(density)).toBe(2);
+    await expect.poll(() => workbench.pauses.evaluate(density)).toBe(2);
   });
 });
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing serious in the ${colorScheme} workbench`, async ({ app, page }) => {
-    const bench = new Workbench(app);
+    const workbench = new Workbench(app);
     await page.emulateMedia({ colorScheme });
     await app.open(example("leak/gc.log"), example("humongous-oom/gc.log"));
     await app.button("Pin this range").first().click();
     await app.button("Zoom in").click();
-    await bench.timeline.getByText("The charts as tables").click();
-    await bench.rows.first().click();
-    await expect(bench.chosenLine).toBeVisible();
+    await workbench.timeline.getByText("The charts as tables").click();
+    await workbench.rows.first().click();
+    await expect(workbench.chosenLine).toBeVisible();
     expect(await app.seriousViolations()).toEqual([]);
 
     await page.keyboard.press("?");
@@ -128,10 +128,10 @@ for (const colorScheme of ["light", "dark"] as const) {
 }
 
 test("nothing overflows a phone", async ({ app, page }) => {
-  const bench = new Workbench(app);
+  const workbench = new Workbench(app);
   await page.setViewportSize({ width: 360, height: 740 });
   await app.open(example("leak/gc.log"), example("humongous-oom/gc.log"));
-  await bench.rows.first().getByRole("button").click();
-  await expect(bench.chosenLine).toBeAttached();
+  await workbench.rows.first().getByRole("button").click();
+  await expect(workbench.chosenLine).toBeAttached();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

@@ -17,6 +17,9 @@ export const sample = (name: string): string => join(ROOT, "tests/samples", name
 /** The path of a file of one of the page's examples, such as `leak/gc.log`. */
 export const example = (name: string): string => join(ROOT, "web/examples", name);
 
+/** The path of something that the first release wrote. */
+export const frozen = (name: string): string => join(ROOT, "crates/share/tests/frozen/c1f608a", name);
+
 export const textOf = (path: string): string => readFileSync(path, "utf8");
 
 /** The page, driven by its accessible names. */
@@ -25,11 +28,13 @@ export class App {
   readonly pasteBox: Locator;
   readonly verdict: Locator;
   readonly alert: Locator;
+  readonly whatWasRead: Locator;
 
   constructor(page: Page) {
     this.page = page;
     this.pasteBox = page.getByRole("textbox", { name: "Paste logs" });
     this.verdict = this.region("Verdict");
+    this.whatWasRead = this.region("What was read");
     this.alert = page.getByRole("alert");
   }
 
@@ -46,6 +51,36 @@ export class App {
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await this.pasteBox.press("ControlOrMeta+a");
     await this.pasteBox.press("ControlOrMeta+v");
+  }
+
+  /** Pastes wherever the keyboard is, with nothing selected. */
+  async pasteHere(text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async drop(target: Locator, name: string, text: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ({ name, text }) => {
+        const data = new DataTransfer();
+        data.items.add(new File([text], name));
+        return data;
+      },
+      { name, text },
+    );
+    await target.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Opens Share, and gives the link. */
+  async link(): Promise<string> {
+    await this.button("Share").click();
+    return this.page.getByRole("textbox", { name: "Link" }).inputValue();
+  }
+
+  /** Waits until every answer has come and been drawn. */
+  async settled(): Promise<void> {
+    await expect(this.verdict).toBeVisible();
+    await expect(this.page.locator("[aria-busy=true]")).toHaveCount(0);
   }
 
   async open(...paths: string[]): Promise<void> {

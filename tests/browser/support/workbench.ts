@@ -69,9 +69,4 @@ export class Workbench {
     await this.point(to);
     await this.app.page.mouse.up();
   }
-
-  /** Waits until every answer has come and been drawn. */
-  async settled(): Promise<void> {
-    await expect(this.app.page.locator("[aria-busy=true]")).toHaveCount(0);
-  }
 }
