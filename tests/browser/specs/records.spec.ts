@@ -1,5 +1,7 @@
 // What is written in a decision record stays with its JVM.
 
+import { join } from "node:path";
+
 import type { Locator } from "@playwright/test";
 
 import { App, example, expect, frozen, test, textOf } from "../support/fixtures.ts";
@@ -81,7 +83,7 @@ test("notes come back with the report's link", async ({ app, page }) => {
 });
 
 test("a record of the last release is listed, reopened, found by its link and deleted", async ({ app, page, site }) => {
-  const stored = JSON.parse(textOf(frozen("storage.json"))) as Record<string, string>;
+  const stored = JSON.parse(textOf(join(import.meta.dirname, "../support/first-release-storage.json"))) as Record<string, string>;
   await page.evaluate((stored) => Object.entries(stored).forEach((entry) => localStorage.setItem(...entry)), stored);
   await page.reload();
   await savedRecords(app).getByRole("button", { name: "Open" }).click();

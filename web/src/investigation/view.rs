@@ -85,7 +85,7 @@ impl View {
         let is_read =
             |it: &Selection| report.sources.iter().any(|source| source.name == it.location().file);
         Self {
-            jvm: self.jvm.map(|_| index).or((index != report.focus).then_some(index)),
+            jvm: (self.jvm.is_some() || (has_notes && report.jvms.len() > 1)).then_some(index),
             window,
             trail: window.map(|_| self.trail.clone()).unwrap_or_default(),
             selected: self.selected.clone().filter(is_read),
