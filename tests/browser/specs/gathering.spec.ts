@@ -10,7 +10,7 @@ const HEALTHY = example("healthy/gc.log");
 const LEAK = example("leak/gc.log");
 const HUMONGOUS = example("humongous-oom/gc.log");
 const STACK_TRACE = example("humongous-oom/stdout.txt");
-const PADDING = "INFO request served\n".repeat(20_000);
+const PADDING = `INFO request served ${".".repeat(200)}\n`.repeat(1_200);
 
 function written(path: string, text: string): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -132,7 +132,7 @@ test("an example is set aside for the user's own input, and the page asks", asyn
   await expect(app.verdict).toContainText("healthy");
   await app.button("Read them together").click();
   await expect(app.whatWasRead).toContainText("one of 2");
-  await app.button("Undo").click();
+  await app.button(/^Undo$/).click();
   await app.button("Drop the example").click();
   await expect(app.button(/^Remove/)).toHaveCount(1);
 });
@@ -204,7 +204,7 @@ test("a removed file's report goes, even if what is left has none, and Undo brin
   await expect(app.alert).toContainText("no JVM output");
   await app.button("Remove gc.log").click();
   await expect(app.verdict).toBeHidden();
-  await app.button("Undo").click();
+  await app.button(/^Undo$/).click();
   await expect(app.verdict).toContainText("humongous-pressure");
   await app.button("Start again").click();
   await expect(app.verdict).toBeHidden();
