@@ -8,6 +8,7 @@ mod text;
 
 use leptos::prelude::*;
 use pausetrail_analyze::document;
+use pausetrail_model::EvidenceKind;
 use pausetrail_report::document::Block;
 use pausetrail_report::{Assumption, JvmReport, Report};
 
@@ -62,12 +63,19 @@ pub(crate) fn Requests() -> impl IntoView {
         [] => ui::paragraph("muted empty", "No requests were set against this report."),
         described => blocks(app, described),
     };
+    let overridden = move || {
+        let is_typed = TYPED_REQUEST.iter().all(|it| app.assumptions.read().contains_key(it));
+        let has_log = app.report()?.sources.iter().any(|it| it.layers.contains(&EvidenceKind::Requests));
+        let words = "The request log is not used while a request is typed. Empty a field to use it.";
+        (is_typed && has_log).then(|| ui::notice("warning", ui::paragraph("", words)))
+    };
     let typed = move || {
         let fields = TYPED_REQUEST.map(|assumption| assumption::field(app, assumption, None));
         has_evidence.get().then(|| ui::block("fields", fields.into()))
     };
     view! {
         <Region id="requests" title="Slow requests" about="Do the JVM's stops explain them?">
+            {overridden}
             {requests}
             {typed}
         </Region>
