@@ -200,6 +200,7 @@ test("what adds nothing gets a message in view", async ({ app, page }) => {
 
 test("a removed file's report goes, even if what is left has none, and Undo brings it back", async ({ app, page }) => {
   await app.open(HUMONGOUS);
+  await app.settled();
   await app.paste("Is anyone looking at this?");
   await expect(app.alert).toContainText("no JVM output");
   await app.button("Remove gc.log").click();

@@ -65,8 +65,10 @@ pub(crate) fn Requests() -> impl IntoView {
     };
     let overridden = move || {
         let is_typed = TYPED_REQUEST.iter().all(|it| app.assumptions.read().contains_key(it));
-        let has_log = app.report()?.sources.iter().any(|it| it.layers.contains(&EvidenceKind::Requests));
-        let words = "The request log is not used while a request is typed. Empty a field to use it.";
+        let has_log =
+            app.report()?.sources.iter().any(|it| it.layers.contains(&EvidenceKind::Requests));
+        let words =
+            "The request log is not used while a request is typed. Empty a field to use it.";
         (is_typed && has_log).then(|| ui::notice("warning", ui::paragraph("", words)))
     };
     let typed = move || {
