@@ -7,10 +7,11 @@ use crate::scroll;
 use crate::sharing::Share;
 
 /// The ids of the regions, with short names.
-const SECTIONS: [(&str, &str); 12] = [
+const SECTIONS: [(&str, &str); 13] = [
     ("top", "Verdict"),
     ("timeline", "Timeline"),
     ("heap", "Heap"),
+    ("threads", "Threads"),
     ("causes", "Causes"),
     ("chains", "Chains"),
     ("ooms", "OOM"),

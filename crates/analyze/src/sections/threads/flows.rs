@@ -70,6 +70,7 @@ pub(super) fn bottleneck(found: &Bottleneck) -> Block {
     let holders = found.holders.iter().enumerate().map(|(index, holder)| {
         let arrow = match index {
             0 if is_guess => "probably held by",
+            0 if found.kind == BottleneckKind::Lock && holder.threads > 1 => "held in turn by",
             0 => held,
             _ => "waits for",
         };
