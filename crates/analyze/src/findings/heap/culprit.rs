@@ -3,6 +3,7 @@
 use pausetrail_model::{Axis, HeapDump, Holder, HolderKind};
 
 use crate::findings::prelude::*;
+use crate::metrics::Trend;
 
 /// Growth between two dumps counts from this share of the later one.
 pub(super) const GROWTH: Share = Share(0.05);
@@ -48,11 +49,9 @@ pub(super) fn choose<'a>(context: &Context, dump: &'a HeapDump) -> Option<(&'a H
 
 /// The live set where the log shows it to start growing, and whether the JVM had just started.
 fn floor_before_growth(context: &Context) -> Option<(Bytes, bool)> {
-    let growth =
-        context.finding(FindingId::LiveSetGrowth).filter(|it| it.severity > Severity::Note);
-    let from = growth?.span?.from;
-    let first = context.live_set().iter().find(|point| point.at >= from)?;
-    Some((first.size, context.run.clock.axis == Axis::Uptime && context.may_be_starting(from)))
+    let Trend::Rising(rise) = context.heap_trend().trend else { return None };
+    let from_start = context.run.clock.axis == Axis::Uptime && context.may_be_starting(rise.first.at);
+    context.has_problem(FindingId::LiveSetGrowth).then_some((rise.first.size, from_start))
 }
 
 /// Whether the dump shows the heap as it was in its trouble. One from before it does not, nor one

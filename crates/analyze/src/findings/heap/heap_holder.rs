@@ -62,6 +62,7 @@ impl Rule for HeapHolder {
             FindingId::HeapExhaustion,
             FindingId::TightHeap,
             FindingId::OldGenerationHigh,
+            FindingId::HeapReading,
             FindingId::EvacuationFailure,
             FindingId::FullGcFallback,
             FindingId::OomHeap,

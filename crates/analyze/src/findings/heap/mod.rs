@@ -19,6 +19,7 @@ const HEAP_TROUBLE: &[FindingId] = &[
     FindingId::HeapExhaustion,
     FindingId::TightHeap,
     FindingId::OldGenerationHigh,
+    FindingId::HeapReading,
     FindingId::OomHeap,
     FindingId::OomGcOverhead,
 ];
