@@ -112,6 +112,11 @@ finding_ids! {
     51 UnfinishedStop "unfinished-stop"
     52 PauseOverrun "pause-overrun"
 
+    80 HeapHolder "heap-holder"
+    81 ClassLoaderLeak "class-loader-leak"
+    82 DirectBufferHolder "direct-buffer-holder"
+    83 SampledHolder "sampled-holder"
+
     85 Deadlock "deadlock"
     86 LockContention "lock-contention"
     87 PoolExhaustion "pool-exhaustion"

@@ -9,7 +9,7 @@ advice! {
     HOLDING:
 
     RESTART_LEAKING: Now {
-        "Restart it before it fills, one replica at a time. More memory only delays that.",
+        "Restart it, one replica at a time. That buys time, as more memory would, and cures nothing.",
         "What the JVM holds is lost, but the dump has it.",
         BY_HAND
     }
@@ -19,18 +19,24 @@ advice! {
         BY_HAND
     }
     READ_THE_HOLDER: Confirm {
-        "Read the code that adds to {name}, and look for what removes. Heap has the path to it.",
+        "Read the code that adds to {name}, and look for what ever removes from it.",
         READING,
         BY_HAND
     }
     READ_THE_CALLERS: Confirm {
-        "See who calls {name}, and what bounds the size of its input. Heap has the path to it.",
+        "See who calls {name}, and what bounds the size of its input.",
         READING,
         BY_HAND
     }
     BOUND_THE_HOLDER: Fix {
         "Bound {name}: remove entries that are done with, or give it a size limit or an expiry.",
         CODE_CHANGE,
+        BY_HAND
+    }
+    CONFIGURE_THE_HOLDER: Fix {
+        "Set the limit or timeout of {name}, which is a library's, and close or expire what the \
+         application puts there.",
+        "A setting or a code change.",
         BY_HAND
     }
     SHRINK_THE_HOLDER: Fix {

@@ -5,6 +5,7 @@
 
 mod edit;
 mod form;
+mod heap;
 mod inspect;
 mod native;
 mod platform;
@@ -19,6 +20,7 @@ use pausetrail_report::{JvmReport, Purpose, Setup, Step};
 use self::edit::Edit;
 use self::form::*;
 
+pub(crate) use heap::*;
 pub(crate) use inspect::*;
 pub(crate) use native::*;
 pub(crate) use platform::*;
@@ -112,7 +114,10 @@ impl Advice {
 
     /// Whether it only asks for evidence of a kind that is among those `given`.
     pub fn is_answered_by(&self, given: &[EvidenceKind]) -> bool {
-        self.yields.is_some_and(|kind| given.contains(&kind))
+        // A heap dump has all that a class histogram has.
+        let by_dump =
+            self.yields == Some(EvidenceKind::Histogram) && given.contains(&EvidenceKind::HeapDump);
+        by_dump || self.yields.is_some_and(|kind| given.contains(&kind))
     }
 
     /// The JVM flags alone.
@@ -188,7 +193,8 @@ pub struct Offer {
 /// All the advice there is for this JVM, with `size` in each flag that takes one.
 pub fn offers(jvm: &JvmReport, size: Bytes) -> Vec<Offer> {
     let target = Target::of(jvm);
-    let tables = [RECORDING, INSPECTING, NATIVE, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
+    let tables =
+        [RECORDING, INSPECTING, HOLDING, NATIVE, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
     let offer = |advice: &Advice| {
         let sets_flags = matches!(advice.form(target)?.command, Command::Flags(_));
         let Advice { name, purpose, action, .. } = *advice;

@@ -148,7 +148,7 @@ advice! {
         "A restart, some CPU and a little memory for each native allocation.",
         &[flags("-XX:NativeMemoryTracking=summary")]
     }
-    DUMP_ON_OOM: Confirm {
+    DUMP_ON_OOM: Confirm unless HeapDump {
         "Before the next time, keep an automatic heap dump, on a disk that survives a restart.",
         "A restart. The dump is taken once per process, freezes the JVM and is as large as the \
          heap. Replicas that fail together dump together, so set it on a few.",

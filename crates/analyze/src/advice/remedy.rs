@@ -7,7 +7,7 @@ const CODE_CHANGE: &str = "A code change.";
 advice! {
     REMEDIES:
 
-    DUMP_THEN_RESTART: Now {
+    DUMP_THEN_RESTART: Now unless HeapDump {
         "Restart it, after taking a dump if you can. More memory only puts the failure off.",
         "A restart destroys what is in the heap.",
         BY_HAND

@@ -5,6 +5,7 @@
 
 mod context;
 mod facts;
+mod heap;
 mod impact;
 mod lifetime;
 mod machine;

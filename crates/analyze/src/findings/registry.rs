@@ -91,6 +91,11 @@ rules! {
     SafepointStorm => stops::safepoint_storm::SafepointStorm,
     SlowRequests => stops::slow_requests::SlowRequests,
     SlowSafepoint => stops::slow_safepoint::SlowSafepoint,
+    HeapHolder => heap::heap_holder::HeapHolder,
+    ClassLoaderLeak => heap::class_loader_leak::ClassLoaderLeak,
+    DirectBufferHolder => heap::direct_buffer_holder::DirectBufferHolder,
+    SampledHolder => heap::sampled_holder::SampledHolder,
+
     Deadlock => threads::deadlock::Deadlock,
     HotThread => threads::hot_thread::HotThread,
     LockContention => threads::lock_contention::LockContention,

@@ -120,7 +120,7 @@ impl Section for Heap {
     }
 
     fn exhibit(incident: &[&Finding], jvm: &JvmReport) -> Option<Block> {
-        let is_cause = incident.first()?.id.as_str() == "heap-holder";
+        let is_cause = incident.first()?.id == FindingId::HeapHolder;
         // The rise of the heap says more, where there is a log to draw it from.
         let dump =
             jvm.heap_dumps.last().filter(|_| is_cause && jvm.timeline.heap_after.is_empty())?;

@@ -35,7 +35,9 @@ pub(super) fn no_jvm() -> Account {
 pub(super) fn account(jvm: &JvmReport, notes: &[Finding]) -> Account {
     match jvm.status {
         Status::Healthy => healthy(jvm, notes),
-        Status::Inconclusive => incomplete(jvm, notes).unwrap_or_else(|| inconclusive(jvm, notes)),
+        Status::Inconclusive => {
+            leading_note(jvm, notes).unwrap_or_else(|| inconclusive(jvm, notes))
+        }
         // A link may hold a JVM's status without its findings.
         status => Account {
             headline: capitalised(status.label()),
@@ -96,8 +98,12 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     }
 }
 
-fn incomplete(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
-    let words = findings::words(notes.iter().find(|note| shows_loss(note))?, jvm)?;
+/// A note that is a verdict in itself: what the log has lost or, with no log, what a dump shows.
+fn leading_note(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
+    let holder = notes.iter().find(|note| note.id == FindingId::HeapHolder);
+    let loss = notes.iter().find(|note| shows_loss(note));
+    let words =
+        findings::words(if is_logged(jvm) { loss.or(holder) } else { holder.or(loss) }?, jvm)?;
     let headline = words.headline();
     let is_told = headline.ends_with(&words.clause);
     let sentences = words.seen.into_iter().skip(is_told.into()).collect();

@@ -38,6 +38,7 @@ impl Rule for ClassLoaderLeak {
         stage: Stage::Cause,
         explains: &[
             FindingId::HeapHolder,
+            FindingId::ClassLoaderCopies,
             FindingId::MetaspacePressure,
             FindingId::OomMetaspace,
             FindingId::OomClassSpace,
@@ -114,7 +115,11 @@ impl Rule for ClassLoaderLeak {
             return words.advise(&[CLASS_LOADERS]);
         }
         words.urgent = true;
-        let fix = if by_thread { STOP_THE_THREADS } else { UNPIN_THE_LOADER };
-        advise_about(words, &[RESTART_LEAKING, CLASS_LOADERS, fix], &pin);
+        let (confirm, fix) = match self.pin_kind {
+            _ if by_thread => (THREAD_DUMP, STOP_THE_THREADS),
+            HolderKind::ThreadLocal => (READ_THE_HOLDER, CLEAR_THE_THREAD_LOCAL),
+            _ => (READ_THE_HOLDER, UNPIN_THE_LOADER),
+        };
+        advise_about(words, &[RESTART_LEAKING, confirm, fix], &pin);
     }
 }

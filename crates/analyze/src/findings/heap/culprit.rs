@@ -50,7 +50,8 @@ pub(super) fn choose<'a>(context: &Context, dump: &'a HeapDump) -> Option<(&'a H
 /// The live set where the log shows it to start growing, and whether the JVM had just started.
 fn floor_before_growth(context: &Context) -> Option<(Bytes, bool)> {
     let Trend::Rising(rise) = context.heap_trend().trend else { return None };
-    let from_start = context.run.clock.axis == Axis::Uptime && context.may_be_starting(rise.first.at);
+    let from_start =
+        context.run.clock.axis == Axis::Uptime && context.may_be_starting(rise.first.at);
     context.has_problem(FindingId::LiveSetGrowth).then_some((rise.first.size, from_start))
 }
 

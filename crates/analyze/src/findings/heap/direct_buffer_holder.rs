@@ -28,7 +28,11 @@ impl Rule for DirectBufferHolder {
             Unsafe, JNI or an Arena is not in a heap dump.",
         refuted_by: "Direct memory that runs short just the same once this holder is bounded.",
         stage: Stage::Cause,
-        explains: &[FindingId::OomDirectBuffer, FindingId::BufferLeak],
+        explains: &[
+            FindingId::OomDirectBuffer,
+            FindingId::BufferLeak,
+            FindingId::LargeDirectMemory,
+        ],
     };
 
     fn criteria() -> String {
@@ -44,7 +48,11 @@ impl Rule for DirectBufferHolder {
         let total = dump.buffer_bytes + dump.dead_buffer_bytes;
         let holder = dump.buffer_holders.first().filter(|it| it.bytes >= total.scaled(0.5))?;
         // A dump from before the trouble, or from after the buffers were freed, shows no culprit.
-        let limit = context.ooms.iter().filter(|oom| oom.kind == OomKind::DirectBuffer).find_map(|oom| oom.limit);
+        let limit = context
+            .ooms
+            .iter()
+            .filter(|oom| oom.kind == OomKind::DirectBuffer)
+            .find_map(|oom| oom.limit);
         let is_telling = holder.bytes >= limit.map_or(NOTABLE, |limit| limit.scaled(0.25));
         let trouble = worst_of(context, Self::DEFINITION.explains).filter(|_| is_telling);
         let facts = Self {

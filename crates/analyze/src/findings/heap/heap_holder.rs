@@ -36,6 +36,8 @@ facts! {
         threads: u64,
         /// That method is a piece of work, and not the thread's own loop.
         in_task: bool,
+        /// The field is a framework's or the JDK's.
+        in_library: bool,
         /// Each leaked class loader has a copy of it.
         in_loaders: bool,
         failed_thread: Option<PrivateName>,
@@ -197,6 +199,10 @@ impl HeapHolder {
             in_task: stack.is_some_and(|it| {
                 !it.outermost && (holder.kind == HolderKind::Local || it.thread != "main")
             }),
+            in_library: holder
+                .path
+                .last()
+                .is_some_and(|it| Origin::of(&it.name) < Origin::Application),
             in_loaders: loaders.is_some_and(|loaders| {
                 is_per_class && holder.references >= loaders.max(2)
                     || dump.pinned_loaders.iter().any(|group| group.pinned_by == holder.name)
@@ -267,7 +273,7 @@ impl HeapHolder {
             HolderKind::ThreadLocal => {
                 format!("It has a value in {}", some(self.references, "thread"))
             }
-            HolderKind::Local => "It is freed when the method returns".to_owned(),
+            HolderKind::Local => "It is that method's own data".to_owned(),
             HolderKind::Finalizer => "These objects are dead, and wait for finalize()".to_owned(),
             _ => "No field of the application keeps this".to_owned(),
         };
@@ -315,7 +321,10 @@ impl HeapHolder {
     fn advise(&self, words: &mut Words, name: &str) {
         let has_log = words.jvm.layers.contains(&EvidenceKind::GcLog);
         if !words.urgent {
-            return words.advise(if has_log { &[] } else { &[GC_LOG_NOW] });
+            words.advise(if has_log { &[] } else { &[GC_LOG_NOW] });
+            let is_large = self.retained.share_of(self.held + self.soft) >= Some(LARGE_HOLDER);
+            let is_read = is_large && self.holder.is_some() && self.method.is_none();
+            return advise_about(words, if is_read { &[READ_THE_HOLDER] } else { &[] }, name);
         }
         let (advice, name): (&[&Advice], _) = match (self.kind, &self.method, &self.class) {
             (_, Some(method), _) if self.in_task => {
@@ -330,6 +339,9 @@ impl HeapHolder {
                 (&[RESTART_LEAKING, READ_THE_HOLDER, CLEAR_THE_THREAD_LOCAL], name)
             }
             _ if self.is_queue() => (&[RESTART_LEAKING, THREAD_DUMP, BOUND_THE_QUEUE], name),
+            _ if self.in_library => {
+                (&[RESTART_LEAKING, READ_THE_HOLDER, CONFIGURE_THE_HOLDER], name)
+            }
             _ if self.grew => (&[RESTART_LEAKING, READ_THE_HOLDER, BOUND_THE_HOLDER], name),
             _ => (&[READ_THE_HOLDER, SHRINK_THE_HOLDER], name),
         };
