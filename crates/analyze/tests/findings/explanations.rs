@@ -171,3 +171,38 @@ fn no_finding_states_a_pause_longer_than_the_longest() {
     let seen = &find(&report, "explicit-gc").unwrap().seen;
     assert!(seen.contains("3 Full GCs of up to 32 ms. That cost 150 ms in all"), "{seen}");
 }
+
+#[test]
+fn an_earlier_stretch_of_fruitless_cycles_is_kept_when_the_log_goes_on() {
+    let log = |old: u32| {
+        let cycle = |at: u32| {
+            let (old, end) = (old * MIB, at + 20);
+            format!(
+                "{at}.000: [GC [1 CMS-initial-mark: {old}K(1024000K)] {old}K(1126400K), 0.0100 secs]\n\
+                 {at}.010: [CMS-concurrent-mark-start]\n\
+                 {end}.000: [CMS-concurrent-sweep: 0.010/0.010 secs]\n"
+            )
+        };
+        let later: String = (0..50).map(|step| par_new(10_000 + step * 600, 100, 0, 0.02)).collect();
+        report((0..100).map(|step| cycle(1000 + step * 22)).collect::<String>() + &later)
+    };
+    assert!(headline(&log(990)).ends_with("100 concurrent cycles in a row left the old generation 99% full"));
+    assert_eq!(problems(&log(700)), [""; 0]);
+}
+
+#[test]
+fn young_pauses_that_copy_little_are_not_put_down_to_survivors() {
+    let seen = |promoted| {
+        let pauses = (1..9).map(|step| par_new(step * 100, 100, promoted, 2.0));
+        report(pauses.collect::<String>()).findings[0].seen.clone()
+    };
+    assert!(seen(0).contains("copied only 10 MiB, which does not explain it"));
+    assert!(seen(60).contains("had to copy 70 MiB of survivors, more than the survivor space holds"));
+}
+
+#[test]
+fn shenandoahs_unknown_cause_is_a_failed_allocation() {
+    let log = Log::of("Shenandoah").wait(1.0).line("gc", "Trigger: GC request (unknown GCCause)");
+    let report = report(log.pause("Degenerated GC (Outside of Cycle)", (900, 300), 50.0));
+    assert_eq!(report.jvms[0].causes[0].cause.as_deref(), Some("Allocation Failure"));
+}

@@ -173,3 +173,26 @@ fn name(location: &Location) -> String {
         None => location.file.clone(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_heavy_sample_names_no_allocator() {
+        let said = |samples| {
+            let top = StackRow {
+                subject: "byte[]".to_owned(),
+                frames: vec!["acme.Loader.read".to_owned()],
+                samples,
+                weight: Some(Bytes::from_gib(1)),
+                share: pausetrail_model::Share(0.9),
+            };
+            let question = StackQuestion::Allocation;
+            let answer = StackAnswer { question, samples: 300, circumstantial: false, rows: vec![top] };
+            allocation(&answer, answer.rows.first()).paragraphs.concat()
+        };
+        assert!(said(1).starts_with("No site can be named"));
+        assert!(said(200).contains("under acme.Loader.read"));
+    }
+}

@@ -59,7 +59,7 @@ impl Rule for LiveSetLevelled {
         let rise = from_to(self.first, self.last, words.span().map(Span::length));
         let level = self.level_for;
         words.open(format!(
-            "the live set rose {rise} and then stayed level for {level}, as a leak does not"
+            "use after collections rose {rise} and then stayed level for {level}, unlike a leak"
         ));
         words.say(format!("It holds about {} of the heap.", roughly(self.fullness)));
         words.advise(&[WATCH_COUNTERS]);
