@@ -74,6 +74,10 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     };
     let note = NOTED.iter().find_map(|&id| notes.iter().find(|note| note.id == id));
     let note = note.and_then(|note| findings::words(note, jvm));
+    // Growth that is still in doubt is the first thing to settle.
+    let open = [FindingId::LiveSetGrowth, FindingId::OldGenerationHigh];
+    let open = note.as_ref().filter(|note| open.contains(&note.definition.id));
+    let settling = open.and_then(|note| note.steps.first().cloned());
     let note = note.map(|note| format!("{}.", capitalised(&note.clause)));
     let wait = totals.max_time_to_safepoint;
     let waits = wait.map(|wait| format!("Threads reached each safepoint within {wait}."));
@@ -90,6 +94,7 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     }
     next_steps.extend(steps(jvm, &dumps.map(beyond_dumps).unwrap_or_default()));
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
+    next_steps.splice(0..0, settling);
     Account {
         headline: shortened(format!("GC looks healthy: {numbers}{unknown}")),
         sentences: [note, waits, Some(elsewhere.to_owned())].into_iter().flatten().collect(),

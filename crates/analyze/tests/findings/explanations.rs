@@ -183,10 +183,14 @@ fn an_earlier_stretch_of_fruitless_cycles_is_kept_when_the_log_goes_on() {
                  {end}.000: [CMS-concurrent-sweep: 0.010/0.010 secs]\n"
             )
         };
-        let later: String = (0..50).map(|step| par_new(10_000 + step * 600, 100, 0, 0.02)).collect();
+        let later: String =
+            (0..50).map(|step| par_new(10_000 + step * 600, 100, 0, 0.02)).collect();
         report((0..100).map(|step| cycle(1000 + step * 22)).collect::<String>() + &later)
     };
-    assert!(headline(&log(990)).ends_with("100 concurrent cycles in a row left the old generation 99% full"));
+    assert!(
+        headline(&log(990))
+            .ends_with("100 concurrent cycles in a row left the old generation 99% full")
+    );
     assert_eq!(problems(&log(700)), [""; 0]);
 }
 
@@ -197,7 +201,9 @@ fn young_pauses_that_copy_little_are_not_put_down_to_survivors() {
         report(pauses.collect::<String>()).findings[0].seen.clone()
     };
     assert!(seen(0).contains("copied only 10 MiB, which does not explain it"));
-    assert!(seen(60).contains("had to copy 70 MiB of survivors, more than the survivor space holds"));
+    assert!(
+        seen(60).contains("had to copy 70 MiB of survivors, more than the survivor space holds")
+    );
 }
 
 #[test]

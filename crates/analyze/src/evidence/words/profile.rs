@@ -189,7 +189,8 @@ mod tests {
                 share: pausetrail_model::Share(0.9),
             };
             let question = StackQuestion::Allocation;
-            let answer = StackAnswer { question, samples: 300, circumstantial: false, rows: vec![top] };
+            let answer =
+                StackAnswer { question, samples: 300, circumstantial: false, rows: vec![top] };
             allocation(&answer, answer.rows.first()).paragraphs.concat()
         };
         assert!(said(1).starts_with("No site can be named"));

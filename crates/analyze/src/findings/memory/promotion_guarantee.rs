@@ -73,8 +73,8 @@ impl Rule for PromotionGuarantee {
             None => words.advise(&[PROMOTION_LOG]),
         }
         if self.failure_ruled_out {
- words.say("Nothing failed: this is how Parallel collects its old generation.");
- } else {
+            words.say("Nothing failed: this is how Parallel collects its old generation.");
+        } else {
             words.say("This log would not show a failed promotion, which has the same cause.");
         }
         words.advise(&[LARGER_SURVIVORS]);
