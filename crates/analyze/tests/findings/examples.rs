@@ -33,7 +33,8 @@ macro_rules! examples {
             let covered = [$(stringify!($name)),*].map(|name| name.replace('_', "-"));
             // It takes two reports, and is among the tests of comparisons.
             for kind in finding_kinds().filter(|kind| kind.id.as_str() != "leak-not-gone") {
-                assert!(covered.iter().any(|id| id == kind.id.as_str()), "{}", kind.id);
+                let is_of_heap = crate::heap::COVERED.contains(&kind.id.as_str());
+                assert!(is_of_heap || covered.iter().any(|id| id == kind.id.as_str()), "{}", kind.id);
             }
         }
     };

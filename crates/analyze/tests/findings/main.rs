@@ -3,6 +3,7 @@
 mod dumps;
 mod examples;
 mod explanations;
+mod heap;
 mod leaks;
 mod log;
 mod misreadings;

@@ -40,6 +40,7 @@ impl Rule for ClassLoaderLeak {
             FindingId::HeapHolder,
             FindingId::ClassLoaderCopies,
             FindingId::MetaspacePressure,
+            FindingId::NativeGrowth,
             FindingId::OomMetaspace,
             FindingId::OomClassSpace,
         ],
@@ -60,7 +61,8 @@ impl Rule for ClassLoaderLeak {
         let is_many = group.loaders >= MANY_COPIES;
         let is_plain =
             group.sign == LoaderSign::Stopped || group.sign == LoaderSign::Copies && is_many;
-        let trouble = worst_of(context, metaspace).filter(|_| is_plain || is_many);
+        let trouble =
+            worst_of(context, Self::DEFINITION.id, metaspace).filter(|_| is_plain || is_many);
         let severity = trouble.unwrap_or(warning_if(is_plain));
         let thread = group.path.first().filter(|step| step.kind == StepKind::Thread);
         let facts = Self {

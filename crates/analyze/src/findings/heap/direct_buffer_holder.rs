@@ -32,6 +32,7 @@ impl Rule for DirectBufferHolder {
             FindingId::OomDirectBuffer,
             FindingId::BufferLeak,
             FindingId::LargeDirectMemory,
+            FindingId::NativeGrowth,
         ],
     };
 
@@ -54,7 +55,8 @@ impl Rule for DirectBufferHolder {
             .filter(|oom| oom.kind == OomKind::DirectBuffer)
             .find_map(|oom| oom.limit);
         let is_telling = holder.bytes >= limit.map_or(NOTABLE, |limit| limit.scaled(0.25));
-        let trouble = worst_of(context, Self::DEFINITION.explains).filter(|_| is_telling);
+        let trouble = worst_of(context, Self::DEFINITION.id, Self::DEFINITION.explains)
+            .filter(|_| is_telling);
         let facts = Self {
             holder: Some(PrivateName(holder.name.clone())),
             buffers: holder.count,

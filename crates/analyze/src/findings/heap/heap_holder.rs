@@ -88,8 +88,10 @@ impl Rule for HeapHolder {
         // A JVM writes a dump when metaspace runs out too.
         let elsewhere =
             [FindingId::OomMetaspace, FindingId::OomClassSpace, FindingId::OomArraySize];
-        let failed = dump.failed_thread.is_some() && worst_of(context, &elsewhere).is_none();
-        let trouble = worst_of(context, HEAP_TROUBLE).max(failed.then_some(Severity::Critical));
+        let failed =
+            dump.failed_thread.is_some() && !elsewhere.iter().any(|&id| context.has_problem(id));
+        let trouble = worst_of(context, Self::DEFINITION.id, HEAP_TROUBLE)
+            .max(failed.then_some(Severity::Critical));
         let is_large =
             holder.retained_bytes.share_of(dump.reachable.strongly) >= Some(LARGE_HOLDER);
         let blamed = trouble.is_some()

@@ -24,10 +24,11 @@ const HEAP_TROUBLE: &[FindingId] = &[
     FindingId::OomGcOverhead,
 ];
 
-/// The worst of these findings, if any is more than a note.
-fn worst_of(context: &Context, ids: &[FindingId]) -> Option<Severity> {
-    let severities = ids.iter().filter_map(|&id| Some(context.finding(id)?.severity));
-    severities.max().filter(|&worst| worst > Severity::Note)
+/// The worst of these findings that `cause` can explain, if any is more than a note.
+fn worst_of(context: &Context, cause: FindingId, ids: &[FindingId]) -> Option<Severity> {
+    let found = ids.iter().filter_map(|&id| context.finding(id));
+    let explained = found.filter(|finding| super::can_explain(cause, finding));
+    explained.map(|finding| finding.severity).max().filter(|&worst| worst > Severity::Note)
 }
 
 fn cited(dumps: &[HeapDump]) -> Vec<Location> {

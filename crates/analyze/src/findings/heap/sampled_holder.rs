@@ -50,7 +50,7 @@ impl Rule for SampledHolder {
         if context.run.has(EvidenceKind::HeapDump) {
             return None;
         }
-        let trouble = worst_of(context, HEAP_TROUBLE);
+        let trouble = worst_of(context, Self::DEFINITION.id, HEAP_TROUBLE);
         let facts = Self {
             holder: own_name(&first.name, first.kind),
             kind: first.kind,

@@ -87,7 +87,7 @@ impl Rule for NativeGrowth {
     fn can_follow(&self, cause: FindingId) -> bool {
         self.part
             == Some(match cause {
-                FindingId::ClassLoaderCopies => MemoryPart::Metaspace,
+                FindingId::ClassLoaderCopies | FindingId::ClassLoaderLeak => MemoryPart::Metaspace,
                 FindingId::ThreadGrowth => MemoryPart::Threads,
                 _ => MemoryPart::DirectBuffers,
             })

@@ -30,7 +30,8 @@ impl Rule for DiagnosticGc {
     fn criteria() -> String {
         format!(
             "A collection has the cause of a tool or an agent. Its severity follows the \
-             harm, and {RECURRING} Full GCs that take {NEEDLESS_SHARE} of the time are a warning."
+             harm, and {RECURRING} Full GCs that take {NEEDLESS_SHARE} of the time are a warning. \
+             Taking a heap dump that is in the input is a note."
         )
     }
 
@@ -58,7 +59,13 @@ impl Rule for DiagnosticGc {
         };
 
         let whole_stops = stops.map(|stops| stops.harm()).unwrap_or_default();
-        Some(impact.finding(impact.needless(full_gcs).max(whole_stops), facts))
+        // Whoever gives a dump knows that it was taken, and often a histogram with it.
+        let given = context.report.heap_dumps.len() as u64;
+        let is_own_doing = (1..=given).contains(&facts.heap_dumps)
+            && facts.histograms + facts.gc_runs + facts.by_agents <= given;
+        let severity =
+            if is_own_doing { Severity::Note } else { impact.needless(full_gcs).max(whole_stops) };
+        Some(impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {
