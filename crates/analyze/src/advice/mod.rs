@@ -5,6 +5,7 @@
 
 mod edit;
 mod form;
+mod frameworks;
 mod heap;
 mod inspect;
 mod native;
@@ -20,6 +21,7 @@ use pausetrail_report::{JvmReport, Purpose, Setup, Step};
 use self::edit::Edit;
 use self::form::*;
 
+pub(crate) use frameworks::*;
 pub(crate) use heap::*;
 pub(crate) use inspect::*;
 pub(crate) use native::*;
@@ -194,7 +196,8 @@ pub struct Offer {
 pub fn offers(jvm: &JvmReport, size: Bytes) -> Vec<Offer> {
     let target = Target::of(jvm);
     let tables =
-        [RECORDING, INSPECTING, HOLDING, NATIVE, PLATFORMS, THREADS, REMEDIES, TUNING].concat();
+        [RECORDING, INSPECTING, HOLDING, NATIVE, PLATFORMS, FRAMEWORKS, THREADS, REMEDIES, TUNING]
+            .concat();
     let offer = |advice: &Advice| {
         let sets_flags = matches!(advice.form(target)?.command, Command::Flags(_));
         let Advice { name, purpose, action, .. } = *advice;

@@ -250,7 +250,9 @@ impl Router {
 
         let prefix = &line.text[..start];
         let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
-        self.shape = self.shape.or_else(|| Shape::of_container(prefix));
+        // A date after a container's name may be the application's, which its next line lacks.
+        let fitting = self.shape.filter(|shape| shape.measure(prefix).is_some());
+        self.shape = fitting.or_else(|| Shape::of_container(prefix)).or(self.shape);
         let mut of_subject = None;
         let stream = if DIALECTS[first].is_jvm_log {
             self.shape = Shape::of(prefix);

@@ -128,8 +128,7 @@ fn locate_body(raw: &[u8]) -> Option<usize> {
 impl Report {
     fn read_body(&mut self, text: &[u8], place: Place) -> bool {
         // Behind a log shipper's prefix, a heap's first line would be taken for a reading of its own.
-        let is_cut_short = cursor::contains(text, "Event: ");
-        let text = &text[HeapSummary::locate(text).filter(|_| !is_cut_short).unwrap_or(0)..];
+        let text = &text[HeapSummary::locate(text).unwrap_or(0)..];
         if self.history.read(text, place) || self.read_thread(text) || self.read_heap(text, place) {
             return true;
         }

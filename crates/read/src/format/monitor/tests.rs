@@ -184,3 +184,11 @@ fn reports_on_one_line_keep_their_own_times() {
     assert_eq!(pause_micros(&run), [250_000; 3]);
     assert_eq!(run.pauses[2].start - run.pauses[0].start, Nanos::from_secs(20));
 }
+
+#[test]
+fn a_report_of_two_lines_stays_whole_behind_a_containers_name() {
+    let run = run("\
+app-1  | 2026-03-11 09:14:50,417 WARN Detected pause in JVM or host machine: approximately 3100ms
+app-1  | GC pool 'ParNew' had collection(s): count=1 time=3000ms");
+    assert_eq!(stalls(&run), [(3100, Some(3000))]);
+}
