@@ -1,7 +1,7 @@
-//! The Pausetrail page and its worker.
+//! The Pausetrail page. It writes a report's words, draws it and shares it.
 //!
-//! One WebAssembly module serves both, so that what they share is downloaded once. A worker owns
-//! the runs of one input and answers calls about them; the page only draws reports.
+//! Reading and measuring are the work of `web/reader`, a module of its own that runs in workers.
+//! So a link opens before that has arrived.
 
 mod app;
 mod browser;
@@ -11,7 +11,6 @@ mod heap;
 mod input;
 mod investigation;
 mod page;
-mod protocol;
 mod regions;
 mod scroll;
 mod sharing;
@@ -19,14 +18,9 @@ mod theme;
 mod turns;
 mod ui;
 mod workbench;
-mod worker;
 
-use wasm_bindgen::JsCast;
-use web_sys::DedicatedWorkerGlobalScope;
+use pausetrail_web_protocol as protocol;
 
 fn main() {
-    match js_sys::global().dyn_into::<DedicatedWorkerGlobalScope>() {
-        Ok(scope) => worker::serve(&scope),
-        Err(_) => leptos::mount::mount_to_body(page::Page),
-    }
+    leptos::mount::mount_to_body(page::Page);
 }

@@ -16,5 +16,6 @@ interface Window {
   pausetrail: {
     fetchBlob(name: string): Promise<Blob>;
     spawnWorker(): Worker;
+    leaveShell(): (string | File)[];
   };
 }

@@ -7,7 +7,7 @@
  * follow in the background whatever the user opens, so no request tells the host what that was.
  * @type {Record<string, string>}
  */
-const MODULES = { main: "pausetrail-web", heap: "pausetrail-web-heap" };
+const MODULES = { page: "pausetrail-web", reader: "pausetrail-web-reader", heap: "pausetrail-web-heap" };
 
 /**
  * Fetches one of the site's own files, which the single-file build holds inline.
@@ -28,8 +28,7 @@ async function fetchOwn(name) {
  * @returns {Promise<string>}
  */
 async function bindingsMaker(name) {
-  const script = /** @type {HTMLScriptElement} */ (document.getElementById("bindings"));
-  const text = (name === "main" && script.text) || (await (await fetchOwn(`${MODULES[name]}.js`)).text());
+  const text = await (await fetchOwn(`${MODULES[name]}.js`)).text();
   return `${name}() {\n${text}\nreturn wasm_bindgen;\n}`;
 }
 
@@ -62,10 +61,15 @@ function startWorker(makeBindings) {
   // A WebAssembly trap inside a promise must reach the page like any other error.
   self.onunhandledrejection = (event) => reportError(event.reason);
   /** @type {(module: WebAssembly.Module | null) => void} */
-  let deliver = (module) => module && makeBindings.main().initSync({ module });
+  let deliver = () => undefined;
+  /**
+   * What the page sent before the readers had arrived.
+   * @type {unknown[] | null}
+   */
+  let early = [];
   // This listener is the first, and keeps its messages from the Rust code's.
   self.addEventListener("message", (/** @type {MessageEvent<ModuleMessage>} */ event) => {
-    if (event.data.module === undefined) return;
+    if (event.data.module === undefined) return void early?.push(event.data);
     event.stopImmediatePropagation();
     deliver(event.data.module);
   });
@@ -80,14 +84,18 @@ function startWorker(makeBindings) {
     return bindings;
   };
   Object.assign(self, { pausetrail: { instantiate } });
+  void instantiate("reader").then(() => {
+    const waiting = early ?? [];
+    early = null;
+    for (const data of waiting) self.dispatchEvent(new MessageEvent("message", { data }));
+  });
 }
 
 /**
  * @param {string} address Of its script.
- * @param {WebAssembly.Module} module
  * @returns {Worker}
  */
-function spawnWorker(address, module) {
+function spawnWorker(address) {
   const worker = new Worker(address);
   worker.addEventListener("message", (/** @type {MessageEvent<ModuleMessage>} */ event) => {
     if (event.data.wantsModule === undefined) return;
@@ -97,24 +105,26 @@ function spawnWorker(address, module) {
       () => worker.postMessage({ module: null }),
     );
   });
-  worker.postMessage({ module });
   return worker;
 }
 
 /** @returns {Promise<void>} */
 async function start() {
-  const names = Object.keys(MODULES);
-  const [module, ...makers] = await Promise.all([compile("main"), ...names.map(bindingsMaker)]);
+  const later = Object.keys(MODULES).slice(1);
+  const page = compile("page");
+  void page.then(() => fetchInTurn(later), () => null);
+  const parsed = new Promise((done) => addEventListener("DOMContentLoaded", done));
+  const [module, makers] = await Promise.all([page, Promise.all(later.map(bindingsMaker)), parsed]);
   // A worker inherits the page's Content-Security-Policy only when it starts from a blob.
   const script = `(${startWorker.toString()})({${makers.join(",")}});`;
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   window.pausetrail = {
     /** @param {string} name */
     fetchBlob: async (name) => (await fetchOwn(name)).blob(),
-    spawnWorker: () => spawnWorker(address, module),
+    spawnWorker: () => spawnWorker(address),
+    leaveShell,
   };
   await wasm_bindgen({ module_or_path: module });
-  void fetchInTurn(names.slice(1));
 }
 
 /**
@@ -125,8 +135,4 @@ async function fetchInTurn(names) {
   for (const name of names) await compile(name).catch(() => null);
 }
 
-const starting = /** @type {HTMLElement} */ (document.getElementById("starting"));
-start().then(
-  () => starting.remove(),
-  (error) => (starting.textContent = `Pausetrail could not start: ${error}. Try reloading the page.`),
-);
+start().catch((error) => tellInShell(`Pausetrail could not start: ${error}. Try reloading the page.`));

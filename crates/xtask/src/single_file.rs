@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 use crate::site::SINGLE_FILE;
 
 const STYLESHEET: &str = r#"<link rel="stylesheet" href="(?<file>[^"]+)"[^>]*>"#;
-const SCRIPT: &str = r#"<script(?<id> id="[^"]+")? src="(?<file>[^"]+)"[^>]*></script>"#;
+const SCRIPT: &str = r#"<script src="(?<file>[^"]+)"[^>]*></script>"#;
 
 /// The site's files, by their address relative to the page.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -66,11 +66,10 @@ fn inline(page: &mut String, files: &mut Files, element: &str, reference: &str) 
     let mut hashes = Vec::new();
     for found in Regex::new(reference)?.captures_iter(&page.clone()) {
         let text = take_text(files, &found["file"])?;
-        let id = found.name("id").map_or("", |id| id.as_str());
         let end = format!("</{element}");
         ensure!(!text.contains(&end), "{} cannot go inline, since it holds {end}", &found["file"]);
         hashes.push(format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&text))));
-        *page = page.replacen(&found[0], &format!("<{element}{id}>{text}{end}>"), 1);
+        *page = page.replacen(&found[0], &format!("<{element}>{text}{end}>"), 1);
     }
     ensure!(!hashes.is_empty(), "index.html loads no {element} in the form expected");
     Ok(hashes.join(" "))
@@ -105,7 +104,7 @@ mod tests {
     const PAGE: &str = r#"<meta http-equiv="Content-Security-Policy" content="script-src 'self' blob:; style-src 'self'; connect-src 'self'">
 <link rel="stylesheet" href="./a.css"/>
 <link rel="icon" href="i.svg">
-<script id="a" src="./a.js"></script>"#;
+<script src="./a.js"></script>"#;
 
     fn site(script: &str) -> Files {
         let files = [
@@ -127,7 +126,7 @@ mod tests {
              style-src 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='; connect-src data:\">\n\
              <link data-file=\"x/b.wasm\" href=\"data:application/wasm;base64,AGFzbQ==\">\n\
              <style></style>\n<link rel=\"icon\" href=\"data:image/svg+xml;base64,YWJj\">\n\
-             <script id=\"a\">abc</script>"
+             <script>abc</script>"
         );
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use pausetrail_report::{Assumption, Comparison, JvmReport, Report};
+use pausetrail_report::{ShownAs, Assumption, Comparison, JvmReport, Report};
 use web_sys::Blob;
 
 use self::reading::Reading;
@@ -18,7 +18,7 @@ use crate::engine::Analysis;
 use crate::investigation::{
     Action, Addition, Compared, History, Investigation, Selection, Sources, View,
 };
-use crate::protocol::{Clock, Json, Shown};
+use crate::protocol::Clock;
 use crate::theme::Theme;
 
 #[derive(Clone, Copy)]
@@ -119,12 +119,16 @@ impl App {
         self.analysis.is_busy()
     }
 
-    /// Names the report on show, for a link or an export.
-    pub fn shown(self) -> Shown {
-        Shown {
-            question: self.now(Investigation::question),
-            comparison: Json(self.comparison.get()),
+    /// The report on show, for a link or an export.
+    pub fn shown(self) -> Option<Report> {
+        let mut report = Report::clone(&*self.report()?);
+        report.comparison = self.comparison.get().or(report.comparison);
+        // Whoever reads it may be in another zone.
+        if report.focused().is_some_and(|jvm| jvm.clock.shown != ShownAs::Utc) {
+            report.show_times_as(ShownAs::Utc);
+            pausetrail_analyze::narrate(&mut report);
         }
+        Some(report)
     }
 
     /// Reads from the JVM in focus. Without one, gives the default.

@@ -11,13 +11,14 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use pausetrail_report::Report;
 
-use super::client::{Client, warm_up};
-use crate::protocol::{Ask, Call, Failure, Json, Open, Opened, Progress};
+use super::client::warm_up;
+use super::holder::Holder;
+use crate::protocol::{Ask, Call, Failure, Open, Opened, Progress};
 
 /// Starting the next worker would take a core from the drawing of a report, so it waits.
 const DRAWING_MS: u32 = 300;
 
-type Held = StoredValue<Option<Rc<Client>>, LocalStorage>;
+type Held = StoredValue<Option<Rc<Holder>>, LocalStorage>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Analysis {
@@ -63,21 +64,21 @@ impl Analysis {
             self.failure.set(Some(failure.clone()));
             Some(failure)
         };
-        let client = match Client::start(move |progress| self.progress.set(Some(progress))) {
-            Ok(client) => Rc::new(client),
+        let holder = match Holder::start(move |progress| self.progress.set(Some(progress))) {
+            Ok(holder) => Rc::new(holder),
             Err(failure) => return done(fail(failure)),
         };
-        replace(self.reading, Some(client.clone()));
+        replace(self.reading, Some(holder.clone()));
         self.progress.set(Some(Progress::default()));
         spawn_local(async move {
-            let outcome = read(&client, open, first_ask).await;
-            if !holds(self.reading, &client) {
+            let outcome = read(&holder, open, first_ask).await;
+            if !holds(self.reading, &holder) {
                 return;
             }
             self.reading.set_value(None);
             self.progress.set(None);
             done(outcome.map_or_else(fail, |(opened, ask, report)| {
-                replace(self.current, Some(client));
+                replace(self.current, Some(holder));
                 self.wanted.set(None);
                 self.opened.set(Some(opened));
                 self.show(ask, report);
@@ -88,8 +89,8 @@ impl Analysis {
     }
 
     pub fn cancel(self) {
-        if let Some(client) = self.reading.get_value() {
-            client.stop();
+        if let Some(holder) = self.reading.get_value() {
+            holder.stop();
         }
     }
 
@@ -112,13 +113,13 @@ impl Analysis {
     /// for the last, and an answer that is no longer wanted is never shown.
     pub fn ask(self, ask: Ask) {
         let is_idle = self.wanted.read_untracked().is_none();
-        let Some(client) = self.current.get_value() else { return };
+        let Some(holder) = self.current.get_value() else { return };
         if is_idle && *self.answered.read_value() == ask {
             return;
         }
         self.wanted.set(Some(ask));
         if is_idle {
-            spawn_local(self.answer_questions(client));
+            spawn_local(self.answer_questions(holder));
         }
     }
 
@@ -134,9 +135,12 @@ impl Analysis {
 
     /// Calls the worker behind the report. A call that a newer input overtakes is `Stopped`.
     pub async fn call<C: Call>(self, call: C) -> Result<C::Reply, Failure> {
-        let client = self.current.get_value().ok_or(Failure::Stopped)?;
-        let reply = client.call(call).await;
-        if !holds(self.current, &client) {
+        let holder = self.current.get_value().ok_or(Failure::Stopped)?;
+        self.heed(&holder, holder.call(call).await)
+    }
+
+    fn heed<T>(self, holder: &Rc<Holder>, reply: Result<T, Failure>) -> Result<T, Failure> {
+        if !holds(self.current, holder) {
             return Err(Failure::Stopped);
         }
         if let Err(died @ Failure::Died(_)) = &reply {
@@ -145,46 +149,45 @@ impl Analysis {
         reply
     }
 
-    async fn answer_questions(self, client: Rc<Client>) {
+    async fn answer_questions(self, holder: Rc<Holder>) {
         while let Some(ask) = self.wanted.get_untracked() {
-            let answer = self.call(ask.clone()).await;
-            if !holds(self.current, &client) {
+            let answer = self.heed(&holder, holder.ask(ask.clone()).await);
+            if !holds(self.current, &holder) {
                 return;
             }
             if self.wanted.read_untracked().as_ref() == Some(&ask) {
                 self.wanted.set(None);
-                if let Ok(Json(report)) = answer {
+                if let Ok(report) = answer {
                     self.show(ask, report);
                 }
             }
         }
     }
 
-    fn show(self, ask: Ask, mut report: Report) {
-        report.show_times_as(ask.clock.into());
+    fn show(self, ask: Ask, report: Report) {
         self.answered.set_value(ask);
         self.report.set(Some(Arc::new(report)));
     }
 }
 
 async fn read(
-    client: &Client,
+    holder: &Holder,
     open: Open,
     first_ask: impl FnOnce(&Report) -> Ask,
 ) -> Result<(Opened, Ask, Report), Failure> {
-    let (opened, Json(whole)) = client.open(open).await?;
+    let (opened, whole) = holder.open(open).await?;
     let ask = first_ask(&whole);
-    let report = if ask == Ask::default() { whole } else { client.call(ask.clone()).await?.0 };
+    let report = if ask == Ask::default() { whole } else { holder.ask(ask.clone()).await? };
     Ok((opened, ask, report))
 }
 
-fn holds(held: Held, client: &Rc<Client>) -> bool {
-    held.read_value().as_ref().is_some_and(|held| Rc::ptr_eq(held, client))
+fn holds(held: Held, holder: &Rc<Holder>) -> bool {
+    held.read_value().as_ref().is_some_and(|held| Rc::ptr_eq(held, holder))
 }
 
-fn replace(held: Held, client: Option<Rc<Client>>) {
+fn replace(held: Held, holder: Option<Rc<Holder>>) {
     if let Some(old) = held.get_value() {
         old.stop();
     }
-    held.set_value(client);
+    held.set_value(holder);
 }

@@ -3,6 +3,7 @@
 mod analysis;
 mod client;
 mod follow;
+mod holder;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use client::warm_up;

@@ -29,11 +29,12 @@ pub(crate) fn chosen_files(picker: &HtmlInputElement) -> Vec<Input> {
 
 pub(super) fn listed(files: &FileList) -> Vec<Input> {
     let files = (0..files.length()).filter_map(|index| files.get(index));
-    let input = |file: File| {
+    files.map(named).collect()
+}
+
+pub(super) fn named(file: File) -> Input {
         let path = file.unchecked_ref::<FolderFile>().path().filter(|path| !path.is_empty());
         Input { name: path.unwrap_or_else(|| file.name()), blob: file.into() }
-    };
-    files.map(input).collect()
 }
 
 /// A drop can be looked into only during its event, so that part is done before the future starts.

@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod chips;
+mod early;
 mod examples;
 mod files;
 mod intake;
@@ -11,6 +12,7 @@ mod paste;
 
 pub(crate) use anywhere::DropAnywhere;
 pub(crate) use chips::chip;
+pub(crate) use early::take_over;
 pub(crate) use examples::Examples;
 pub(crate) use files::chosen_files;
 pub(crate) use intake::{add_files, give_to_side};

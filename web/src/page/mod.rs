@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use pausetrail_analyze::document::REGIONS;
 
 use crate::app::App;
-use crate::input::{DropAnywhere, InputPanel};
+use crate::input::{self, DropAnywhere, InputPanel};
 use crate::sharing::DecisionRecord;
 use crate::{engine, focus, regions, scroll, turns, workbench};
 
@@ -29,6 +29,7 @@ pub(crate) fn Page() -> impl IntoView {
         let status = app.report().map(|report| format!(": {}", report.verdict.status.label()));
         document().set_title(&format!("Pausetrail{}", status.unwrap_or_default()));
     });
+    Effect::new(move || input::take_over(app));
     // The empty page may be scrolled down to its examples.
     Effect::new(move || {
         if has_report.get() {

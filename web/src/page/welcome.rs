@@ -8,15 +8,9 @@ use crate::sharing::SavedRecords;
 use crate::ui;
 
 pub(super) fn introduction() -> AnyView {
-    view! {
-        <div class="introduction">
-            <h2>"Is it the garbage collector?"</h2>
-            <p class="muted">
-                "Paste or drop what the JVM printed. See what kind of trouble it is, which lines show it, and what to do next. "
-                <strong>"Your logs stay in this browser: nothing is uploaded."</strong>
-            </p>
-        </div>
-    }
+    // The shell in index.html says it first.
+    let words = document().get_element_by_id("introduction").map(|it| it.inner_html());
+    view! { <div class="introduction" inner_html=words></div> }
     .into_any()
 }
 

@@ -2,10 +2,20 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use pausetrail_report::Report;
+use web_sys::Blob;
 
 use crate::app::App;
-use crate::protocol::{Export, Exported, Format};
+use crate::protocol::{ExportEvents, Exported, Failure};
 use crate::{browser, ui};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Markdown,
+    Html,
+    Json,
+    Csv,
+}
 
 /// Each format with its button and the name of its file.
 const EXPORTS: [(Format, &str, &str); 4] = [
@@ -21,10 +31,10 @@ pub(super) fn Exports() -> impl IntoView {
     let failure = RwSignal::new(None);
     let button = move |(format, label, file): (Format, &'static str, &'static str)| {
         let save = move || {
-            let call = Export(untrack(|| app.shown()), format);
+            let Some(report) = untrack(|| app.shown()) else { return };
             spawn_local(async move {
-                let saved = app.analysis.call(call).await;
-                let saved = saved.map(|Exported(blob)| browser::download(file, &blob));
+                let saved = export(app, &report, format).await;
+                let saved = saved.map(|blob| browser::download(file, &blob));
                 failure.try_set(saved.err().map(|failure| failure.to_string()));
             });
         };
@@ -38,4 +48,17 @@ pub(super) fn Exports() -> impl IntoView {
         </p>
         {move || failure.get().map(|why: String| ui::notice("warning", ui::paragraph("", why)))}
     }
+}
+
+async fn export(app: App, report: &Report, format: Format) -> Result<Blob, Failure> {
+    let text = match format {
+        Format::Markdown => pausetrail_share::to_markdown(report),
+        Format::Html => pausetrail_share::to_html(report),
+        Format::Json => pausetrail_share::to_json(report),
+        Format::Csv => {
+            let events = app.analysis.call(ExportEvents(report.event_queries())).await;
+            return events.map(|Exported(blob)| blob);
+        }
+    };
+    Ok(browser::blob_of(&text.into()))
 }

@@ -1,41 +1,57 @@
 //! The link, with all that its sender should know of it.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use pausetrail_model::Count;
+use pausetrail_report::Report;
+use pausetrail_share::link::{self, Link, Names, Options};
 
 use crate::app::App;
-use crate::protocol::{Failure, MadeLink, MakeLink};
-use crate::{browser, ui};
+use crate::{browser, turns, ui};
+
+#[derive(Clone)]
+struct MadeLink {
+    link: Link,
+    /// The verdict in a few lines, and then the link.
+    message: String,
+    fuller_length: usize,
+}
+
+fn make(report: &Report, Options { names, fuller }: Options) -> Result<MadeLink, String> {
+    let encode = |fuller| {
+        link::encode(report, &browser::address(), Options { names, fuller }).map_err(|it| it.to_string())
+    };
+    let longest = encode(true)?;
+    let fuller_length = longest.url.len();
+    let link = if fuller { longest } else { encode(false)? };
+    // The words come from the link itself, so that they give away no name that it withholds.
+    let opened = link::decode(&link.url).map_err(|error| error.to_string())?;
+    Ok(MadeLink { message: pausetrail_share::to_chat(&opened, Some(&link.url)), link, fuller_length })
+}
 
 #[component]
 pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
     let app = App::get();
     let (cited_names, fuller) = (RwSignal::new(false), RwSignal::new(false));
-    let made = RwSignal::new(None::<Result<MadeLink, Failure>>);
+    let made = RwSignal::new(None::<Result<MadeLink, String>>);
     // It outlasts `made`, so that the choices hold still while the next link is made.
     let latest = RwSignal::new(None::<MadeLink>);
     Effect::new(move || {
-        app.analysis.report.track();
-        let call = MakeLink {
-            shown: app.shown(),
-            address: browser::address(),
-            cited_names: cited_names.get(),
-            fuller: fuller.get(),
-        };
+        let Some(report) = app.shown() else { return };
+        let names = if cited_names.get() { Names::Cited } else { Names::Aliases };
+        let options = Options { names, fuller: fuller.get() };
         made.set(None);
         // The next run of this effect disposes of it.
         let wanted = StoredValue::new(());
-        spawn_local(async move {
-            let link = app.analysis.call(call).await;
+        turns::take(move || {
             if !wanted.is_disposed() {
+                let link = make(&report, options);
                 latest.set(link.clone().ok());
                 made.set(Some(link));
                 has_settled.set(true);
             }
         });
     });
-    let cited = move || match latest.read().as_ref().map(|link| link.cited.as_slice()) {
+    let cited = move || match latest.read().as_ref().map(|made| made.link.cited.as_slice()) {
         None | Some([]) => "Add the names that the verdict cites".to_owned(),
         Some(names) => format!("Add the names that the verdict cites: {}", names.join(", ")),
     };
@@ -48,7 +64,7 @@ pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
         <div class="made stack">
             {move || match made.get() {
                 Some(Ok(link)) => made_link(link),
-                Some(Err(failure)) => ui::notice("warning", ui::paragraph("", failure.to_string())),
+                Some(Err(failure)) => ui::notice("warning", ui::paragraph("", failure)),
                 None => ui::paragraph("muted", "Packing the report"),
             }}
         </div>
@@ -58,7 +74,7 @@ pub(super) fn LinkMaker(has_settled: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-fn made_link(link: MadeLink) -> AnyView {
+fn made_link(MadeLink { link, message, .. }: MadeLink) -> AnyView {
     let length = format!("{} characters", Count(link.url.len() as u64));
     view! {
         <input
@@ -70,14 +86,14 @@ fn made_link(link: MadeLink) -> AnyView {
         />
         <div class="controls">
             {ui::copy_button("primary", "Copy link", link.url.clone())}
-            {ui::copy_button("", "Copy with the verdict, for chat", link.message)}
+            {ui::copy_button("", "Copy with the verdict, for chat", message)}
             <span class="muted small end">{length}</span>
         </div>
     }
     .into_any()
 }
 
-fn contents(link: &MadeLink) -> AnyView {
+fn contents(MadeLink { link, .. }: &MadeLink) -> AnyView {
     const ALIASES_SHOWN: usize = 12;
     let list = |phrases: &[String]| (!phrases.is_empty()).then(|| phrases.join("; "));
     let aliases = link.aliases.iter().take(ALIASES_SHOWN);

@@ -12,10 +12,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
-pub(crate) use self::calls::*;
+pub use self::calls::*;
 
 /// A question for the worker that holds an input. The worker implements `Answer` for it.
-pub(crate) trait Call: Serialize + DeserializeOwned {
+pub trait Call: Serialize + DeserializeOwned {
     /// Unique among calls.
     const NAME: &str;
     type Reply: Serialize + DeserializeOwned;
@@ -23,7 +23,7 @@ pub(crate) trait Call: Serialize + DeserializeOwned {
 
 /// A file, or pasted text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Input {
+pub struct Input {
     pub name: String,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     pub blob: Blob,
@@ -37,7 +37,7 @@ impl Input {
 
 /// What a worker is to read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Open {
+pub struct Open {
     /// Oldest first.
     pub inputs: Vec<Input>,
     /// Sources that fit several JVMs, each with the label of the one that the user chose.
@@ -45,13 +45,13 @@ pub(crate) struct Open {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum ToWorker {
+pub enum ToWorker {
     Open(Open),
     Call(String, #[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum FromWorker {
+pub enum FromWorker {
     Progress(Progress),
     Reply(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
     Failed(Failure),
@@ -59,7 +59,7 @@ pub(crate) enum FromWorker {
 
 /// What a worker found in its input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Opened {
+pub struct Opened {
     /// There are events and lines to ask for, as there are not behind a link or a saved report.
     pub has_evidence: bool,
     /// For each JVM.
@@ -68,7 +68,7 @@ pub(crate) struct Opened {
 
 /// The first event of one JVM in one source, which stays the same as the source grows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
+pub struct Fingerprint {
     pub hash: u32,
     pub epoch_secs: Option<i64>,
 }
@@ -81,7 +81,7 @@ impl Fingerprint {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub struct Progress {
     pub read: Bytes,
     pub total: Bytes,
 }
@@ -93,7 +93,7 @@ impl Progress {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Failure {
+pub enum Failure {
     /// The worker cannot use the input or answer the call, and says why.
     Refused(String),
     /// As `Refused`, but no further input could help: it is too large, or cannot be read.
@@ -120,7 +120,7 @@ impl fmt::Display for Failure {
 
 /// Crosses as JSON text. The page needs that code for saved reports anyway, and a second way to
 /// pass a report would add to its download.
-pub(crate) struct Json<T>(pub T);
+pub struct Json<T>(pub T);
 
 impl<T: Serialize> Serialize for Json<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -137,14 +137,14 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
     }
 }
 
-pub(crate) fn encode<T: Serialize>(value: &T) -> Result<JsValue, Failure> {
+pub fn encode<T: Serialize>(value: &T) -> Result<JsValue, Failure> {
     // Logs hold absurd numbers, which a JavaScript number would refuse.
     const SERIALIZER: serde_wasm_bindgen::Serializer =
         serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
     value.serialize(&SERIALIZER).map_err(garbled)
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
+pub fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
     serde_wasm_bindgen::from_value(value).map_err(garbled)
 }
 

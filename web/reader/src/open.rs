@@ -2,32 +2,24 @@
 
 use std::cell::Cell;
 
-use pausetrail_model::Bytes;
+use pausetrail_model::{Bytes, Evidence};
 use pausetrail_read::{Reader, is_plain_text};
-use pausetrail_report::Report;
 
-use super::heap::Graphs;
-use super::{Held, blob, post};
-use crate::protocol::{Failure, FromWorker, Input, Open, Progress};
+use crate::heap::Graphs;
+use crate::{blob, post};
+use pausetrail_web_protocol::{Failure, FromWorker, Input, Open, Progress};
 
 /// Enough of a file to tell what it is.
 const HEAD: usize = 64 << 10;
-/// A saved report is read whole. None is nearly as large as this.
-const LARGEST_REPORT: usize = 128 << 20;
 const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
 
-pub(super) async fn read(open: &Open, graphs: &mut Graphs) -> Result<Held, Failure> {
+pub(crate) async fn read(open: &Open, graphs: &mut Graphs) -> Result<Evidence, Failure> {
     let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
     let advance = |length: usize| meter.advance(length);
     let mut reader = Reader::new();
     for input in &open.inputs {
         // The reader meets the same error, and lists it with the input's other problems.
         let head = blob::head(&input.blob, HEAD).unwrap_or_default();
-        if open.inputs.len() == 1
-            && let Some(report) = saved_report(input, &head)
-        {
-            return report.map(|report| Held::Report(Box::new(report))).map_err(Failure::Refused);
-        }
         let is_long_text = head.len() == HEAD && is_plain_text(&head);
         if let Some(stream) = is_long_text.then(|| blob::Stream::of(&input.blob)).flatten() {
             let mut feed = reader.text(&input.name);
@@ -48,23 +40,13 @@ pub(super) async fn read(open: &Open, graphs: &mut Graphs) -> Result<Held, Failu
     for (source, jvm) in &open.attachments {
         reader.attach(source, jvm);
     }
-    reader.finish().map(Held::Evidence).map_err(|refusal| match refusal.is_past_limit {
+    reader.finish().map_err(|refusal| match refusal.is_past_limit {
         true => Failure::Unusable(refusal.to_string()),
         false => Failure::Refused(refusal.to_string()),
     })
 }
 
-/// A link or a saved report cannot join other input, so the page sends it alone.
-fn saved_report(input: &Input, head: &[u8]) -> Option<Result<Report, String>> {
-    if !pausetrail_share::may_be_report(head) {
-        return None;
-    }
-    let bytes = blob::head(&input.blob, LARGEST_REPORT).ok()?;
-    let report = pausetrail_share::open(&String::from_utf8_lossy(&bytes))?;
-    Some(report.map_err(|error| error.to_string()))
-}
-
-pub(super) struct Meter {
+pub(crate) struct Meter {
     read: Cell<Bytes>,
     told: Cell<Bytes>,
     total: Bytes,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pausetrail_model::{HeapAnswer, HeapQuestion, Moment, Nanos, Span, WallTime};
 use pausetrail_report::{
-    Comparison, EventKind, EventQuery, EventRow, EventSort, Question, Report, ShownAs, Zone,
+    EventKind, EventQuery, EventRow, EventSort, Question, Report, ShownAs, Zone,
 };
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
@@ -21,32 +21,36 @@ macro_rules! calls {
 }
 
 calls! {
-    Ask -> Json<Report>;
+    Measure -> Json<Report>;
     FetchLines -> Vec<(u32, String)>;
     ListEvents -> EventPage;
     Neighbour -> Option<EventRow>;
     FindRow -> Option<usize>;
-    MakeLink -> MadeLink;
-    Export -> Exported;
+    ExportEvents -> Exported;
     AskHeap -> Json<HeapAnswer>;
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct AskHeap {
+pub struct AskHeap {
     /// The name of the dump's source.
     pub file: String,
     pub question: HeapQuestion,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ask {
+/// The report that answers a question, with no words yet.
+#[derive(Serialize, Deserialize)]
+pub struct Measure(pub Question);
+
+/// What the page wants to show.
+#[derive(Clone, Default, PartialEq)]
+pub struct Ask {
     pub question: Question,
     pub clock: Clock,
 }
 
 /// How every time on the page is spelled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Clock {
+pub enum Clock {
     #[default]
     Utc,
     Axis,
@@ -72,7 +76,7 @@ fn browsers_offset(at: WallTime) -> i32 {
 
 /// Reads some lines of a source again, each with its number.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct FetchLines {
+pub struct FetchLines {
     /// As a `Location` names it.
     pub file: String,
     pub lines: Range<u32>,
@@ -80,13 +84,13 @@ pub(crate) struct FetchLines {
 
 /// Some rows of a list of events.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct ListEvents {
+pub struct ListEvents {
     pub query: EventQuery,
     pub rows: Range<usize>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct EventPage {
+pub struct EventPage {
     /// The length of the whole list.
     pub total: usize,
     /// The index in it of the first of `rows`.
@@ -106,7 +110,7 @@ impl ListEvents {
 
 /// The event of a list that comes just after or before another in time, or else one at its end.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Neighbour {
+pub struct Neighbour {
     pub query: EventQuery,
     pub from: Option<EventRow>,
     pub later: bool,
@@ -114,51 +118,16 @@ pub(crate) struct Neighbour {
 
 /// The index of an event in a list.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FindRow(pub EventQuery, pub EventRow);
+pub struct FindRow(pub EventQuery, pub EventRow);
 
 /// A moment, give or take what it may lose on its way to the page as a number of seconds.
-pub(crate) fn instant(moment: Moment) -> Span {
+pub fn instant(moment: Moment) -> Span {
     Span::new(moment - Nanos(50), moment + Nanos(50))
 }
 
-/// Names the report on show.
+/// The events of some lists, as a CSV file.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Shown {
-    pub question: Question,
-    pub comparison: Json<Option<Comparison>>,
-}
+pub struct ExportEvents(pub Vec<EventQuery>);
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct MakeLink {
-    pub shown: Shown,
-    pub address: String,
-    pub cited_names: bool,
-    pub fuller: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct MadeLink {
-    pub url: String,
-    /// The verdict in a few lines, and then the link.
-    pub message: String,
-    pub fuller_length: usize,
-    pub holds: Vec<String>,
-    pub left_out: Vec<String>,
-    pub aliases: Vec<(String, String)>,
-    /// The names that the verdict cites, whether or not they are in the link.
-    pub cited: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Format {
-    Markdown,
-    Html,
-    Json,
-    Csv,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Export(pub Shown, pub Format);
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Exported(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+pub struct Exported(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);

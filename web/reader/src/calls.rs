@@ -1,25 +1,28 @@
 //! The calls behind the report and its raw lines.
 
-use pausetrail_report::ShownAs;
+use web_sys::Blob;
 
-use super::{Answer, Session, blob};
-use crate::protocol::{Ask, FetchLines, Json};
+use crate::{Answer, Session, blob};
+use pausetrail_web_protocol::{ExportEvents, Exported, FetchLines, Json, Measure};
 
-impl Answer for Ask {
+impl Answer for Measure {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
-        let mut report = session.report(&self.question);
-        let shown = self.clock.into();
-        if shown != ShownAs::Utc {
-            report.show_times_as(shown);
-            pausetrail_analyze::narrate(&mut report);
-        }
-        Ok(Json(report))
+        Ok(Json(pausetrail_analyze::measure(&session.evidence, &self.0)))
+    }
+}
+
+impl Answer for ExportEvents {
+    fn answer(self, session: &mut Session) -> Result<Exported, String> {
+        let mut csv = Vec::new();
+        pausetrail_share::events_csv(&mut csv, &session.evidence, &self.0).map_err(|it| it.to_string())?;
+        let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(csv.as_slice()));
+        let blob = Blob::new_with_u8_array_sequence(&parts);
+        blob.map(Exported).map_err(|_| "The browser has no room for this file.".to_owned())
     }
 }
 
 impl Answer for FetchLines {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
-        session.evidence()?;
         // A member of an archive is named after the archive.
         let holders = session.inputs.iter().filter(|input| self.file.starts_with(&input.name));
         let input = holders.max_by_key(|input| input.name.len());

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use pausetrail_model::Run;
 
-use crate::protocol::Fingerprint;
+use pausetrail_web_protocol::Fingerprint;
 
 /// The first pause and the first safepoint in each of the run's sources. Browsers store these, so
 /// the way that they are made must not change.
-pub(super) fn of(run: &Run) -> Vec<Fingerprint> {
+pub(crate) fn of(run: &Run) -> Vec<Fingerprint> {
     let pauses = run.pauses.iter().map(|it| {
         let heap = it.heap.map_or(0, |heap| heap.before().0 ^ heap.after().0.rotate_left(32));
         ((it.place.source, true), (it.start, [it.duration.0 as u64, heap]))

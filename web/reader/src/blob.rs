@@ -14,7 +14,7 @@ const SLICE: usize = 4 << 20;
 const CHUNK: u32 = 512 << 10;
 
 /// The fastest way to read a file, and one that leaves no garbage, since it refills one buffer.
-pub(super) struct Stream(ReadableStreamByobReader);
+pub(crate) struct Stream(ReadableStreamByobReader);
 
 impl Stream {
     /// `None` in a browser whose streams cannot fill a buffer of ours.
@@ -44,17 +44,17 @@ impl Stream {
 }
 
 /// The blob as archives and decoders want it. `on_read` is told the size of each slice.
-pub(super) fn seekable<'a>(blob: &'a Blob, on_read: &'a dyn Fn(usize)) -> impl Read + Seek + 'a {
+pub(crate) fn seekable<'a>(blob: &'a Blob, on_read: &'a dyn Fn(usize)) -> impl Read + Seek + 'a {
     let capacity = SLICE.min(blob.size() as usize);
     BufReader::with_capacity(capacity, Slices { blob, position: 0, on_read })
 }
 
 /// Up to `length` bytes from the start.
-pub(super) fn head(blob: &Blob, length: usize) -> io::Result<Vec<u8>> {
+pub(crate) fn head(blob: &Blob, length: usize) -> io::Result<Vec<u8>> {
     Ok(slice(blob, 0, length)?.to_vec())
 }
 
-pub(super) fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
+pub(crate) fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
     let read = || {
         let slice = blob.slice_with_f64_and_f64(from as f64, from as f64 + length as f64)?;
         FileReaderSync::new()?.read_as_array_buffer(&slice)

@@ -6,12 +6,12 @@ use pausetrail_analyze::{EventList, list_events};
 use pausetrail_model::Evidence;
 use pausetrail_report::{EventQuery, EventRow, EventSort};
 
-use super::{Answer, Session};
-use crate::protocol::{EventPage, FindRow, ListEvents, Neighbour, instant};
+use crate::{Answer, Session};
+use pausetrail_web_protocol::{EventPage, FindRow, ListEvents, Neighbour, instant};
 
 /// The lists last asked for, so that scrolling and stepping sort nothing again.
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     lists: Vec<(EventQuery, EventList)>,
 }
 
@@ -31,7 +31,7 @@ impl Cache {
 
 impl Answer for ListEvents {
     fn answer(self, session: &mut Session) -> Result<EventPage, String> {
-        let (evidence, cache) = session.evidence()?;
+        let Session { evidence, cache, .. } = session;
         let list = cache.list(evidence, self.query);
         let end = self.rows.end.min(list.len());
         let first = end.saturating_sub(self.rows.len());
@@ -41,7 +41,7 @@ impl Answer for ListEvents {
 
 impl Answer for Neighbour {
     fn answer(self, session: &mut Session) -> Result<Option<EventRow>, String> {
-        let (evidence, cache) = session.evidence()?;
+        let Session { evidence, cache, .. } = session;
         let query = EventQuery { sort: EventSort::Time, descending: false, ..self.query };
         let list = cache.list(evidence, query);
         let row = |index: usize| list.rows(evidence, index..index + 1).pop();
@@ -52,7 +52,7 @@ impl Answer for Neighbour {
 
 impl Answer for FindRow {
     fn answer(self, session: &mut Session) -> Result<Option<usize>, String> {
-        let (evidence, cache) = session.evidence()?;
+        let Session { evidence, cache, .. } = session;
         Ok(cache.list(evidence, self.0).position(evidence, &self.1))
     }
 }

@@ -7,28 +7,26 @@ mod fingerprints;
 mod heap;
 mod open;
 mod rehearsal;
-mod sharing;
 
 use std::cell::RefCell;
 
 use gloo::events::EventListener;
 use pausetrail_model::Evidence;
-use pausetrail_report::{Question, Report};
+use pausetrail_report::Question;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::protocol::{
-    self, Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
+use pausetrail_web_protocol::{
+    self as protocol, Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
 };
 
 const HANDLERS: &[Handler] = &[
-    Handler::of::<protocol::Ask>(),
+    Handler::of::<protocol::Measure>(),
     Handler::of::<protocol::FetchLines>(),
     Handler::of::<protocol::ListEvents>(),
     Handler::of::<protocol::Neighbour>(),
     Handler::of::<protocol::FindRow>(),
-    Handler::of::<protocol::MakeLink>(),
-    Handler::of::<protocol::Export>(),
+    Handler::of::<protocol::ExportEvents>(),
     Handler::of::<protocol::AskHeap>(),
 ];
 
@@ -40,37 +38,10 @@ trait Answer: Call {
 
 /// All that a worker holds.
 struct Session {
-    held: Held,
+    evidence: Evidence,
     inputs: Vec<Input>,
     cache: events::Cache,
     graphs: heap::Graphs,
-}
-
-enum Held {
-    Evidence(Evidence),
-    Report(Box<Report>),
-}
-
-impl Session {
-    pub fn evidence(&mut self) -> Result<(&Evidence, &mut events::Cache), String> {
-        match &self.held {
-            Held::Evidence(evidence) => Ok((evidence, &mut self.cache)),
-            Held::Report(_) => {
-                Err("A link or a saved report holds no events or lines. Open the log to see them."
-                    .to_owned())
-            }
-        }
-    }
-
-    pub fn report(&self, question: &Question) -> Report {
-        match &self.held {
-            Held::Evidence(evidence) => pausetrail_analyze::analyze(evidence, question),
-            Held::Report(report) => {
-                let focus = question.focus.filter(|&jvm| jvm < report.jvms.len());
-                Report { focus: focus.unwrap_or(report.focus), ..Report::clone(report) }
-            }
-        }
-    }
 }
 
 /// A kind of call that the worker answers.
@@ -94,10 +65,10 @@ thread_local! {
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
 }
 
-pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
+fn main() {
     // Without this, all that the page would learn of a panic is the word "unreachable".
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-    EventListener::new(scope, "message", |event| {
+    EventListener::new(&scope(), "message", |event| {
         match decode(event.unchecked_ref::<MessageEvent>().data()) {
             Ok(ToWorker::Open(open)) => {
                 wasm_bindgen_futures::spawn_local(async { reply(start_session(open).await) });
@@ -112,17 +83,11 @@ pub(crate) fn serve(scope: &DedicatedWorkerGlobalScope) {
 
 async fn start_session(open: Open) -> Result<JsValue, Failure> {
     let mut graphs = heap::Graphs::default();
-    let held = open::read(&open, &mut graphs).await?;
-    let opened = match &held {
-        Held::Evidence(evidence) => Opened {
-            has_evidence: true,
-            fingerprints: evidence.runs.iter().map(fingerprints::of).collect(),
-        },
-        Held::Report(_) => Opened::default(),
-    };
-    let session = Session { held, inputs: open.inputs, cache: Default::default(), graphs };
-    let report = session.report(&Question::default());
-    SESSION.set(Some(session));
+    let evidence = open::read(&open, &mut graphs).await?;
+    let fingerprints = evidence.runs.iter().map(fingerprints::of).collect();
+    let opened = Opened { has_evidence: true, fingerprints };
+    let report = pausetrail_analyze::measure(&evidence, &Question::default());
+    SESSION.set(Some(Session { evidence, inputs: open.inputs, cache: Default::default(), graphs }));
     encode(&(opened, Json(report)))
 }
 
@@ -139,8 +104,11 @@ fn reply(answer: Result<JsValue, Failure>) {
 }
 
 fn post(message: &FromWorker) {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    if !encode(message).is_ok_and(|message| scope.post_message(&message).is_ok()) {
+    if !encode(message).is_ok_and(|message| scope().post_message(&message).is_ok()) {
         wasm_bindgen::throw_str("an answer could not be sent");
     }
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
 }

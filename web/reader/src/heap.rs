@@ -7,9 +7,9 @@ use pausetrail_model::{Bytes, HeapReading};
 use pausetrail_read::{Reader, is_heap_dump, open_heap_dump};
 use wasm_bindgen::prelude::*;
 
-use super::open::Meter;
-use super::{Answer, Session, blob};
-use crate::protocol::{AskHeap, Input, Json};
+use crate::open::Meter;
+use crate::{Answer, Session, blob};
+use pausetrail_web_protocol::{AskHeap, Input, Json};
 
 /// Only a dump of huge arrays could be this large and yet have few enough objects.
 const LARGEST_FILE: Bytes = Bytes::from_gib(16);
@@ -46,7 +46,7 @@ extern "C" {
 
 /// The dumps whose graphs are in memory.
 #[derive(Default)]
-pub(super) struct Graphs(Vec<Graph>);
+pub(crate) struct Graphs(Vec<Graph>);
 
 struct Graph {
     dump: Dump,
