@@ -16,6 +16,10 @@ interface Window {
   pausetrail: {
     fetchBlob(name: string): Promise<Blob>;
     spawnWorker(): Worker;
-    leaveShell(): (string | File)[];
+  };
+  /** What shell.js offers. */
+  pausetrailShell: {
+    leave(): (string | File)[];
+    tell(words: string): void;
   };
 }

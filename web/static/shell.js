@@ -75,3 +75,4 @@ function raiseShell() {
 }
 
 raiseShell();
+window.pausetrailShell = { leave: leaveShell, tell: tellInShell };

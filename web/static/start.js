@@ -122,7 +122,6 @@ async function start() {
     /** @param {string} name */
     fetchBlob: async (name) => (await fetchOwn(name)).blob(),
     spawnWorker: () => spawnWorker(address),
-    leaveShell,
   };
   await wasm_bindgen({ module_or_path: module });
 }
@@ -135,4 +134,6 @@ async function fetchInTurn(names) {
   for (const name of names) await compile(name).catch(() => null);
 }
 
-start().catch((error) => tellInShell(`Pausetrail could not start: ${error}. Try reloading the page.`));
+start().catch((error) => {
+  window.pausetrailShell.tell(`Pausetrail could not start: ${error}. Try reloading the page.`);
+});

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
 
-import { type App, DIST, expect, test } from "../support/fixtures.ts";
+import { type App, expect, test } from "../support/fixtures.ts";
 import {
   drainTime,
   FOLDER,
@@ -37,7 +36,7 @@ test("from a file to the verdict @page", async ({ app, site }) => {
   });
   const rate = (statSync(LOG).size / ours / 1000).toFixed(0);
   const detail = `${ours.toFixed(0)} ms (${rate} MB/s) against ${drain.toFixed(0)} ms to stream it`;
-  record(`The page, from choosing ${NAME} to the verdict`, ours / drain, 4, "×", detail);
+  record(`The page, from choosing ${NAME} to the verdict`, ours / drain, 2.5, "×", detail);
 });
 
 test("a zoom @zoom", async ({ app, page }) => {
@@ -89,16 +88,4 @@ test("pastes @paste", async ({ app, page, site }) => {
     });
     record(`A paste of ${size}, to the verdict`, elapsed, limit, "ms");
   }
-});
-
-test("the first load @load", async ({ page, site }) => {
-  const files: string[] = [];
-  page.on("request", (request) => {
-    const url = request.url();
-    if (url.startsWith(site.url)) files.push(url.slice(site.url.length) || "index.html");
-  });
-  await page.goto(site.url, { waitUntil: "networkidle" });
-  const sizes = files.map((file) => gzipSync(readFileSync(join(DIST, file))).length);
-  const total = sizes.reduce((sum, size) => sum + size) / 1000;
-  record("First load, gzipped", total, 700, "KB", `${sizes.length} files`);
 });

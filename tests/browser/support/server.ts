@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 /** The site must work from a sub-path, as on GitHub Pages. */
 const PREFIX = "/some/team/pausetrail/";
@@ -20,15 +21,24 @@ export interface Site {
   close(): Promise<void>;
 }
 
-/** Serves a folder from a sub-path on loopback. */
-export async function serve(folder: string): Promise<Site> {
+/** Serves a folder from a sub-path on loopback. With `gzip` it packs each file once, as a host does. */
+export async function serve(folder: string, { gzip = false } = {}): Promise<Site> {
+  const packed = new Map<string, Buffer>();
+  const pack = (name: string, body: Buffer): Buffer => {
+    const once = packed.get(name) ?? gzipSync(body);
+    packed.set(name, once);
+    return once;
+  };
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
     if (!pathname.startsWith(PREFIX)) return void response.writeHead(404).end();
     const name = pathname.slice(PREFIX.length) || "index.html";
     const type = MEDIA_TYPES[extname(name)] ?? "application/octet-stream";
     readFile(join(folder, name)).then(
-      (body) => response.writeHead(200, { "Content-Type": type }).end(body),
+      (body) =>
+        response
+          .writeHead(200, { "Content-Type": type, ...(gzip && { "Content-Encoding": "gzip" }) })
+          .end(gzip ? pack(name, body) : body),
       () => response.writeHead(404).end(),
     );
   });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use pausetrail_report::{Question, Report};
+use pausetrail_report::{Comparison, Question, Report};
 
 use super::App;
 use crate::investigation::{Compared, Side, Source};
@@ -29,8 +29,14 @@ impl App {
             let sides = self.side_report(Side::Before).zip(self.side_report(Side::After));
             let sides =
                 sides.filter(|(before, after)| has_log || covered(before) != covered(after));
-            self.comparison
-                .set(sides.map(|(before, after)| pausetrail_analyze::compare(&before, &after)));
+            let follows = |side: Side| matches!(self.compared.read()[side as usize], Compared::FollowsPage);
+            let shown = match (follows(Side::Before), follows(Side::After)) {
+                (_, true) => Some(pausetrail_report::Side::After),
+                (true, _) => Some(pausetrail_report::Side::Before),
+                _ => None,
+            };
+            let compared = sides.map(|(before, after)| pausetrail_analyze::compare(&before, &after));
+            self.comparison.set(compared.map(|it| Comparison { shown, ..it }));
         });
     }
 

@@ -11,7 +11,7 @@ use crate::app::App;
 #[wasm_bindgen]
 extern "C" {
     /// Removes the shell, and gives its texts and files in the order that they came.
-    #[wasm_bindgen(js_namespace = pausetrail, js_name = leaveShell)]
+    #[wasm_bindgen(js_namespace = pausetrailShell, js_name = leave)]
     fn leave_shell() -> Array;
 }
 
