@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use pausetrail_report::{ShownAs, Assumption, Comparison, JvmReport, Report};
+use pausetrail_report::{Assumption, Comparison, JvmReport, Report, ShownAs};
 use web_sys::Blob;
 
 use self::reading::Reading;

@@ -20,7 +20,8 @@ pub(crate) fn take_over(app: App) {
     let given = leave_shell();
     let texts = given.iter().filter_map(|it| it.dyn_into::<JsString>().ok());
     untrack(|| texts.for_each(|text| paste::paste(app, &text, false)));
-    let files: Vec<_> = given.iter().filter_map(|it| it.dyn_into::<File>().ok()).map(files::named).collect();
+    let files: Vec<_> =
+        given.iter().filter_map(|it| it.dyn_into::<File>().ok()).map(files::named).collect();
     if !files.is_empty() {
         add_files(app, files);
     }

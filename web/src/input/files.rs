@@ -33,8 +33,8 @@ pub(super) fn listed(files: &FileList) -> Vec<Input> {
 }
 
 pub(super) fn named(file: File) -> Input {
-        let path = file.unchecked_ref::<FolderFile>().path().filter(|path| !path.is_empty());
-        Input { name: path.unwrap_or_else(|| file.name()), blob: file.into() }
+    let path = file.unchecked_ref::<FolderFile>().path().filter(|path| !path.is_empty());
+    Input { name: path.unwrap_or_else(|| file.name()), blob: file.into() }
 }
 
 /// A drop can be looked into only during its event, so that part is done before the future starts.

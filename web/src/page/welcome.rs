@@ -10,8 +10,7 @@ use crate::ui;
 pub(super) fn introduction() -> AnyView {
     // The shell in index.html says it first.
     let words = document().get_element_by_id("introduction").map(|it| it.inner_html());
-    view! { <div class="introduction" inner_html=words></div> }
-    .into_any()
+    view! { <div class="introduction" inner_html=words></div> }.into_any()
 }
 
 pub(super) fn guidance() -> AnyView {

@@ -18,14 +18,19 @@ struct MadeLink {
 
 fn make(report: &Report, Options { names, fuller }: Options) -> Result<MadeLink, String> {
     let encode = |fuller| {
-        link::encode(report, &browser::address(), Options { names, fuller }).map_err(|it| it.to_string())
+        link::encode(report, &browser::address(), Options { names, fuller })
+            .map_err(|it| it.to_string())
     };
     let longest = encode(true)?;
     let fuller_length = longest.url.len();
     let link = if fuller { longest } else { encode(false)? };
     // The words come from the link itself, so that they give away no name that it withholds.
     let opened = link::decode(&link.url).map_err(|error| error.to_string())?;
-    Ok(MadeLink { message: pausetrail_share::to_chat(&opened, Some(&link.url)), link, fuller_length })
+    Ok(MadeLink {
+        message: pausetrail_share::to_chat(&opened, Some(&link.url)),
+        link,
+        fuller_length,
+    })
 }
 
 #[component]

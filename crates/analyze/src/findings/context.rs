@@ -12,8 +12,8 @@ use pausetrail_report::{
     CounterWindow, Finding, FindingId, JvmReport, Location, OperationClass, Severity, Trigger,
 };
 
-use super::finding_kind;
 use super::impact::{Occurrence, warning_if};
+use super::registry;
 use super::rule::{Detection, Extent};
 use crate::chains::Climb;
 use crate::evidence;
@@ -113,7 +113,7 @@ impl<'s, 'a> Context<'s, 'a> {
     pub fn finding(&self, id: FindingId) -> Option<&Finding> {
         let Check { started, result } = self.checks.get(id as usize)?;
         if !started.replace(true) {
-            let found = finding_kind(id).and_then(|kind| (kind.check)(self));
+            let found = registry::check(id, self);
             return result.get_or_init(|| found).as_ref();
         }
         debug_assert!(result.get().is_some(), "the check for {id} depends on itself");

@@ -15,6 +15,14 @@ macro_rules! rules {
                 FindingId::Unknown => None,
             }
         }
+
+        /// Apart from the words, so that the page holds no checks and its readers no sentences.
+        pub(super) fn check(id: FindingId, context: &Context) -> Option<Finding> {
+            match id {
+                $(FindingId::$id => rule::check::<$rule>(context),)*
+                FindingId::Unknown => None,
+            }
+        }
     };
 }
 

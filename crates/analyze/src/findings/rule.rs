@@ -132,7 +132,6 @@ pub struct FindingKind {
     pub definition: Definition,
     fields: &'static [(&'static str, FactKind)],
     criteria: fn() -> String,
-    pub(super) check: fn(&Context) -> Option<Finding>,
     pub(super) can_follow: fn(&[NamedFact], FindingId) -> bool,
     pub(super) tell: fn(&[NamedFact], &mut Words),
 }
@@ -145,16 +144,6 @@ impl FindingKind {
             definition: R::DEFINITION,
             fields: R::FIELDS,
             criteria: R::criteria,
-            check: |context| {
-                let mut found = R::check(context)?;
-                let is_symptom = matches!(
-                    R::DEFINITION.stage,
-                    Stage::Failure | Stage::Fallback | Stage::Symptom
-                );
-                let exhausted = |to| context.is_during(FindingId::HeapExhaustion, to);
-                found.extent.heap_exhausted = is_symptom && found.extent.to.is_some_and(exhausted);
-                Some(found.into_finding())
-            },
             can_follow: |facts, cause| own_facts::<R>(facts).can_follow(cause),
             tell: |facts, words| own_facts::<R>(facts).tell(words),
         }
@@ -174,4 +163,13 @@ impl FindingKind {
 /// A finding's own facts, which follow its [`Extent`].
 pub(super) fn own_facts<R: Rule>(facts: &[NamedFact]) -> R {
     R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default())
+}
+
+pub(super) fn check<R: Rule>(context: &Context) -> Option<Finding> {
+    let mut found = R::check(context)?;
+    let is_symptom =
+        matches!(R::DEFINITION.stage, Stage::Failure | Stage::Fallback | Stage::Symptom);
+    let exhausted = |to| context.is_during(FindingId::HeapExhaustion, to);
+    found.extent.heap_exhausted = is_symptom && found.extent.to.is_some_and(exhausted);
+    Some(found.into_finding())
 }

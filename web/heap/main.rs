@@ -1,5 +1,5 @@
 //! The heap analysis as a WebAssembly module of its own, so that nobody waits for it who brings
-//! only a log. A worker makes an instance for each dump, and `web/src/worker/heap.rs` drives it.
+//! only a log. A worker makes an instance for each dump, and `web/reader/heap.rs` drives it.
 
 use pausetrail_heap::{Error, Explorer, Heap, Limits, Lookup, Scan};
 use wasm_bindgen::prelude::*;
@@ -83,3 +83,6 @@ fn sentence(error: Error) -> String {
         _ => error.to_string(),
     }
 }
+
+/// The module only answers calls.
+fn main() {}

@@ -14,7 +14,8 @@ impl Answer for Measure {
 impl Answer for ExportEvents {
     fn answer(self, session: &mut Session) -> Result<Exported, String> {
         let mut csv = Vec::new();
-        pausetrail_share::events_csv(&mut csv, &session.evidence, &self.0).map_err(|it| it.to_string())?;
+        pausetrail_share::events_csv(&mut csv, &session.evidence, &self.0)
+            .map_err(|it| it.to_string())?;
         let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(csv.as_slice()));
         let blob = Blob::new_with_u8_array_sequence(&parts);
         blob.map(Exported).map_err(|_| "The browser has no room for this file.".to_owned())

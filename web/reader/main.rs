@@ -17,7 +17,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use pausetrail_web_protocol::{
-    self as protocol, Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode, encode,
+    self as protocol, Call, Failure, FromWorker, Input, Json, Open, Opened, ToWorker, decode,
+    encode,
 };
 
 const HANDLERS: &[Handler] = &[

@@ -9,7 +9,7 @@ use pausetrail_report::Question;
 
 use pausetrail_web_protocol::{Json, encode};
 
-const LOG: &str = include_str!("../../examples/humongous-oom/gc.log");
+const LOG: &str = include_str!("../examples/humongous-oom/gc.log");
 
 pub(crate) fn rehearse() {
     let mut reader = Reader::new();
