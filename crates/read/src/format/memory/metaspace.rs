@@ -45,8 +45,11 @@ impl Dialect for MetaspaceReport {
 
     fn locate(raw: &[u8]) -> Option<usize> {
         let has = |opening, more| find(raw, opening).filter(|_| contains(raw, more));
-        (has(OPENINGS[0], " loaders, ").or_else(|| has(OPENINGS[1], " used")))
-            .or_else(|| raw.strip_suffix(VIRTUAL_SPACE.as_bytes()).map(<[u8]>::len))
+        let start = (has(OPENINGS[0], " loaders, ").or_else(|| has(OPENINGS[1], " used")))
+            .or_else(|| raw.strip_suffix(VIRTUAL_SPACE.as_bytes()).map(<[u8]>::len))?;
+        // Behind decorators, it is the report that a GC log gives of a failed allocation.
+        let prefix = raw[..start].trim_ascii_end();
+        (!(prefix.ends_with(b"]") && matches!(prefix, [b'[', b'0'..=b'9', ..]))).then_some(start)
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
