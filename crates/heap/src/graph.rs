@@ -254,7 +254,8 @@ impl Graph {
 impl Class {
     /// Whether its objects only carry others.
     pub fn is_container(&self) -> bool {
-        self.origin == Origin::Container || self.role == Role::ObjectArray
+        self.origin == Origin::Container
+            || matches!(self.role, Role::ObjectArray | Role::Collection { .. })
     }
 }
 

@@ -230,7 +230,7 @@ impl Search<'_> {
                 Form::Array { .. } => false,
                 Form::Instance { .. } => {
                     class.role == Role::ThreadLocalEntry
-                        || class.origin != Origin::Container
+                        || !class.is_container()
                             && (class.instances <= FEW
                                 || self.dominators.retained(source) >= self.outstanding)
                 }

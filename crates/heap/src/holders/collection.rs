@@ -1,5 +1,7 @@
 //! The collection that a holder keeps, and how many entries it has.
 
+use pausetrail_model::Origin;
+
 use crate::Heap;
 use crate::column::{Bits, Column};
 use crate::graph::{Label, Role};
@@ -57,7 +59,7 @@ impl Counter {
                     Label::Field(field) => match &*field.name {
                         "key" | "referent" => Some(&mut keys),
                         "value" | "val" | "item" => Some(&mut values),
-                        _ if graph.class(field.class).is_container() => None,
+                        _ if graph.class(field.class).origin == Origin::Container => None,
                         _ => continue,
                     },
                     Label::Element => (!is_table).then_some(&mut slots),
