@@ -126,7 +126,7 @@ fn a_local_that_fills_the_heap_is_one_task_and_no_leak() {
 
 #[test]
 fn many_copies_of_a_loader_are_a_leak_and_a_few_are_not() {
-    let severity = |loaders, sign| {
+    let of_failure = |loaders, sign, failed_thread| {
         let group = PinnedLoaders {
             loader_class: "java.net.URLClassLoader".to_owned(),
             loaders,
@@ -137,10 +137,16 @@ fn many_copies_of_a_loader_are_a_leak_and_a_few_are_not() {
             pin_kind: HolderKind::Static,
             path: Vec::new(),
         };
-        let report =
-            beside("", [HeapDump { pinned_loaders: vec![group], ..dump(0, &[("A.b", 9)]) }]);
-        find(&report, "class-loader-leak").unwrap().severity
+        let report = beside(
+            "",
+            [HeapDump { pinned_loaders: vec![group], failed_thread, ..dump(0, &[("A.b", 9)]) }],
+        );
+        report.findings.into_iter().find(|it| it.id.as_str() == "class-loader-leak").unwrap()
     };
+    let severity = |loaders, sign| of_failure(loaders, sign, None).severity;
+    let frames = vec!["java.lang.ClassLoader.defineClass1".to_owned()];
+    let defining = Some(FailedThread { name: "main".to_owned(), frames });
+    assert_eq!(of_failure(300, LoaderSign::Generated, defining).severity, Severity::Critical);
     assert_eq!(severity(300, LoaderSign::Copies), Severity::Warning);
     assert_eq!(severity(1, LoaderSign::Stopped), Severity::Warning);
     assert_eq!(severity(4, LoaderSign::Copies), Severity::Note);

@@ -1,6 +1,6 @@
 use pausetrail_model::{HolderKind, LoaderSign, StepKind, simple_class};
 
-use super::{advise_about, cited, own_name, subject, worst_of};
+use super::{advise_about, cited, failed_defining_a_class, own_name, subject, worst_of};
 use crate::findings::prelude::*;
 
 /// Fewer copies may be as many plug-ins or tenants, all in use.
@@ -61,8 +61,9 @@ impl Rule for ClassLoaderLeak {
         let is_many = group.loaders >= MANY_COPIES;
         let is_plain =
             group.sign == LoaderSign::Stopped || group.sign == LoaderSign::Copies && is_many;
-        let trouble =
-            worst_of(context, Self::DEFINITION.id, metaspace).filter(|_| is_plain || is_many);
+        let failure = failed_defining_a_class(dumps.last()?).then_some(Severity::Critical);
+        let trouble = worst_of(context, Self::DEFINITION.id, metaspace).max(failure);
+        let trouble = trouble.filter(|_| is_plain || is_many);
         let severity = trouble.unwrap_or(warning_if(is_plain));
         let thread = group.path.first().filter(|step| step.kind == StepKind::Thread);
         let facts = Self {

@@ -1,7 +1,10 @@
 use pausetrail_model::{EvidenceKind, HeapDump, Holder, HolderKind, Origin, frame, simple_class};
 
 use super::culprit::{self, GROWTH, Ground, LARGE_HOLDER};
-use super::{HEAP_TROUBLE, advise_about, cited, objects, own_name, subject, worst_of};
+use super::{
+    HEAP_TROUBLE, advise_about, cited, failed_defining_a_class, objects, own_name, subject,
+    worst_of,
+};
 use crate::findings::prelude::*;
 
 const LONGEST_TASK: Nanos = Nanos::from_secs(600);
@@ -90,8 +93,9 @@ impl Rule for HeapHolder {
             [FindingId::OomMetaspace, FindingId::OomClassSpace, FindingId::OomArraySize];
         let failed =
             dump.failed_thread.is_some() && !elsewhere.iter().any(|&id| context.has_problem(id));
+        let is_defining = failed_defining_a_class(dump);
         let trouble = worst_of(context, Self::DEFINITION.id, HEAP_TROUBLE)
-            .max(failed.then_some(Severity::Critical));
+            .max((failed && !is_defining).then_some(Severity::Critical));
         let is_large =
             holder.retained_bytes.share_of(dump.reachable.strongly) >= Some(LARGE_HOLDER);
         let blamed = trouble.is_some()
@@ -103,7 +107,9 @@ impl Rule for HeapHolder {
         let growth = context.finding(FindingId::LiveSetGrowth).and_then(|it| it.span);
         let is_lasting =
             ground == Ground::Grew || growth.is_some_and(|it| it.length() > LONGEST_TASK);
-        let facts = Self::of(dump, holder, ground);
+        let mut facts = Self::of(dump, holder, ground);
+        facts.failed_thread.take_if(|_| !failed);
+        facts.in_loaders |= is_defining && !blamed;
         let facts = Self { blamed, in_task: facts.in_task && !is_lasting, ..facts };
         let severity = match trouble {
             Some(severity) if blamed => severity,
@@ -134,7 +140,7 @@ impl Rule for HeapHolder {
             (Some(failure), _) if !self.blamed => {
                 words.open_plainly(format!("{failure}, with {} of heap in use", self.held));
                 words.say(format!(
-                    "No holder explains that, so it may have asked for too much at once; the \
+                    "No holder explains that, so it may have asked for too much at once, or for metaspace; the \
                      largest is {name}, with {}.",
                     self.retained
                 ));

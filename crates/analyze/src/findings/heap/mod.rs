@@ -31,6 +31,12 @@ fn worst_of(context: &Context, cause: FindingId, ids: &[FindingId]) -> Option<Se
     explained.map(|finding| finding.severity).max().filter(|&worst| worst > Severity::Note)
 }
 
+/// A dump does not say which memory ran out, but this is where metaspace does.
+fn failed_defining_a_class(dump: &HeapDump) -> bool {
+    let top = dump.failed_thread.as_ref().and_then(|thread| thread.frames.first());
+    top.is_some_and(|frame| frame.contains(".define"))
+}
+
 fn cited(dumps: &[HeapDump]) -> Vec<Location> {
     dumps.iter().rev().map(|dump| Location { file: dump.file.clone(), line: None }).collect()
 }
