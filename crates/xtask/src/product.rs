@@ -27,6 +27,10 @@ impl Product {
         Ok(Self { binary })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.binary.parent().unwrap_or(&self.binary)
+    }
+
     /// The command that prints a JSON report, still without its inputs.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.binary);

@@ -40,15 +40,15 @@ advice! {
         "Each stops the JVM for a heap walk, and under most collectors a Full GC. Do it off-peak.",
         &[shell("jcmd PID GC.class_histogram").since(7), shell("jmap -histo:live PID")]
     }
-    HEAP_DUMP: Confirm {
-        "Dump the heap and look at what retains the most, in Eclipse MAT or the like.",
+    HEAP_DUMP: Confirm unless HeapDump {
+        "Dump the heap, and add the file here to see who holds the memory.",
         "A Full GC and a stop that grows with the heap, and a file as large. Drain the replica.",
         &[
             shell("jcmd PID GC.heap_dump heap.hprof").since(7),
             shell("jmap -dump:live,format=b,file=heap.hprof PID"),
         ]
     }
-    CLASS_LOADERS: Confirm {
+    CLASS_LOADERS: Confirm unless ClassLoaders {
         "Count the class loaders twice. Thousands of one type point at generated classes or at \
          redeployments that never unload.",
         "A short stop, and no collection.",
@@ -94,7 +94,7 @@ advice! {
         NO_STOP,
         &[host("kubectl logs --previous --timestamps POD")]
     }
-    THROTTLING: Confirm {
+    THROTTLING: Confirm unless CpuQuota {
         "Check for CPU throttling: nr_throttled rises when the container runs out of quota.",
         NO_STOP,
         &[host("cat /sys/fs/cgroup/cpu.stat")]
@@ -191,7 +191,7 @@ advice! {
         "That of the change.",
         BY_HAND
     }
-    REVIEW_FLAGS: Fix {
+    REVIEW_FLAGS: Confirm {
         "Check the flags that the JVM runs with. Change one at a time, and compare under the same \
          load.",
         "Listing them costs nothing; each change is a restart.",

@@ -135,7 +135,8 @@ fn an_answer_about_one_request_is_about_that_request() {
 #[test]
 fn time_that_the_evidence_does_not_cover_clears_no_request() {
     // The excerpt begins 20 ms before the request ends.
-    assert_eq!(typed(&log(20, 10), "12:00:10.010").conclusion, NoCommonTime);
+    let excerpt = log(20, 10).split_once('\n').unwrap().1.to_owned();
+    assert_eq!(typed(&excerpt, "12:00:20.010").conclusion, NoCommonTime);
     let with_hole: String =
         log(20, 400).split_inclusive('\n').filter(|it| !it.contains("GC(4)")).collect();
     assert_eq!(typed(&with_hole, "12:00:50.010").conclusion, NoCommonTime);

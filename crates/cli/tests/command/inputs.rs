@@ -34,8 +34,7 @@ fn one_unreadable_file_is_reported_and_the_rest_are_analysed() {
     outcome.exits(0, "missing.log: It cannot be read");
     assert_eq!(outcome.json()["problems"][0]["file"], "missing.log");
     let gated = scratch.run("missing.log healthy.log --max-pause 10s");
-    gated.exits(1, "missing.log");
-    assert_eq!(gated.err.matches("gate failed").count(), 1, "{}", gated.err);
+    gated.exits(1, "Cannot judge all of missing.log");
 }
 
 #[test]

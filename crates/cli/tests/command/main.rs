@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod collect;
 mod common;
+mod gates;
 mod inputs;
 mod outputs;
 mod questions;

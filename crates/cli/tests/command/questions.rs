@@ -12,7 +12,7 @@ fn gates_exit_1_and_say_what_was_exceeded() {
     scratch.run("healthy.log --fail-on warning --max-pause 5s --max-overhead 50%").succeeds();
     scratch.run("oom.log --fail-on critical").exits(1, "heap-exhaustion");
     scratch.run("healthy.log --max-pause 0.1ms").exits(1, "over the limit of 0.100 ms");
-    scratch.run("healthy.log --max-overhead 0.01%").exits(1, "share of time paused");
+    scratch.run("healthy.log --max-overhead 0.01%").exits(1, "share of time stopped");
     scratch.run("trace.txt --max-pause 1s").exits(1, "Cannot judge");
     scratch.run("healthy.log --max-pause 200").exits(2, "unit");
     scratch.run("--fail-on warning compare oom.log healthy.log").exits(2, "after the subcommand");
@@ -62,7 +62,7 @@ fn a_source_that_fits_several_jvms_is_attached_on_request() {
 #[test]
 fn a_slow_request_is_set_against_the_stops() {
     let scratch = Scratch::new();
-    let line = "oom.log --request-time 2026-12-25T17:52:53.590Z --request-duration 20ms";
+    let line = "oom.log --request-time 2026-12-25T17:52:53.588Z --request-duration 20ms";
     assert_eq!(scratch.json(line)["requests"]["overlapping"], 1);
     scratch.run("oom.log --request-unit furlongs").exits(2, "--request-unit");
 }

@@ -1,7 +1,9 @@
 //! Starts a real JVM with each set of flags that Pausetrail can advise.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
-use pausetrail_analyze::offers;
+use pausetrail_analyze::{Offer, offers};
 use pausetrail_model::{Bytes, Collector, JdkRange};
 use pausetrail_report::{JvmReport, Setup};
 use tempfile::TempDir;
@@ -10,7 +12,7 @@ use super::Lab;
 use super::jdk::Jdk;
 use super::process::Process;
 
-const COLLECTORS: [(Collector, &str); 6] = [
+pub const COLLECTORS: [(Collector, &str); 6] = [
     (Collector::G1, "-XX:+UseG1GC"),
     (Collector::Parallel, "-XX:+UseParallelGC"),
     (Collector::Serial, "-XX:+UseSerialGC"),
@@ -22,40 +24,53 @@ const COLLECTORS: [(Collector, &str); 6] = [
 const COMPLAINTS: [&str; 3] = ["Ignoring option", "deprecated", "No tag set matches"];
 
 pub fn advised(lab: &mut Lab) -> Result<()> {
-    let mut jdks = lab.more_jdks.clone();
-    if !jdks.contains(&lab.workshop.jdk) {
-        jdks.insert(0, lab.workshop.jdk.clone());
-    }
-    for jdk in &jdks {
-        for (collector, selector) in COLLECTORS {
-            let Some(base) = Base::of(jdk, selector)? else { continue };
-            let setup = Setup { jdk: JdkRange::exactly(jdk.release), ..Setup::default() };
-            let jvm = JvmReport { collector: Some(collector), setup, ..JvmReport::default() };
-            let offers = offers(&jvm, Bytes::from_mib(32)).into_iter().filter(|it| it.sets_flags);
-            let sets: Vec<String> = offers.filter_map(|it| it.step?.command).collect();
-            let faults = sets.iter().filter_map(|set| base.fault_of(set).transpose());
-            let faults = faults.collect::<Result<Vec<_>>>()?;
-            let claim = format_args!("{jdk} with {collector} takes {} sets of flags", sets.len());
-            lab.check(claim, !sets.is_empty() && faults.is_empty(), faults.join("\n"));
-        }
+    for base in Base::all(lab)? {
+        let offers = offers_on(base.jdk.release, base.collector).into_iter();
+        let sets = offers.filter(|it| it.sets_flags).filter_map(|it| it.step?.command);
+        let sets: BTreeSet<String> = sets.collect();
+        let faults = sets.iter().filter_map(|set| base.fault_of(set).transpose());
+        let faults = faults.collect::<Result<Vec<_>>>()?;
+        let claim =
+            format_args!("{} with {} takes {} sets of flags", base.jdk, base.collector, sets.len());
+        lab.check(claim, !sets.is_empty() && faults.is_empty(), faults.join("\n"));
     }
     Ok(())
 }
 
+/// The advice for a JVM whose flags are unknown, with a size that every flag accepts.
+pub fn offers_on(release: u8, collector: Collector) -> Vec<Offer> {
+    let size = Bytes::from_mib(32);
+    let setup = Setup { jdk: JdkRange::exactly(release), max_heap: Some(size), ..Setup::default() };
+    offers(&JvmReport { collector: Some(collector), setup, ..JvmReport::default() }, size)
+}
+
 /// A JVM with one collector chosen and nothing else.
-struct Base<'a> {
-    jdk: &'a Jdk,
-    flags: Vec<&'a str>,
+pub struct Base {
+    pub jdk: Jdk,
+    pub collector: Collector,
+    pub flags: Vec<&'static str>,
     /// What it says even so, for which no advice is to blame.
     printed: String,
 }
 
-impl<'a> Base<'a> {
+impl Base {
+    /// Each JDK with each collector that it has.
+    pub fn all(lab: &Lab) -> Result<Vec<Self>> {
+        let pairs = lab.jdks.iter().flat_map(|jdk| COLLECTORS.map(|collector| (jdk, collector)));
+        pairs
+            .filter_map(|(jdk, (collector, flag))| Self::of(jdk, collector, flag).transpose())
+            .collect()
+    }
+
+    pub fn releases(&self) -> JdkRange {
+        JdkRange::exactly(self.jdk.release)
+    }
+
     /// `None` where this JDK lacks the collector.
-    fn of(jdk: &'a Jdk, selector: &'a str) -> Result<Option<Self>> {
+    fn of(jdk: &Jdk, collector: Collector, selector: &'static str) -> Result<Option<Self>> {
         // Unlocking is a last resort, since it would hide advice that forgets to unlock.
         for flags in [vec![selector], vec!["-XX:+UnlockExperimentalVMOptions", selector]] {
-            let base = Self { jdk, flags, printed: String::new() };
+            let base = Self { jdk: jdk.clone(), collector, flags, printed: String::new() };
             let (started, printed) = base.start("")?;
             if started && !printed.contains("Ignoring option") {
                 return Ok(Some(Self { printed, ..base }));

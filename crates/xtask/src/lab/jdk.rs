@@ -37,6 +37,10 @@ impl Jdk {
         Ok(Self { bin: javac.canonicalize()?.with_file_name(""), release })
     }
 
+    pub fn bin(&self) -> &Path {
+        &self.bin
+    }
+
     /// One of the JDK's programs, untouched by the user's own JVM options.
     pub fn tool(&self, name: &str) -> Command {
         let mut command = Command::new(self.bin.join(name));

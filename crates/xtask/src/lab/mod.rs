@@ -4,11 +4,15 @@
 //! that they hold on a busy machine.
 
 mod collections;
+mod commands;
+mod effect;
 mod flags;
 mod jdk;
 mod layers;
+mod measures;
 mod process;
 mod stops;
+mod trials;
 mod workshop;
 
 use std::fmt::Display;
@@ -31,9 +35,15 @@ pub struct Options {
     /// Save the logs in this folder, to practise on
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// The homes of further JDKs for the flags mode, separated by commas
+    /// The homes of further JDKs for flags, advice and commands, separated by commas
     #[arg(long = "jdk", value_name = "HOME", env = "LAB_JDKS", value_delimiter = ',')]
     more_jdks: Vec<PathBuf>,
+    /// Try advice and commands on every JDK and collector, the timed trials too
+    #[arg(long)]
+    full: bool,
+    /// Try only the advice with these names, separated by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -56,11 +66,15 @@ enum Mode {
     Requests,
     /// Every flag that Pausetrail can advise starts a JVM
     Flags,
+    /// Each advised fix makes its fault smaller
+    Advice,
+    /// What each advised command or logging flag gives is read
+    Commands,
 }
 
 type Experiment = fn(&mut Lab) -> Result<()>;
 
-const EXPERIMENTS: [(Mode, Experiment); 8] = [
+const EXPERIMENTS: [(Mode, Experiment); 10] = [
     (Mode::Gclog, collections::churn),
     (Mode::Fullgc, collections::full_gcs),
     (Mode::Observe, stops::observer_effect),
@@ -69,23 +83,30 @@ const EXPERIMENTS: [(Mode, Experiment); 8] = [
     (Mode::Layers, layers::cross_check),
     (Mode::Requests, layers::slow_requests),
     (Mode::Flags, flags::advised),
+    (Mode::Advice, effect::trials),
+    (Mode::Commands, commands::feed_back),
 ];
 
 struct Lab {
     workshop: Workshop,
-    more_jdks: Vec<Jdk>,
+    options: Options,
+    /// The workshop's, and then the others.
+    jdks: Vec<Jdk>,
     product: Product,
     passed: u32,
     failed: u32,
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
-    let more_jdks = options.more_jdks.iter().map(|home| Jdk::at(home)).collect::<Result<_>>()?;
+    let more_jdks = options.more_jdks.iter().map(|home| Jdk::at(home));
+    let mut jdks: Vec<Jdk> = more_jdks.collect::<Result<_>>()?;
     let workshop = Workshop::open(options.keep.as_deref())?;
+    jdks.retain(|jdk| *jdk != workshop.jdk);
+    jdks.insert(0, workshop.jdk.clone());
     let product = Product::build("dev")?;
-    let mut lab = Lab { workshop, more_jdks, product, passed: 0, failed: 0 };
+    let mut lab = Lab { workshop, options, jdks, product, passed: 0, failed: 0 };
     for (mode, experiment) in EXPERIMENTS {
-        if options.mode == mode || options.mode == Mode::All {
+        if [mode, Mode::All].contains(&lab.options.mode) {
             step(format_args!("{} on {}", name_of(&mode), lab.workshop.jdk));
             if let Err(error) = experiment(&mut lab) {
                 lab.check("the experiment runs to its end", false, format_args!("{error:#}"));
@@ -93,7 +114,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         }
     }
     println!("{} passed, {} failed", lab.passed, lab.failed);
-    match options.keep {
+    match &lab.options.keep {
         Some(folder) => step(format_args!("The logs are in {}", folder.display())),
         None if lab.failed > 0 => step("Run again with --keep DIR to see the logs"),
         None => {}
@@ -102,6 +123,10 @@ pub fn run(options: Options) -> Result<ExitCode> {
 }
 
 impl Lab {
+    fn is_chosen(&self, advice: &str) -> bool {
+        self.options.only.is_empty() || self.options.only.iter().any(|name| name == advice)
+    }
+
     /// Records whether a claim holds. `seen` is shown when it does not.
     fn check(&mut self, claim: impl Display, holds: bool, seen: impl Display) {
         if holds {

@@ -69,7 +69,8 @@ pub fn counted_loop(lab: &mut Lab) -> Result<()> {
 
 fn longest_wait(lab: &mut Lab, name: &str, flags: &str) -> Result<(Report, Nanos)> {
     let compiled = "-Xbatch -XX:-TieredCompilation";
-    let arguments = format!("-XX:+UseParallelGC {SMALL_HEAP} {compiled} {flags} CountedLoop");
+    let arguments =
+        format!("-XX:+UseParallelGC {SMALL_HEAP} {compiled} {flags} CountedLoop int 1500");
     let run = lab.workshop.run(name, &arguments)?;
     let report = lab.analyse(&run, &["gc.log"])?;
     let wait = report.totals.max_time_to_safepoint.context("no time to safepoint was read")?;

@@ -36,7 +36,8 @@ impl Workshop {
             ensure!(folder.read_dir()?.next().is_none(), "{}: it is not empty", failure());
         }
         let mut javac = jdk.tool("javac");
-        javac.args(["-d", "."]);
+        // The same classes run on every JDK.
+        javac.args(["-d", "."]).args(jdk.either("", "--release 8").split_whitespace());
         for source in root().join("tests/lab").read_dir()? {
             javac.args(
                 Some(source?.path()).filter(|path| path.extension() == Some("java".as_ref())),
@@ -47,11 +48,23 @@ impl Workshop {
         Ok(Self { jdk, scratch, runs })
     }
 
+    pub(super) fn classes(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn prepare(&self, name: &str) -> Result<Run> {
+        self.prepare_on(&self.jdk, name)
+    }
+
+    pub(super) fn prepare_on(&self, jdk: &Jdk, name: &str) -> Result<Run> {
         let folder = self.runs.join(name);
         fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let classes = self.scratch.path().to_owned();
-        Ok(Run { name: name.to_owned(), folder, jdk: self.jdk.clone(), classes })
+        Ok(Run {
+            name: name.to_owned(),
+            folder,
+            jdk: jdk.clone(),
+            classes: self.classes().to_owned(),
+        })
     }
 
     /// Runs a program to its end.

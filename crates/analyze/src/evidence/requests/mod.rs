@@ -85,7 +85,11 @@ fn answer(
     };
     // A window chooses among the requests. Each is still set against all the stops of its time.
     let scope = &Scope::new(evidence, chosen.run, None);
-    let (all, gc, unseen) = (Stops::all(scope), Stops::of_gc(scope), Stops::unseen(scope, covered));
+    // Nothing was collected before the first collection.
+    let is_from_start = scope.run.clock.axis == Axis::Uptime
+        && scope.pauses.first().is_some_and(|it| it.gc_id == Some(0));
+    let seen = if is_from_start { Span::new(Moment::default(), covered.to) } else { covered };
+    let (all, gc, unseen) = (Stops::all(scope), Stops::of_gc(scope), Stops::unseen(scope, seen));
     let slack = Nanos::from_secs(view.reading.whole_seconds.into());
     let test = Test { scope, covered, stops: &all, unseen: &unseen, usual: view.usual, slack };
     let outlives_jvm =
