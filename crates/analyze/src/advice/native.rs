@@ -31,7 +31,7 @@ advice! {
         COLLECTING,
         &[shell("pausetrail collect PID --timeout 2m")]
     }
-    DUMP_FOR_THE_HOLDER: Confirm {
+    DUMP_FOR_THE_HOLDER: Confirm unless HeapDump {
         "Dump the heap to see what holds them. Any that were only garbage will be gone.",
         "A Full GC and a stop that grows with the heap, and a file as large. Drain the replica.",
         &[shell("pausetrail collect PID --heap-dump")]

@@ -142,7 +142,7 @@ advice! {
         LOW_OVERHEAD,
         &[shell("asprof -d 30 -f cpu.html PID")]
     }
-    NATIVE_MEMORY_TRACKING: Confirm {
+    NATIVE_MEMORY_TRACKING: Confirm unless NativeMemory {
         "Account for memory outside the heap: start with this flag, then compare \
          jcmd PID VM.native_memory summary over time.",
         "A restart, some CPU and a little memory for each native allocation.",

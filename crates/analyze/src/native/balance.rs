@@ -145,7 +145,9 @@ impl<'s, 'a> Readings<'s, 'a> {
         let readings = match found.find(|series| !series.is_empty()) {
             Some(readings) => one_life(excerpt, readings),
             None if self.summaries.is_empty() => {
-                series::readings_with(excerpt, &[Gauge::HeapCommitted])
+                let pools = [Gauge::HeapCommitted, Gauge::DirectBuffers, Gauge::Metaspace].into_iter();
+                let mut found = pools.map(|gauge| series::readings_with(excerpt, &[gauge]));
+                found.find(|series| !series.is_empty()).unwrap_or_default()
             }
             None => self.summaries.iter().map(|&(taken, _)| (taken, &nothing)).collect(),
         };

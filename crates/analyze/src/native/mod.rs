@@ -15,6 +15,9 @@ use self::series::Series;
 use self::tracked::Summary;
 use crate::excerpt::Excerpt;
 
+/// A reading below this share of what the process held when killed does not show where that went.
+const NEAR_THE_KILL: f64 = 0.75;
+
 pub(crate) struct NativeMemory<'a> {
     /// Oldest first.
     pub balances: Vec<Balance>,
@@ -58,12 +61,12 @@ impl<'a> NativeMemory<'a> {
         }
     }
 
-    /// The last balance. The kernel's figure at a kill serves only where it says more.
+    /// The last balance. The kernel's figure at a kill serves where no reading came near it.
     pub fn last(&self) -> Option<&Balance> {
         let read = self.balances.last();
-        read.filter(|it| it.resident.is_some() || it.tracking.is_some())
-            .or(self.at_kill.as_ref())
-            .or(read)
+        let Some(kill) = &self.at_kill else { return read };
+        let near = kill.resident.map(|size| size.scaled(NEAR_THE_KILL));
+        read.filter(|it| it.resident >= near).or(Some(kill))
     }
 
     pub fn budget(&self, excerpt: &Excerpt) -> Option<MemoryBudget> {

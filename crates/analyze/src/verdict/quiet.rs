@@ -4,7 +4,7 @@ use pausetrail_model::{EvidenceKind, Nanos, plural};
 use pausetrail_report::{Counted, Finding, FindingId, JvmReport, Status, Step};
 
 use super::Account;
-use super::completeness::shows_loss;
+use super::completeness::{awaits_readings, shows_loss};
 use crate::advice::*;
 use crate::findings::{self, capitalised, shortened};
 use crate::threads::words::{all_quiet, beyond_dumps};
@@ -103,10 +103,12 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     }
 }
 
-/// A note that is a verdict in itself: what the log has lost or, with no log, what a dump shows.
+/// A note that is a verdict in itself: what the log has lost, what may be a native leak or, with no
+/// log, what a dump shows.
 fn leading_note(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
     let holder = notes.iter().find(|note| note.id == FindingId::HeapHolder);
     let loss = notes.iter().find(|note| shows_loss(note));
+    let loss = loss.or_else(|| notes.iter().find(|note| awaits_readings(note)));
     let words =
         findings::words(if is_logged(jvm) { loss.or(holder) } else { holder.or(loss) }?, jvm)?;
     let headline = words.headline();

@@ -190,3 +190,23 @@ fn throttling_between_readings_outranks_that_since_the_start() {
     let starting = report(cpu_stat(300, 290));
     assert_eq!(find(&starting, "cpu-throttling").unwrap().severity, Severity::Note);
 }
+
+#[test]
+fn a_recording_names_the_direct_buffers_that_grow() {
+    let event = |minute: u64| {
+        format!(
+            "jdk.DirectBufferStatistics {{\n  startTime = 09:{minute:02}:00.000 (2026-03-11)\n  \
+             memoryUsed = {}.0 MB\n}}\n\n",
+            10 + minute * 9
+        )
+    };
+    let report = report((0..30).map(event).collect::<String>());
+    assert!(report.verdict.headline.contains("direct buffers grew"), "{:?}", report.verdict);
+}
+
+#[test]
+fn a_slight_quick_rise_asks_for_a_later_reading_and_is_not_healthy() {
+    let report = report(collected([(520, 100), (535, 100), (550, 100)]));
+    assert_eq!(report.verdict.status, Status::Inconclusive, "{:?}", report.verdict);
+    assert_eq!(report.verdict.next_steps[0].command.as_deref(), Some("pausetrail collect PID"));
+}

@@ -64,7 +64,8 @@ impl Rule for ClassLoaderCopies {
         format!(
             "{COPIES} loaders of a kind that is made for each deployment have about as many \
              classes each; or {COPIES} of another kind, which are half of that kind, have the same \
-             {CLASSES_IN_A_COPY} or more; or there are {} of one kind. Always a warning.",
+             {CLASSES_IN_A_COPY} or more; or there are {} of one kind. A warning, unless a heap \
+             dump shows that none is held.",
             Count(SMALL_LOADERS as u64)
         )
     }
@@ -96,7 +97,9 @@ impl Rule for ClassLoaderCopies {
             earlier: (earlier < of_kind)
                 .then(|| copies.len().saturating_sub(of_kind - earlier) as u64),
         };
-        Some(detection(context, Severity::Warning, facts, [from, to]))
+        // A dump shows which of them are still held, and so settles it.
+        let are_garbage = context.report.heap_dumps.last().is_some_and(|it| it.pinned_loaders.is_empty());
+        Some(detection(context, warning_if(!are_garbage), facts, [from, to]))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -46,6 +46,7 @@ impl Rule for NativeGrowth {
         stage: Stage::Cause,
         explains: &[
             FindingId::LargeDirectMemory,
+            FindingId::UntrackedNativeMemory,
             FindingId::MemoryLimit,
             FindingId::OomKilled,
             FindingId::KilledBySignal,

@@ -130,7 +130,7 @@ impl Rule for UntrackedNativeMemory {
     }
 
     fn can_follow(&self, _cause: FindingId) -> bool {
-        // Netty takes its buffers through Unsafe, which only tracking counts.
+        // Without tracking, the remainder includes the parts that other findings are about.
         !self.tracked
     }
 

@@ -154,6 +154,24 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_gap_in_a_table_is_passed_over_and_a_damaged_size_is_reported() {
+    let problems = |cell| read(format!("time,rss_mb\n1773219600,90\n1773219660,{cell}")).unwrap().problems;
+    assert_eq!(problems("NaN"), []);
+    assert!(problems("#REF!")[0].message.starts_with("1 size"));
+}
+
+#[test]
+fn a_scrape_gives_resident_memory_and_the_sums_of_its_pools() {
+    let run = run("process_resident_memory_bytes 9000
+jvm_memory_committed_bytes{area=\"heap\",id=\"G1 Eden Space\"} 1000
+jvm_memory_committed_bytes{area=\"heap\",id=\"G1 Old Gen\"} 2000
+jvm_buffer_memory_used_bytes{id=\"mapped\"} 7
+jvm_buffer_memory_used_bytes{id=\"direct\"} 500");
+    let gauges = [Gauge::Resident, Gauge::HeapCommitted, Gauge::DirectBuffers];
+    assert_eq!(gauges.map(|it| values(&run, it)), [[9000], [3000], [500]]);
+}
+
+#[test]
 fn a_table_that_is_ambiguous_says_why() {
     let refusal = |table: &str| read(table).unwrap_err().to_string();
     assert!(refusal("time,rss\n2026-03-11T09:00:00Z,130000").contains("rss_kb"));

@@ -15,6 +15,8 @@ const LONGEST: usize = 2_000;
 
 pub(super) struct Header {
     pub delimiter: u8,
+    /// The number of its columns.
+    pub width: usize,
     pub time: usize,
     pub is_uptime: bool,
     /// The column that names a pod or process, and whether it does so by pid.
@@ -54,6 +56,7 @@ impl Header {
         let by_name = named(&["pod", "instance", "host"]).map(|index| (index, false));
         Some(Self {
             delimiter,
+            width: names.len(),
             time,
             is_uptime: has(&names[time], &["uptime"]),
             subject: by_name.or(named(&["pid"]).map(|index| (index, true))),

@@ -14,6 +14,8 @@ use crate::record::{Sink, Stamp};
 
 /// The resident sizes that a JVM may have. Within them, a unit that is not stated can be told.
 const PLAUSIBLE: std::ops::RangeInclusive<u64> = (32 << 20)..=(256 << 30);
+/// How dashboards spell a time at which there was no process to measure.
+const GAPS: [&str; 6] = ["", "-", "nan", "null", "n/a", "undefined"];
 
 #[derive(Default)]
 pub(crate) struct ResidentTable {
@@ -25,6 +27,8 @@ struct Table {
     /// The rows of each pod or process, which is one unnamed series in most tables.
     series: BTreeMap<(usize, String), Vec<Row>>,
     undated: u64,
+    /// Sizes that are neither a number nor a gap in the series.
+    unread: u64,
 }
 
 struct Row {
@@ -50,7 +54,7 @@ impl Dialect for ResidentTable {
         }
         let Some(header) = Header::of(line.text) else { return Claim::NotMine };
         self.finish(sink);
-        self.open = Some(Table { header, series: BTreeMap::new(), undated: 0 });
+        self.open = Some(Table { header, series: BTreeMap::new(), undated: 0, unread: 0 });
         Claim::Understood
     }
 
@@ -63,13 +67,19 @@ impl Dialect for ResidentTable {
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
-        let Some(Table { header, series, undated }) = self.open.take() else { return };
+        let Some(Table { header, series, undated, unread }) = self.open.take() else { return };
         if undated > 0 {
             sink.problem(format!(
                 "The times of {} of memory could not be read, so they are not used. Write them as \
                  2026-03-11T09:14:05Z, or as seconds since 1970.",
                 plural(undated, "row")
             ));
+        }
+        if unread > 0 {
+            let sizes = plural(unread, "size");
+            sink.problem(format!("{sizes} in the table of memory could not be read as a number."));
+        } else if series.is_empty() && undated == 0 {
+            sink.problem("The table of memory has a header, but no row with a size.".to_owned());
         }
         let has_several = series.len() > 1;
         for (number, ((column, subject), rows)) in series.into_iter().enumerate() {
@@ -120,12 +130,18 @@ impl Table {
             self.undated += u64::from(!amounts.is_empty());
             return !amounts.is_empty();
         };
+        let is_gap = |text: &str| GAPS.iter().any(|gap| text.eq_ignore_ascii_case(gap));
+        let filled = header.columns.iter().filter(|it| !is_gap(cell(it.index))).count();
+        let is_row = cells.len() == header.width || !amounts.is_empty();
+        if is_row {
+            self.unread += filled.saturating_sub(amounts.len()) as u64;
+        }
         let subject = header.subject.map_or("", |(index, _)| cell(index));
         for &(column, (value, unit)) in amounts.iter().filter(|(_, (value, _))| *value > 0.0) {
             let rows = self.series.entry((column, subject.to_owned())).or_default();
             rows.push(Row { taken, place: line.place, value, unit });
         }
-        !amounts.is_empty()
+        is_row
     }
 }
 
