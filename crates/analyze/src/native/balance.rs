@@ -14,7 +14,9 @@ use crate::excerpt::Excerpt;
 /// The C allocator's spare pages, and the JDK's own libraries.
 const ALLOCATOR: Bytes = Bytes::from_mib(32);
 const COMPILER_AND_INTERNALS: Bytes = Bytes::from_mib(48);
-const COLLECTOR_SHARE_OF_HEAP: f64 = 0.1;
+/// Bitmaps and card tables cover the committed heap, and remembered sets only what is in use.
+const COLLECTOR_SHARE_OF_COMMITTED: f64 = 0.04;
+const COLLECTOR_SHARE_OF_TOUCHED: f64 = 0.06;
 const METASPACE: Bytes = Bytes::from_mib(128);
 const LARGEST_CODE_CACHE: Bytes = Bytes::from_mib(240);
 const THREADS: u64 = 200;
@@ -145,7 +147,8 @@ impl<'s, 'a> Readings<'s, 'a> {
         let readings = match found.find(|series| !series.is_empty()) {
             Some(readings) => one_life(excerpt, readings),
             None if self.summaries.is_empty() => {
-                let pools = [Gauge::HeapCommitted, Gauge::DirectBuffers, Gauge::Metaspace].into_iter();
+                let pools =
+                    [Gauge::HeapCommitted, Gauge::DirectBuffers, Gauge::Metaspace].into_iter();
                 let mut found = pools.map(|gauge| series::readings_with(excerpt, &[gauge]));
                 found.find(|series| !series.is_empty()).unwrap_or_default()
             }
@@ -247,7 +250,8 @@ impl<'s, 'a> Readings<'s, 'a> {
                 let threads = near(Gauge::Threads).map_or(THREADS, |count| count.0);
                 missing.map(|(_, usual)| usual).sum::<Bytes>()
                     + TOUCHED_STACK.scaled(threads as f64)
-                    + committed.unwrap_or_default().scaled(COLLECTOR_SHARE_OF_HEAP)
+                    + committed.unwrap_or_default().scaled(COLLECTOR_SHARE_OF_COMMITTED)
+                    + heap.at_most.unwrap_or_default().scaled(COLLECTOR_SHARE_OF_TOUCHED)
                     + COMPILER_AND_INTERNALS
             }
         };

@@ -206,7 +206,7 @@ fn a_recording_names_the_direct_buffers_that_grow() {
 
 #[test]
 fn a_slight_quick_rise_asks_for_a_later_reading_and_is_not_healthy() {
-    let report = report(collected([(520, 100), (535, 100), (550, 100)]));
+    let report = report(collected([(500, 100), (515, 100), (530, 100)]));
     assert_eq!(report.verdict.status, Status::Inconclusive, "{:?}", report.verdict);
     assert_eq!(report.verdict.next_steps[0].command.as_deref(), Some("pausetrail collect PID"));
 }

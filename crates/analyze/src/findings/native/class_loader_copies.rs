@@ -98,7 +98,8 @@ impl Rule for ClassLoaderCopies {
                 .then(|| copies.len().saturating_sub(of_kind - earlier) as u64),
         };
         // A dump shows which of them are still held, and so settles it.
-        let are_garbage = context.report.heap_dumps.last().is_some_and(|it| it.pinned_loaders.is_empty());
+        let are_garbage =
+            context.report.heap_dumps.last().is_some_and(|it| it.pinned_loaders.is_empty());
         Some(detection(context, warning_if(!are_garbage), facts, [from, to]))
     }
 

@@ -155,7 +155,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_gap_in_a_table_is_passed_over_and_a_damaged_size_is_reported() {
-    let problems = |cell| read(format!("time,rss_mb\n1773219600,90\n1773219660,{cell}")).unwrap().problems;
+    let problems =
+        |cell| read(format!("time,rss_mb\n1773219600,90\n1773219660,{cell}")).unwrap().problems;
     assert_eq!(problems("NaN"), []);
     assert!(problems("#REF!")[0].message.starts_with("1 size"));
 }
