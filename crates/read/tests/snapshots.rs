@@ -69,3 +69,15 @@ fn a_date_above_a_snapshot_says_when_it_was_taken() {
     let run = only_run(reader);
     assert_eq!((run.snapshots[0].at, run.jvm.pid), (Some(Moment::from_secs_f64(7.5)), Some(411)));
 }
+
+#[test]
+fn snapshots_with_different_fingerprints_are_of_different_jvms() {
+    let mut reader = Reader::new();
+    for fingerprint in [1, 2, 1] {
+        let jvm = Jvm { fingerprint: Some(fingerprint), ..Jvm::default() };
+        reader.add_snapshot("dump", Bytes(1), None, jvm, ClassHistogram::default().into());
+    }
+    let counts: Vec<_> =
+        reader.finish().unwrap().runs.iter().map(|it| it.snapshots.len()).collect();
+    assert_eq!(counts, [2, 1]);
+}

@@ -145,6 +145,7 @@ impl Piece {
         let is_version_stated = ours.version.is_some() && theirs.version.is_some();
         differ(ours.collector, theirs.collector)
             || differ(self.identity.own_pid, other.identity.own_pid)
+            || differ(ours.fingerprint, theirs.fingerprint)
             || (is_version_stated && ours.jdk != theirs.jdk)
     }
 
