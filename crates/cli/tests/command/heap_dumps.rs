@@ -38,7 +38,7 @@ fn a_dump_reads_the_same_from_a_file_an_archive_and_a_pipe() {
 fn the_link_of_a_dump_is_short_and_has_no_name_unless_asked() {
     let scratch = Scratch::new();
     scratch.write("heap.gz", DUMP);
-    let link = scratch.run("--format link heap.gz");
+    let link = scratch.run("--format link --base-url https://gc.example/ heap.gz");
     let link = link.succeeds().trim();
     assert!(link.len() <= 2000, "{}", link.len());
     let opened = scratch.json(link);

@@ -4,6 +4,7 @@
 mod collect;
 mod common;
 mod gates;
+mod heap_dumps;
 mod inputs;
 mod outputs;
 mod questions;
