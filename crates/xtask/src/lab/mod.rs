@@ -3,6 +3,7 @@
 //! Checks are about structure (counts, causes, chains), never about how long something took, so
 //! that they hold on a busy machine.
 
+mod collect;
 mod collections;
 mod commands;
 mod effect;
@@ -35,7 +36,7 @@ pub struct Options {
     /// Save the logs in this folder, to practise on
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// The homes of further JDKs for flags, advice and commands, separated by commas
+    /// The homes of further JDKs for flags, advice, commands and collect, separated by commas
     #[arg(long = "jdk", value_name = "HOME", env = "LAB_JDKS", value_delimiter = ',')]
     more_jdks: Vec<PathBuf>,
     /// Try advice and commands on every JDK and collector, the timed trials too
@@ -70,11 +71,13 @@ enum Mode {
     Advice,
     /// What each advised command or logging flag gives is read
     Commands,
+    /// collect names each leak outside the heap, and none in a steady program
+    Collect,
 }
 
 type Experiment = fn(&mut Lab) -> Result<()>;
 
-const EXPERIMENTS: [(Mode, Experiment); 10] = [
+const EXPERIMENTS: [(Mode, Experiment); 11] = [
     (Mode::Gclog, collections::churn),
     (Mode::Fullgc, collections::full_gcs),
     (Mode::Observe, stops::observer_effect),
@@ -84,6 +87,7 @@ const EXPERIMENTS: [(Mode, Experiment); 10] = [
     (Mode::Requests, layers::slow_requests),
     (Mode::Flags, flags::advised),
     (Mode::Advice, effect::trials),
+    (Mode::Collect, collect::each_jdk),
     (Mode::Commands, commands::feed_back),
 ];
 
