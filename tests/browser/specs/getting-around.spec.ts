@@ -160,7 +160,7 @@ test.describe("on a phone", () => {
   });
 
   for (const [title, table, column] of [
-    ["Many threads waste eden", "Waste by collection", /^Waste/],
+    ["Many threads waste eden", "Waste by collection", /^Of eden/],
     ["Long stops, short pauses", "Stops by operation", /^Waiting/],
     ["Large arrays fill the heap", "Collections by cause", /^Paused/],
   ] as const) {

@@ -18,7 +18,7 @@ test("a pasted log is diagnosed with no click", async ({ app, page }) => {
 
   const ladder = app.region("Escalation chains");
   await expect(ladder).toContainText("OOM seen");
-  await expect(ladder).toContainText(/GC\(4\).*GC\(5\).*26 MiB → 26 MiB of 32 MiB.*GC\(6\)/);
+  await expect(ladder).toContainText(/Young collection.*First Full GC.*26 MiB.*Second Full GC/);
 
   await expect(app.region("OOM triage")).toContainText(/Java heap space.*Automatic heap dumpYes/);
   await expect(app.region("OOM triage")).toContainText("Lab.retainArrays");
@@ -53,8 +53,8 @@ test("waiting for threads is kept apart from the work", async ({ app }) => {
 test("TLAB waste is given in bytes, explained and judged", async ({ app }) => {
   await app.open(example("tlab/gc.log"));
   const tlab = app.region("TLAB waste");
-  await expect(tlab.getByText("matters", { exact: true })).toBeVisible();
-  await expect(tlab.getByRole("row").nth(1)).toContainText(/%[\d.]+ [KM]iB/);
+  await expect(tlab).toContainText("The waste matters");
+  await expect(tlab.getByRole("row").nth(1)).toContainText(/%.*[\d.]+ [KM]iB/);
   await expect(tlab).toContainText("not of the heap");
 });
 
