@@ -41,10 +41,14 @@ pub(crate) fn reveal(id: &str) {
 
 /// As [`reveal`], but scrolls on if the drawer would cover the element with the id `part`.
 pub(crate) fn reveal_with(id: &str, part: &str) {
-    let Some(element) = by_id(id) else { return };
-    focus::give_to(&element);
-    let part = (part != id).then(|| part.to_owned());
+    let (id, part) = (id.to_owned(), (part != id).then(|| part.to_owned()));
+    let has_keyboard = Cell::new(false);
     until_settled(move || {
+        // The last regions of a new report may not be drawn yet.
+        let Some(element) = by_id(&id) else { return };
+        if !has_keyboard.replace(true) {
+            focus::give_to(&element);
+        }
         element.scroll_into_view();
         part.as_deref().and_then(by_id).iter().for_each(uncover);
     });

@@ -85,7 +85,10 @@ impl TimeFormat {
 
     /// Both ends of a span, without saying the date twice.
     pub fn span(self, span: Span) -> String {
-        let (from, to) = (self.moment(span.from), self.moment(span.to));
+        let has_two_zones = self.clock.offset_at(span.from) != self.clock.offset_at(span.to);
+        let spell =
+            |at| if has_two_zones { self.clock.describe_exactly(at) } else { self.moment(at) };
+        let (from, to) = (spell(span.from), spell(span.to));
         let day = self.clock.offset_at(span.from).and(from.split_inclusive(' ').next());
         format!("{from} to {}", to.strip_prefix(day.unwrap_or_default()).unwrap_or(&to))
     }
@@ -201,6 +204,8 @@ mod tests {
         assert_eq!(local.moment(0.0.into()), "2026-12-25 19:20:09.639 UTC+02:00");
         assert_eq!(local.moment(3_600.0.into()), "2026-12-25 19:20:09.639 UTC+01:00");
         assert_eq!(local.moment(7_200.0.into()), "2026-12-25 20:20:09.639");
+        let across = "2026-12-25 19:20:09.639 UTC+02:00 to 20:20:09.639 UTC+01:00";
+        assert_eq!(local.span(span(0.0, 7_200.0)), across);
         let days = local.axis(span(0.0, 300_000.0), 500.0);
         assert_eq!(days.labels()[..3], ["Local", "2026-12-26", "2026-12-27"]);
     }

@@ -62,7 +62,7 @@ test("a log pasted after a link, whole or cut, gives the log's report", async ({
     [link.slice(0, -40), "cut short"],
     [link.split("#")[0], "the part after #"],
   ]) {
-    await page.reload();
+    await app.reload();
     await app.paste(pasted);
     await expect(page.getByRole("main")).toContainText(says);
     await app.pasteHere(textOf(LEAK));
@@ -76,7 +76,7 @@ test("a saved report beside a log is set aside, and can be shown", async ({ app,
   await app.paste(textOf(HUMONGOUS));
   await app.link();
   const saved = written(info.outputPath("report.json"), await app.saved(app.button("JSON")));
-  await page.reload();
+  await app.reload();
   await app.open(saved, LEAK);
   await expect(app.verdict).toContainText("live-set-growth");
   await expect(app.whatWasRead).not.toContainText("No JVM output");

@@ -44,6 +44,7 @@ test("Back from an example returns to the empty page, and Forward to the example
 test("the keyboard goes with a jump, and comes back from a panel", async ({ app, page }) => {
   const workbench = new Workbench(app);
   await app.open(example("humongous-oom/gc.log"));
+  await app.settled();
   await app.region("Causes").getByRole("button", { name: "G1 Humongous Allocation" }).press("Enter");
   await expect(workbench.events).toBeFocused();
   await app.settled();

@@ -102,8 +102,7 @@ test("when the worker dies the page says so, and works for the next file", async
   page,
   site,
 }) => {
-  await page.goto(site.url);
-  const app = new App(page);
+  const app = await App.load(page, site.url);
   const worker = await spareWorker(page);
   await worker.evaluate(() => {
     Blob.prototype.stream = () => {

@@ -23,17 +23,18 @@ const chord = (browser: WebDriver, key: string): Promise<void> => browser.action
 
 /** Copies from a field of the test's own, and pastes with the keys. */
 async function paste(browser: WebDriver, text: string): Promise<void> {
+  await find(browser, "#open-files");
   const box = await named(browser, "Paste logs");
   const source = await browser.executeScript<WebElement>((text: string) => {
     const source = document.body.appendChild(document.createElement("textarea"));
     source.value = text;
-    source.focus();
+    source.focus({ preventScroll: true });
     source.select();
     return source;
   }, text);
   await chord(browser, "c");
   await browser.executeScript((source: HTMLElement) => source.remove(), source);
-  await box.click();
+  await browser.executeScript((box: HTMLElement) => box.focus(), box);
   await chord(browser, "v");
 }
 

@@ -16,9 +16,7 @@ test("only the site's own files are asked for, and nothing once it has loaded", 
   context.on("request", (request) => {
     if (!request.url().startsWith("blob:")) requests.push(request);
   });
-  await page.goto(site.url);
-  const app = new App(page);
-  await expect(app.pasteBox).toBeVisible();
+  const app = await App.load(page, site.url);
 
   const ownFiles = ["", ...readdirSync(DIST)].map((name) => `GET ${site.url}${name}`);
   const asked = () => requests.map((request) => `${request.method()} ${request.url()}`);

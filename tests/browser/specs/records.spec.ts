@@ -36,7 +36,7 @@ test("notes stay as sources come and go, through Back, and when the files come i
   await expect(app.verdict).toContainText("oom-heap");
   await stays();
 
-  await page.reload();
+  await app.reload();
   await app.open(LOG, STACK_TRACE);
   await stays();
   await expect(savedRecords(app)).toHaveCount(1);
@@ -62,8 +62,7 @@ test("each JVM has notes of its own", async ({ app }) => {
 });
 
 test("two tabs write one record, and neither undoes the other", async ({ app, context, site }) => {
-  const other = new App(await context.newPage());
-  await other.page.goto(site.url);
+  const other = await App.load(await context.newPage(), site.url);
   await Promise.all([app.open(LOG), other.open(LOG)]);
   const [owners, acceptance] = [await field(app, "Owners"), await field(other, "Acceptance")];
   await owners.fill("The billing team");
@@ -85,7 +84,7 @@ test("notes come back with the report's link", async ({ app, page }) => {
 test("a record of the last release is listed, reopened, found by its link and deleted", async ({ app, page, site }) => {
   const stored = JSON.parse(textOf(join(import.meta.dirname, "../support/first-release-storage.json"))) as Record<string, string>;
   await page.evaluate((stored) => Object.entries(stored).forEach((entry) => localStorage.setItem(...entry)), stored);
-  await page.reload();
+  await app.reload();
   await savedRecords(app).getByRole("button", { name: "Open" }).click();
   await expect(savedRecords(app).getByRole("textbox", { name: "Evidence" })).toHaveValue("Rolled back at 03:20.");
   expect(await app.saved(app.button("Save as Markdown"))).toContain("## Evidence\n\nRolled back at 03:20.");

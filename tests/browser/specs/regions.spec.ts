@@ -109,7 +109,7 @@ for (const colorScheme of ["light", "dark"] as const) {
 
 test("a chosen theme is remembered", async ({ app, page }) => {
   await app.button("Dark theme").click();
-  await page.reload();
+  await app.reload();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
 

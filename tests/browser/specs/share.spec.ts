@@ -90,22 +90,22 @@ test("a damaged link says so, and shows no report", async ({ app, browser }) => 
   }
 });
 
-test("the paste box opens a link that a mail filter wrapped", async ({ app, page }) => {
+test("the paste box opens a link that a mail filter wrapped", async ({ app }) => {
   const link = await share(app, INCIDENT);
-  await page.reload();
+  await app.reload();
   await app.paste(`See https://filter.example/?url=${encodeURIComponent(link)}&id=7`);
   await expect(app.region("What was read")).toContainText("Opened from a link");
   await expect(app.verdict).toContainText("oom-heap");
 });
 
-test("each export is saved, and the JSON opens again", async ({ app, page }) => {
+test("each export is saved, and the JSON opens again", async ({ app }) => {
   await share(app, INCIDENT);
   const verdict = (await sentence(app).textContent()) ?? "";
   expect(await app.saved(app.button("Markdown"))).toContain("Escalation chains");
   expect(await app.saved(app.button("HTML"))).toContain("<svg");
   expect((await app.saved(app.button("CSV"))).match(/,Full,/g)).toHaveLength(2);
   const json = await app.saved(app.button("JSON"));
-  await page.reload();
+  await app.reload();
   await app.openBytes("report.json", Buffer.from(json));
   await expect(sentence(app)).toHaveText(verdict);
 });
@@ -131,10 +131,7 @@ test("markup in a log or a link stays text, in the page and in exports", async (
   await other.page.close();
 });
 
-test("the decision record follows its conditions, and its edits survive a reload", async ({
-  app,
-  page,
-}) => {
+test("the decision record follows its conditions, and its edits survive a reload", async ({ app }) => {
   const record = app.region("Decision record");
   const openRecord = async () => {
     await app.paste(INCIDENT);
@@ -146,7 +143,7 @@ test("the decision record follows its conditions, and its edits survive a reload
   const before = await app.saved(app.button("Save the record"));
   await record.getByRole("checkbox", { name: "one replica" }).check();
 
-  await page.reload();
+  await app.reload();
   await openRecord();
   await expect(record.getByRole("textbox", { name: "Owners" })).toHaveValue("The billing team");
   await expect(record.getByRole("checkbox", { name: "one replica" })).toBeChecked();
@@ -155,10 +152,10 @@ test("the decision record follows its conditions, and its edits survive a reload
   expect(after).not.toEqual(before);
 });
 
-test("an exported report, opened again, is not read as a log", async ({ app, page }) => {
+test("an exported report, opened again, is not read as a log", async ({ app }) => {
   await share(app, INCIDENT);
   for (const text of [await app.saved(app.button("Markdown")), await app.saved(app.button("HTML"))]) {
-    await page.reload();
+    await app.reload();
     await app.openBytes("report", Buffer.from(text));
     await expect(app.alert).toContainText("exported");
     await expect(app.verdict).toBeHidden();

@@ -38,12 +38,32 @@ export class App {
     this.alert = page.getByRole("alert");
   }
 
+  /** The page, once the last of its modules has arrived. */
+  static async load(page: Page, url: string): Promise<App> {
+    const lastModule = page.waitForEvent("requestfinished", (request) => request.url().endsWith("heap_bg.wasm"));
+    await Promise.all([lastModule, page.goto(url)]);
+    const app = new App(page);
+    await app.started();
+    return app;
+  }
+
   region(name: string): Locator {
     return this.page.getByRole("region", { name });
   }
 
   button(name: string | RegExp): Locator {
     return this.page.getByRole("button", { name });
+  }
+
+  /** Waits until the page's code has taken over from the static shell. */
+  async started(): Promise<void> {
+    await expect(this.page.locator("#open-files")).toBeAttached();
+    await expect(this.page.locator("#shell")).toHaveCount(0);
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.started();
   }
 
   /** Pastes through the clipboard, over what the box holds. */
@@ -122,9 +142,7 @@ export const test = base.extend<{ site: Site; app: App }>({
     page.on("console", (message) => {
       if (/Content Security Policy|panicked/.test(message.text())) faults.push(message.text());
     });
-    await page.goto(site.url);
-    const app = new App(page);
-    await expect(app.pasteBox).toBeVisible();
+    const app = await App.load(page, site.url);
     await use(app);
     expect(faults).toEqual([]);
   },

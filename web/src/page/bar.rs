@@ -9,7 +9,8 @@ use crate::sharing::Share;
 
 /// The ids of the regions around the report's own sections, with short names.
 const FIRST: [(&str, &str); 1] = [("top", "Verdict")];
-const LAST: [(&str, &str); 3] = [("events", "Events"), ("compare", "Compare"), ("record", "Decision")];
+const LAST: [(&str, &str); 3] =
+    [("events", "Events"), ("compare", "Compare"), ("record", "Decision")];
 
 #[component]
 pub(super) fn Bar(has_report: Memo<bool>) -> impl IntoView {
@@ -46,8 +47,7 @@ fn sections() -> AnyView {
     let of_report = REGIONS.iter().map(|region| (region.id, short_name(region.id, region.title)));
     let named = |(id, name): (&'static str, &str)| (id, name.to_owned());
     let all = FIRST.map(named).into_iter().chain(of_report).chain(LAST.map(named));
-    view! { <nav aria-label="Sections">{all.map(anchor).collect_view()}</nav> }
-        .into_any()
+    view! { <nav aria-label="Sections">{all.map(anchor).collect_view()}</nav> }.into_any()
 }
 
 /// The word of a title that its id spells, such as "Chains" of "Escalation chains".
