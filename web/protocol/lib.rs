@@ -42,6 +42,9 @@ pub struct Open {
     pub inputs: Vec<Input>,
     /// Sources that fit several JVMs, each with the label of the one that the user chose.
     pub attachments: Vec<(String, String)>,
+    /// For a worker that cannot read blobs, an array with each input's `ArrayBuffer`.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub contents: JsValue,
 }
 
 #[derive(Serialize, Deserialize)]

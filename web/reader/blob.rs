@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use js_sys::Uint8Array;
+use js_sys::{ArrayBuffer, Map, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
@@ -13,12 +13,28 @@ const SLICE: usize = 4 << 20;
 /// A chunk of a stream is parsed while it is still in the processor's cache.
 const CHUNK: u32 = 512 << 10;
 
+thread_local! {
+    /// The bytes of each blob that the page had to read for this worker.
+    static CONTENTS: Map = Map::new();
+}
+
+pub(crate) fn set_content(blob: &Blob, bytes: &JsValue) {
+    CONTENTS.with(|contents| contents.set(blob, bytes));
+}
+
+fn content(blob: &Blob) -> Option<ArrayBuffer> {
+    CONTENTS.with(|contents| contents.get(blob)).dyn_into().ok()
+}
+
 /// The fastest way to read a file, and one that leaves no garbage, since it refills one buffer.
 pub(crate) struct Stream(ReadableStreamByobReader);
 
 impl Stream {
     /// `None` in a browser whose streams cannot fill a buffer of ours.
     pub fn of(blob: &Blob) -> Option<Self> {
+        if content(blob).is_some() {
+            return None;
+        }
         ReadableStreamByobReader::new(&blob.stream()).ok().map(Self)
     }
 
@@ -55,6 +71,11 @@ pub(crate) fn head(blob: &Blob, length: usize) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn slice(blob: &Blob, from: u64, length: usize) -> io::Result<Uint8Array> {
+    if let Some(bytes) = content(blob) {
+        let [from, to] = [from, from.saturating_add(length as u64)]
+            .map(|at| u32::try_from(at).unwrap_or(u32::MAX));
+        return Ok(Uint8Array::new(&bytes).subarray(from, to));
+    }
     let read = || {
         let slice = blob.slice_with_f64_and_f64(from as f64, from as f64 + length as f64)?;
         FileReaderSync::new()?.read_as_array_buffer(&slice)

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use pausetrail_model::{Bytes, Evidence};
 use pausetrail_read::{Reader, is_plain_text};
+use wasm_bindgen::JsCast;
 
 use crate::heap::Graphs;
 use crate::{blob, post};
@@ -16,6 +17,10 @@ const PROGRESS_STEP: Bytes = Bytes::from_mib(8);
 pub(crate) async fn read(open: &Open, graphs: &mut Graphs) -> Result<Evidence, Failure> {
     let meter = Meter::new(open.inputs.iter().map(Input::size).sum());
     let advance = |length: usize| meter.advance(length);
+    if let Some(contents) = open.contents.dyn_ref::<js_sys::Array>() {
+        let pairs = open.inputs.iter().zip(contents.iter());
+        pairs.for_each(|(input, bytes)| blob::set_content(&input.blob, &bytes));
+    }
     let mut reader = Reader::new();
     for input in &open.inputs {
         // The reader meets the same error, and lists it with the input's other problems.

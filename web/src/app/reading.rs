@@ -85,8 +85,11 @@ impl App {
                 Input { name: PASTE.to_owned(), blob: browser::blob_of(&(*text.text).into()) };
             all.insert(if text.is_first { 0 } else { all.len() }, pasted);
         }
-        let open =
-            Open { inputs: all, attachments: inputs.attachments.clone().into_iter().collect() };
+        let open = Open {
+            inputs: all,
+            attachments: inputs.attachments.clone().into_iter().collect(),
+            ..Open::default()
+        };
         self.reading.write_value().tried = inputs.clone();
         self.analysis.open(
             open,

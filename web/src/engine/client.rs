@@ -8,6 +8,7 @@ use futures_channel::oneshot;
 use gloo::events::EventListener;
 use pausetrail_report::Report;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
 use crate::protocol::{
@@ -18,6 +19,15 @@ use crate::protocol::{
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = pausetrail, js_name = spawnWorker)]
     fn spawn_worker() -> Result<Worker, JsValue>;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = vendor)]
+    static VENDOR: JsValue;
+}
+
+/// WebKit lets no worker read a blob in a page that was opened from disk.
+fn workers_read_blobs() -> bool {
+    let is_webkit = VENDOR.with(|vendor| vendor == "Apple Computer, Inc.");
+    !(is_webkit && crate::browser::address().starts_with("file:"))
 }
 
 thread_local! {
@@ -88,7 +98,15 @@ impl Client {
     }
 
     /// Reads an input, and reports on all of it.
-    pub async fn open(&self, open: Open) -> Result<(Opened, Json<Report>), Failure> {
+    pub async fn open(&self, mut open: Open) -> Result<(Opened, Json<Report>), Failure> {
+        if !workers_read_blobs() {
+            let contents = js_sys::Array::new();
+            for input in &open.inputs {
+                // The worker fails on one that is missing, and explains it.
+                contents.push(&JsFuture::from(input.blob.array_buffer()).await.unwrap_or_default());
+            }
+            open.contents = contents.into();
+        }
         decode(self.send(ToWorker::Open(open)).await?)
     }
 
