@@ -30,9 +30,10 @@ impl HeapTrend {
         let fullest = live_set.iter().max_by_key(|point| point.size);
         let limit = heap.ceiling(fullest.and_then(|point| point.capacity)).unwrap_or(highest);
         let exhausted = exhausted_until(excerpt, live_set, heap);
+        let is_short = excerpt.observed() < Some(LONG_LOG);
         readings.retain(|reading| match exhausted {
             Some(until) => reading.at <= until,
-            None => excerpt.observed() < Some(LONG_LOG) || !excerpt.may_be_starting(reading.at),
+            None => is_short || !excerpt.may_be_starting(reading.at),
         });
         let judge =
             |readings, filled| Some(Series { floor: Floor::new(readings)?, limit, filled }.judge());
