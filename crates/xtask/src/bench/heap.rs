@@ -17,7 +17,7 @@ const PEER: &str = "hprof-analyzer";
 const PEER_VERSION: &str = "0.3.2";
 
 /// So many of the sessions of `tests/lab/Hoard.java` make a dump of 1 GiB.
-const SESSIONS_IN_GIB: u64 = 770_000;
+const SESSIONS_IN_GIB: u64 = 945_000;
 const LIST_LENGTH: u64 = 10_000_000;
 
 pub fn measure(product: &Product) -> Result<Vec<Row>> {
