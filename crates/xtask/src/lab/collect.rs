@@ -10,8 +10,11 @@ use super::{Lab, jvm_of};
 
 const TRACKED: &str = "-XX:NativeMemoryTracking=summary";
 
-/// The program's argument, its flags, the finding that it must raise and a word of its headline.
-const PROGRAMS: [(&str, &str, Option<(&str, &str)>); 4] = [
+/// The finding that a program must raise, and words of its headline.
+type Culprit = Option<(&'static str, &'static str)>;
+
+/// The program's argument, its flags and its culprit.
+const PROGRAMS: [(&str, &str, Culprit); 4] = [
     ("steady", TRACKED, None),
     (
         "direct",

@@ -17,11 +17,12 @@ const REDEPLOYED: [&str; 7] = [
     "IsolatedClassLoader",
 ];
 /// Few servers run more copies of one application at once.
-const COPIES: usize = 8;
+const REDEPLOYED_COPIES: usize = 5;
 /// Copies differ by the classes that each happened to need.
-const REDEPLOYED_SPREAD: Share = Share(0.3);
+const REDEPLOYED_SPREAD: Share = Share(0.25);
 /// Of other kinds, plug-ins and modules are many and different, and small loaders are alike anyway.
 const SPREAD: Share = Share(0.03);
+const COPIES: usize = 8;
 const CLASSES_IN_A_COPY: u64 = 50;
 /// Script engines and code generators make a loader for each class.
 const SMALL_LOADERS: usize = 2_000;
@@ -62,7 +63,7 @@ impl Rule for ClassLoaderCopies {
 
     fn criteria() -> String {
         format!(
-            "{COPIES} loaders of a kind that is made for each deployment have about as many \
+            "{REDEPLOYED_COPIES} loaders of a kind that is made for each deployment have about as many \
              classes each; or {COPIES} of another kind, which are half of that kind, have the same \
              {CLASSES_IN_A_COPY} or more; or there are {} of one kind. A warning, unless a heap \
              dump shows that none is held.",
@@ -117,6 +118,7 @@ impl Rule for ClassLoaderCopies {
             "{} copies of {kind} are loaded, each with about {classes}",
             Count(self.copies)
         ));
+        words.urgent = true;
         if let Some(earlier) = self.earlier {
             words.say(format!("An earlier reading had {}.", Count(earlier)));
         }
@@ -141,7 +143,9 @@ fn copies<'a>(kind: &str, mut loaders: Vec<&'a ClassLoader>) -> Option<Vec<&'a C
         &loaders[start..loaders.partition_point(|it| it.classes as f64 <= most).max(start + 1)]
     };
     let copies = (0..loaders.len()).map(alike).max_by_key(|copies| copies.len())?;
-    let stand_out = is_redeployed
-        || (copies[0].classes >= CLASSES_IN_A_COPY && copies.len() * 2 >= loaders.len());
-    (copies.len() >= COPIES && stand_out).then(|| copies.to_vec())
+    let stand_out = match is_redeployed {
+        true => copies.len() >= REDEPLOYED_COPIES,
+        false => copies.len() >= COPIES.max(loaders.len().div_ceil(2)) && copies[0].classes >= CLASSES_IN_A_COPY,
+    };
+    stand_out.then(|| copies.to_vec())
 }

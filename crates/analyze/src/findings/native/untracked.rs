@@ -161,6 +161,7 @@ impl Rule for UntrackedNativeMemory {
             words.diagnosis = "Native leak".to_owned();
             words.gist = Some(format!("{owners} hold much of the {size} outside {outside}"));
         }
+        words.urgent = self.grew_by.is_some() || self.owner.is_some();
         words.say(self.suspects());
         say_time_left(words, self.time_left);
         if self.may_be_files {
