@@ -63,7 +63,7 @@ fn collect(lab: &mut Lab, jdk: &Jdk, program: &str, flags: &str) -> Result<Repor
     let sizes = "-Xms128m -Xmx128m -Xmn16m -XX:MetaspaceSize=256m";
     let mut jvm = run.start(&format!("-XX:+UseSerialGC {sizes} {flags} Native {program}"))?;
     let mut collect = lab.product.command();
-    collect.args(["collect", &jvm.id(), "--every", "3s", "--output", "evidence.zip"]);
+    collect.args(["collect", &jvm.id(), "--every=3s", "--timeout=2m", "--output=evidence.zip"]);
     jvm.while_still(|| {
         let process = Process::start(&mut collect, &run.folder, "collect.txt");
         process?.finish().context("collect failed")

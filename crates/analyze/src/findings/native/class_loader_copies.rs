@@ -145,7 +145,10 @@ fn copies<'a>(kind: &str, mut loaders: Vec<&'a ClassLoader>) -> Option<Vec<&'a C
     let copies = (0..loaders.len()).map(alike).max_by_key(|copies| copies.len())?;
     let stand_out = match is_redeployed {
         true => copies.len() >= REDEPLOYED_COPIES,
-        false => copies.len() >= COPIES.max(loaders.len().div_ceil(2)) && copies[0].classes >= CLASSES_IN_A_COPY,
+        false => {
+            copies.len() >= COPIES.max(loaders.len().div_ceil(2))
+                && copies[0].classes >= CLASSES_IN_A_COPY
+        }
     };
     stand_out.then(|| copies.to_vec())
 }
