@@ -26,8 +26,8 @@ use crate::scope::Scope;
 
 sections! {
     timeline::TimelineSection,
-    threads::Threads,
     heap::Heap,
+    threads::Threads,
     memory::Memory,
     causes::Causes,
     chains::Chains,

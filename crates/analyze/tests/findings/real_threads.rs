@@ -119,3 +119,10 @@ fn a_profile_names_late_code_only_as_surely_as_it_is_known_to_be_of_safepoints()
     assert!(!ordinary.verdict.headline.contains("Checksums"));
     assert!(commands(&ordinary).concat().contains("--ttsp"));
 }
+
+#[test]
+fn the_dumps_of_two_jvms_are_not_one_series() {
+    let report = report(&["17-hikari-exhausted.txt.gz", "17-pool-warms-up.txt.gz"]);
+    let dumps = report.jvms.iter().map(|jvm| jvm.threads.as_ref().map(|view| view.dumps.len()));
+    assert_eq!(dumps.collect::<Vec<_>>(), [Some(3), Some(3)]);
+}
