@@ -94,7 +94,7 @@ advice! {
         "A restart, and one more young collection in each cycle.",
         &[flags("-XX:+CMSScavengeBeforeRemark").under(&[Cms])]
     }
-    PARALLEL_REFERENCES: Fix {
+    FEWER_REFERENCES: Fix {
         "Look for classes with finalizers, and for caches of soft or weak references: each such \
          object is handled in a pause.",
         "A code change.",

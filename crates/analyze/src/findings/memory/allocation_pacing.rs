@@ -42,6 +42,6 @@ impl Rule for AllocationPacing {
         ));
         words.say(format!("One thread lost {} in a single cycle.", words.longest()));
         words.advise_more_heap(None);
-        words.advise(&[EARLIER_CYCLES, ALLOCATION_PROFILE]);
+        words.advise(&[ALLOCATION_PROFILE]);
     }
 }

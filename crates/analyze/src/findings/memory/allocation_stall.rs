@@ -63,6 +63,6 @@ impl Rule for AllocationStall {
         if !words.jvm.setup.generational {
             words.advise(&[GENERATIONAL_ZGC]);
         }
-        words.advise(&[EARLIER_CYCLES, ALLOCATION_PROFILE, THROTTLING]);
+        words.advise(&[ALLOCATION_PROFILE, THROTTLING]);
     }
 }

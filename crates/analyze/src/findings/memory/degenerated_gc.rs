@@ -50,6 +50,6 @@ impl Rule for DegeneratedGc {
             ));
         }
         words.advise_more_heap(None);
-        words.advise(&[EARLIER_CYCLES, ALLOCATION_PROFILE, THROTTLING]);
+        words.advise(&[ALLOCATION_PROFILE, THROTTLING]);
     }
 }

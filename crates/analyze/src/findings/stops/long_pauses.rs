@@ -259,7 +259,7 @@ impl LongPauses {
 /// The fixes for one kind of pause, less any that another kind has brought already.
 fn advise_on(kind: Option<PauseKind>, in_references: bool, words: &mut Words) {
     let advice: &[&Advice] = match kind {
-        _ if in_references => &[PARALLEL_REFERENCES, CLASS_HISTOGRAM],
+        _ if in_references => &[FEWER_REFERENCES, CLASS_HISTOGRAM],
         Some(PauseKind::Young | PauseKind::Mixed) => &[LOWER_PAUSE_GOAL, USE_G1],
         Some(PauseKind::InitialMark | PauseKind::Remark) => &[SCAVENGE_BEFORE_REMARK, USE_G1],
         _ => &[USE_G1],
