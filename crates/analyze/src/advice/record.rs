@@ -83,7 +83,7 @@ advice! {
         "Log the ages of surviving objects, to see how long they need to die.",
         LOGGING,
         &[
-            flags("-Xlog:gc+age=trace:file=ages.log").since(9),
+            flags("'-Xlog:gc*,gc+age=trace:file=ages.log:time,uptime,level,tags'").since(9),
             flags("-XX:+PrintTenuringDistribution").until(8),
         ]
     }

@@ -80,7 +80,7 @@ pub const TRIALS: &[Trial] = &[
     trial("HEAP_SHARE", "-XX:MaxRAM=512m", "Load steady 150 10", ERRORS),
     trial("SMALLER_HEAP", "-Xms192m -Xmx192m -XX:+AlwaysPreTouch", "Load steady 4 50", PEAK_RESIDENT).sized(64),
     trial("HEAP_THAT_FITS", "-Xms60000g -Xmx60000g -XX:+AlwaysPreTouch", "Load steady 4 10", FAILED_STARTS).sized(64),
-    trial("COMPRESSED_POINTERS", "-Xms512m -Xmx32g", "Load nodes 3000 0", HEAP_IN_USE).only(|_, collector| collector != Zgc),
+    trial("COMPRESSED_POINTERS", "-Xms512m -Xmx32g -XX:G1HeapRegionSize=2m", "Load nodes 3000 0", HEAP_IN_USE).only(|_, collector| collector != Zgc),
     trial("PRETOUCH", "-Xms16m -Xmx96m", "Load steady 30 100", PAGE_FAULTS),
     trial("LARGER_INITIAL_HEAP", "-Xms8m -Xmx256m", "Load steady 80 10", FULL_GCS).sized(256)
         .only(|_, collector| matches!(collector, Serial | Parallel | Cms)),
