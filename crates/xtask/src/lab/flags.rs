@@ -39,7 +39,8 @@ pub fn advised(lab: &mut Lab) -> Result<()> {
 
 /// The advice for a JVM whose flags are unknown, with a size that every flag accepts.
 pub fn offers_on(release: u8, collector: Collector) -> Vec<Offer> {
-    let size = Bytes::from_mib(32);
+    // No region is larger, and ZGC on JDK 11 does not start in so little.
+    let size = Bytes::from_mib(if collector == Collector::G1 { 32 } else { 512 });
     let setup = Setup { jdk: JdkRange::exactly(release), max_heap: Some(size), ..Setup::default() };
     offers(&JvmReport { collector: Some(collector), setup, ..JvmReport::default() }, size)
 }

@@ -71,7 +71,7 @@ impl Trial {
     }
 }
 
-const WITHOUT_POLLS: &str = "-Xmx32m -Xbatch -XX:-TieredCompilation -XX:-UseCountedLoopSafepoints";
+const WITHOUT_POLLS: &str = "-Xmx128m -Xbatch -XX:-TieredCompilation -XX:-UseCountedLoopSafepoints";
 
 #[rustfmt::skip]
 pub const TRIALS: &[Trial] = &[
