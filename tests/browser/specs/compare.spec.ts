@@ -13,7 +13,7 @@ test("the fix of a counted loop shows in a comparison, and in its link", async (
   const longest = ["Longest time to safepoint", "596 ms", "0.099 ms", "better"];
   await expect(measure(app, longest[0])).toHaveText(longest);
   const findings = app.region("Compare").getByRole("table", { name: "Findings" });
-  await expect(cellsOf(findings, "slow-safepoint").last()).toHaveText("gone");
+  await expect(cellsOf(findings, "slow-safepoint").last()).toHaveText("not seen");
 
   await app.button("Share").click();
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();

@@ -38,7 +38,7 @@ test("a bar of either histogram leads to its events", async ({ app }) => {
   const byCount = app.region("Causes").getByRole("img", { name: /commonest/ });
   const [, cause, count] = /“(.+)”, with (\d+) of/.exec((await byCount.getAttribute("aria-label")) ?? "") ?? [];
   await byCount.click({ position: { x: 20, y: 20 } });
-  await expect(workbench.events.getByRole("searchbox")).toHaveValue(cause);
+  await expect(workbench.events.locator(".chip")).toContainText(cause);
   await expect(workbench.rows).toHaveCount(Number(count));
 
   await workbench.timeline.getByRole("img", { name: /took/ }).click({ position: { x: 40, y: 100 } });

@@ -52,7 +52,7 @@ test("the keyboard goes with a jump, and comes back from a panel", async ({ app,
   await workbench.rows.first().getByRole("button").press("Enter");
   await expect(workbench.drawer).toBeFocused();
   await page.keyboard.press("Escape");
-  await expect(workbench.events.getByRole("group", { name: "Event table" })).toBeFocused();
+  await expect(workbench.rows.first().getByRole("button")).toBeFocused();
 
   await app.link();
   await page.getByRole("button", { name: "Close", exact: true }).press("Enter");

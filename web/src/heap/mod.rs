@@ -74,7 +74,8 @@ fn path(rows: Rows) -> AnyView {
     let steps = move || match &*answer.read() {
         Some(Ok(Json(HeapAnswer::Path(steps)))) => {
             let steps = steps.iter().map(|step| view! { <li>{step.to_string()}</li> });
-            view! { <ol aria-label="Path from a GC root">{steps.collect_view()}</ol> }.into_any()
+            view! { <ol tabindex="0" aria-label="Path from a GC root">{steps.collect_view()}</ol> }
+                .into_any()
         }
         _ => ui::paragraph("muted", "Choose a row."),
     };
