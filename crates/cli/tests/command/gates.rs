@@ -14,13 +14,8 @@ const GATES: [&str; 6] = [
 fn exit_codes(scratch: &Scratch, input: &str) -> [i32; 6] {
     let code = |input, gate| scratch.run(&format!("{input} {gate}")).code;
     let codes = GATES.map(|gate| code(input, gate));
-    for format in ["json", "link"] {
-        scratch.write(
-            "saved",
-            scratch
-                .run(&format!("{input} --format {format} --base-url https://example.org/"))
-                .succeeds(),
-        );
+    for format in ["json", "link --base-url https://example.org/"] {
+        scratch.write("saved", scratch.run(&format!("{input} --format {format}")).succeeds());
         assert_eq!(GATES.map(|gate| code("saved", gate)), codes, "{input} as {format}");
     }
     codes
