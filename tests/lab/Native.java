@@ -14,7 +14,7 @@ public final class Native {
     private static final Class<?>[] INTERFACES = {
         Runnable.class, Comparable.class, Iterable.class, AutoCloseable.class, Cloneable.class,
         Readable.class, Appendable.class, java.io.Serializable.class, java.io.Flushable.class,
-        java.util.RandomAccess.class, java.util.EventListener.class, java.util.Observer.class,
+        java.util.RandomAccess.class, java.util.EventListener.class, java.util.Formattable.class,
     };
     private static final byte[] INPUT = new byte[1 << 16];
     private static final int STEPS = 600;

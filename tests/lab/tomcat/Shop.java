@@ -13,6 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A web application with one fault behind each of its paths. */
 @WebServlet("/*")
 public final class Shop extends HttpServlet {
+    private static final long serialVersionUID = 1;
+
     private static final ThreadLocal<Visitor> VISITOR = new ThreadLocal<>();
 
     private final QuoteService quotes = new QuoteService();
