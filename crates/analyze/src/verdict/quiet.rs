@@ -78,6 +78,10 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     let open = [FindingId::LiveSetGrowth, FindingId::OldGenerationHigh];
     let open = note.as_ref().filter(|note| open.contains(&note.definition.id));
     let settling = open.and_then(|note| note.steps.first().cloned());
+    let headline = match open {
+        Some(_) => format!("Healthy so far, but watch the heap: {numbers}"),
+        None => format!("GC looks healthy: {numbers}"),
+    };
     let note = note.map(|note| format!("{}.", capitalised(&note.clause)));
     let wait = totals.max_time_to_safepoint;
     let waits = wait.map(|wait| format!("Threads reached each safepoint within {wait}."));
@@ -96,7 +100,7 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
     next_steps.splice(0..0, settling);
     Account {
-        headline: shortened(format!("GC looks healthy: {numbers}{unknown}")),
+        headline: shortened(headline + unknown),
         sentences: [note, waits, Some(elsewhere.to_owned())].into_iter().flatten().collect(),
         asides: Vec::new(),
         next_steps,

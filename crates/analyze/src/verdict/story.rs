@@ -50,10 +50,16 @@ fn effects(incident: &Incident) -> Option<String> {
     };
     let told = incident.symptoms.iter().filter(|it| !repeats_exhaustion(it) && !repeats_cause(it));
     let mut clauses: Vec<&str> = told.map(|it| it.words.clause.as_str()).collect();
-    if clauses.len() > MOST_CLAUSES {
-        clauses.drain(1..=clauses.len() - MOST_CLAUSES);
+    // A list of clauses that have commas of their own cannot be followed.
+    let most = if clauses.iter().any(|it| it.contains(", ")) { 2 } else { MOST_CLAUSES };
+    if clauses.len() > most {
+        clauses.drain(1..=clauses.len() - most);
     }
-    (!clauses.is_empty()).then(|| listed(&clauses))
+    match clauses.as_slice() {
+        [] => None,
+        [first, last] => Some(format!("{first}, and {last}")),
+        clauses => Some(listed(clauses)),
+    }
 }
 
 /// What to make of it, where the story alone would send people the wrong way.

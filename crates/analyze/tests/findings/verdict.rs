@@ -23,7 +23,7 @@ fn an_incident_is_one_story_from_cause_to_outcome() {
         "Large objects: humongous allocations started a collection"
     );
     assert!(report.verdict.summary.contains(
-        "2 Full GCs left the heap 98% full and the JVM threw OutOfMemoryError (Java heap space)."
+        "2 Full GCs left the heap 98% full, and the JVM threw OutOfMemoryError (Java heap space)."
     ));
     let causes: Vec<_> = report.findings.iter().map(|finding| finding.explained_by).collect();
     let cause = Some(FindingId::HumongousPressure);
