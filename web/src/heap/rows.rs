@@ -13,12 +13,15 @@ use crate::protocol::{AskHeap, Failure, Json};
 pub(super) const PICTURE_LEVELS: usize = 4;
 const SMALLEST_OPENED: f64 = 0.03;
 
+/// A row's children, and how many more it has.
+type Children = (Vec<HeapRow>, u64);
+
 #[derive(Clone, Copy)]
 pub(super) struct Rows {
     pub app: App,
     file: StoredValue<String>,
-    /// By row, or by `None` for the holders: its children, and how many more it has.
-    pub children: RwSignal<BTreeMap<Option<u32>, (Vec<HeapRow>, u64)>>,
+    /// By row, or by `None` for the holders.
+    pub children: RwSignal<BTreeMap<Option<u32>, Children>>,
     open: RwSignal<Vec<u32>>,
     pub selected: RwSignal<Option<u32>>,
     pub shows_classes: RwSignal<bool>,

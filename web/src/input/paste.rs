@@ -129,7 +129,7 @@ pub(super) fn paste(app: App, text: &JsString, replaces: bool) {
     let pasted = match text.length() {
         0 => return,
         _ if is_report(text) => listed("pasted report", Kind::Report),
-        ..=HUGE => Pasted::Text(String::from(text).replace("\r\n", "\n")),
+        1..=HUGE => Pasted::Text(String::from(text).replace("\r\n", "\n")),
         _ => listed("pasted text", Kind::Evidence),
     };
     app.act(Action::Paste { pasted, replaces });

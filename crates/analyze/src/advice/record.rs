@@ -42,7 +42,7 @@ advice! {
         "None. The JVM is not touched.",
         super::BY_HAND
     }
-    LOG_TO_FILE: Fix {
+    LOG_TO_FILE: Confirm {
         "Have each JVM write its log to a file of its own, which nothing filters or reorders.",
         LOGGING,
         GC_LOG.forms

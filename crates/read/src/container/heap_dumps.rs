@@ -64,9 +64,11 @@ pub(crate) fn named_jvm(dump_name: &str) -> Jvm {
     Jvm { pid, ..Jvm::default() }
 }
 
+type Take<'a> = &'a mut dyn FnMut(&mut dyn Read);
+
 struct Search<'a> {
     dump_name: &'a str,
-    take: Option<&'a mut dyn FnMut(&mut dyn Read)>,
+    take: Option<Take<'a>>,
 }
 
 impl Contents for Search<'_> {

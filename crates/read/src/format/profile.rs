@@ -198,7 +198,10 @@ impl FlameGraph {
 
     /// The first character of a name gives the length of the start that it shares with the last.
     fn add_name(&mut self, packed: &str) -> Option<()> {
-        let Some(last) = self.names.last() else { return Some(self.names.push(packed.into())) };
+        let Some(last) = self.names.last() else {
+            self.names.push(packed.into());
+            return Some(());
+        };
         let mut rest = packed.chars();
         let shared = (rest.next()? as usize).checked_sub(32)?;
         let name: String = last.chars().take(shared).chain(rest).collect();

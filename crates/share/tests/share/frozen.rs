@@ -21,8 +21,16 @@ const WORDS: [&str; 19] = [
 ];
 
 /// Those of them that are written again when a saved report has no headline.
-const VERDICT_WORDS: [&str; 7] =
-    ["does_not_prove", "headline", "next_steps", "refuted_by", "seen", "summary", "title"];
+const VERDICT_WORDS: [&str; 8] = [
+    "does_not_prove",
+    "first_step",
+    "headline",
+    "next_steps",
+    "refuted_by",
+    "seen",
+    "summary",
+    "title",
+];
 
 /// Asserts that `now` has all that `then` had. It may have more.
 fn assert_keeps(then: &Value, now: &Value, ignored: &[&str], path: &str) {

@@ -1,6 +1,6 @@
 //! A link opens to what its sender saw, fits in chat, and keeps names back.
 
-use pausetrail_analyze::{analyze, compare};
+use pausetrail_analyze::{analyze, compare, narrate};
 use pausetrail_model::{Moment, Span};
 use pausetrail_report::{Finding, Question, Report, TimePoint};
 use pausetrail_share::link::{self, Link, MAX_LENGTH, Names, Options};
@@ -25,9 +25,17 @@ fn findings_in_words(report: &Report) -> Vec<Finding> {
     report.findings_of(report.focus).map(words).collect()
 }
 
+/// The report with its steps as they read where the JVM's flags are not known, as in a link.
+fn without_flags(mut report: Report) -> Report {
+    report.jvms.iter_mut().for_each(|jvm| jvm.setup.flags.clear());
+    narrate(&mut report);
+    report
+}
+
 #[test]
 fn every_sample_fits_and_opens_to_the_same_verdict_and_findings() {
     for (name, report) in every_report() {
+        let report = without_flags(report);
         let (_, opened) = share(&report, Names::Cited);
         assert_eq!(opened.verdict, report.verdict, "{name}");
         assert_eq!(opened.totals, report.totals, "{name}");

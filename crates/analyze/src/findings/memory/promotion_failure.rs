@@ -25,7 +25,11 @@ impl Rule for PromotionFailure {
         refuted_by: "Failures that go on when less is promoted and the old generation has more \
             room.",
         stage: Stage::Failure,
-        explains: &[FindingId::PromotionGuarantee, FindingId::ConcurrentModeFailure, FindingId::GcOverhead],
+        explains: &[
+            FindingId::PromotionGuarantee,
+            FindingId::ConcurrentModeFailure,
+            FindingId::GcOverhead,
+        ],
     };
 
     fn criteria() -> String {
