@@ -60,7 +60,7 @@ test("input can be added to and taken from what is open", async ({ app }) => {
 test("files of one name from two folders are both read", async ({ app }) => {
   await app.open(HEALTHY, LEAK);
   await expect(app.button("Remove gc.log (2)")).toBeVisible();
-  await expect(app.verdict).toContainText("All 2 JVMs");
+  await expect(app.verdict).toContainText("1 of 2 JVMs is in trouble");
 });
 
 test("a folder is read whole", async ({ app, page }) => {
