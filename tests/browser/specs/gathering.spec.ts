@@ -171,7 +171,8 @@ test("a typed request stays in its fields, can be removed, and passes to no othe
   await app.openBytes("requests.csv", Buffer.from("time,duration_ms\n2026-12-25T17:52:56.370Z,4321\n"));
   await expect(requests).toContainText("request log is not used");
   await app.button("Remove the assumption “6ms”").click();
-  await expect(requests.getByRole("table")).toContainText("4.32 s");
+  await expect(requests.getByLabel("Unit of durations")).toBeVisible();
+  await expect(requests).not.toContainText("request log is not used");
 
   await app.button("Remove requests.csv").click();
   await app.button("Remove stdout.txt").click();
