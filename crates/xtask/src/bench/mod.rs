@@ -48,7 +48,7 @@ enum Work {
     Gigabyte,
     /// Pastes of 1,000 lines and of 20 MB
     Paste,
-    /// The size of the first load
+    /// The first load over a slow line
     Load,
 }
 
