@@ -41,7 +41,7 @@ public final class Native {
                 if (kind.equals("direct")) {
                     KEPT.add(ByteBuffer.allocateDirect(2 << 20));
                 }
-                for (int i = 0; i < 8 && kind.equals("zlib"); i++) {
+                for (int i = 0; i < 24 && kind.equals("zlib"); i++) {
                     KEPT.add(usedDeflater());
                 }
                 for (int i = 0; i < 1024; i++) {

@@ -119,9 +119,16 @@ impl<'a> Words<'a> {
     }
 
     /// Advises half as much heap again as `heap`, which is enough to tell whether room helps.
+    /// A concurrent collector also needs room for what is allocated while it works, and gets double.
     pub(super) fn advise_more_heap(&mut self, heap: Option<Bytes>) {
         let heap = self.jvm.setup.max_heap.or(heap);
-        self.advise_size(crate::advice::LARGER_HEAP, heap.map(|heap| round_up(heap.scaled(1.5))));
+        let is_concurrent =
+            matches!(self.jvm.collector, Some(Collector::Zgc | Collector::Shenandoah));
+        let factor = if is_concurrent { 2.0 } else { 1.5 };
+        self.advise_size(
+            crate::advice::LARGER_HEAP,
+            heap.map(|heap| round_up(heap.scaled(factor))),
+        );
     }
 
     /// A limit must cover committed space, which small class loaders make several times the use.

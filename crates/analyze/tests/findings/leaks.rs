@@ -229,3 +229,13 @@ fn a_heap_that_fills_and_then_works_on_at_that_level_is_too_small_and_no_leak() 
     ));
     assert_eq!(problems(&report)[..2], ["tight-heap", "heap-exhaustion"]);
 }
+
+#[test]
+fn a_concurrent_collector_that_ran_out_is_given_twice_the_heap() {
+    for (collector, advised) in [("Serial", "-Xmx1536m"), ("The Z Garbage Collector", "-Xmx2g")] {
+        let log = Log::of(collector).raw("Picked up JAVA_TOOL_OPTIONS: -Xmx1g");
+        let report = report(log.raw("java.lang.OutOfMemoryError: Java heap space"));
+        let commands = commands(&report.findings[0]);
+        assert!(commands.contains(advised), "{commands}");
+    }
+}

@@ -113,6 +113,7 @@ fn a_profile_names_late_code_only_as_surely_as_it_is_known_to_be_of_safepoints()
     };
     let named = with("ttsp.txt", "");
     assert!(named.verdict.headline.ends_with("for a thread in Checksums.fold"));
+    assert!(named.verdict.summary.starts_with("While they waited"));
     assert!(!commands(&named).concat().contains("asprof"));
     assert!(with("out.txt", "").verdict.headline.ends_with("probably in Checksums.fold"));
     let ordinary = with("out.txt", "VMThread::run;VM_Operation::evaluate 40\n");

@@ -79,11 +79,13 @@ pub const TRIALS: &[Trial] = &[
     trial("LARGER_HEAP", "-Xms64m -Xmx64m", "Load steady 70 10", ERRORS).sized(128),
     trial("HEAP_SHARE", "-XX:MaxRAM=512m", "Load steady 150 10", ERRORS),
     trial("SMALLER_HEAP", "-Xms192m -Xmx192m -XX:+AlwaysPreTouch", "Load steady 4 50", PEAK_RESIDENT).sized(64),
-    trial("HEAP_THAT_FITS", "-Xms60000g -Xmx60000g -XX:+AlwaysPreTouch", "Load steady 4 10", FAILED_STARTS).sized(64),
+    // Older G1 and ZGC would fill the machine's memory before they gave up.
+    trial("HEAP_THAT_FITS", "-Xms60000g -Xmx60000g -XX:+AlwaysPreTouch", "Load steady 4 10", FAILED_STARTS).sized(64)
+        .only(|jdk, collector| jdk >= 17 || !matches!(collector, G1 | Zgc)),
     trial("COMPRESSED_POINTERS", "-Xms512m -Xmx32g -XX:G1HeapRegionSize=2m", "Load nodes 3000 0", HEAP_IN_USE).only(|_, collector| collector != Zgc),
     trial("PRETOUCH", "-Xms16m -Xmx96m", "Load steady 30 100", PAGE_FAULTS),
     trial("LARGER_INITIAL_HEAP", "-Xms8m -Xmx256m", "Load steady 80 10", FULL_GCS).sized(256)
-        .only(|_, collector| matches!(collector, Serial | Parallel | Cms)),
+        .only(|jdk, collector| matches!((collector, jdk), (Serial, ..25) | (Parallel, ..21))),
 
     // The generations and regions
     trial("LARGER_REGIONS", "-Xms64m -Xmx64m -XX:G1HeapRegionSize=1m", "Load arrays 600 300", HUMONGOUS_PAUSES).sized(2),

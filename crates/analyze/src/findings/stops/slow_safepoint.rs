@@ -174,8 +174,8 @@ impl SlowSafepoint {
         let is_assumed = self.is_ttsp_assumed == Some(true);
         let own = in_method(self.late_caller.as_ref().map_or(code, |caller| &caller.0));
         let probably = if is_assumed { ", probably" } else { "" };
-        words.gist =
-            Some(format!("{}{probably}{own}", words.clause.replace("threads to stop", "a thread")));
+        words.clause =
+            format!("{}{probably}{own}", words.clause.replace("threads to stop", "a thread"));
         words.say(match is_assumed {
             true => format!("The profile has {share} of its samples{place}, which is the late code if it was taken with --ttsp."),
             false => format!("While they waited, {share} of the samples were{place}."),
