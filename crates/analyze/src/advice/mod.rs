@@ -127,8 +127,13 @@ impl Advice {
         self.step(target).filter(|step| step.sets_flags)?.command
     }
 
+    /// The first that suits, though one that needs an unknown heap size gives way to the next.
     fn form(&self, target: Target) -> Option<&Form> {
-        self.forms.iter().find(|form| form.suits(target))
+        let lacks_heap = |form: &&Form| {
+            matches!(form.command, Command::Flags(text) if text.contains(HEAP))
+                && target.max_heap().is_none()
+        };
+        self.forms.iter().filter(|form| form.suits(target)).min_by_key(lacks_heap)
     }
 }
 

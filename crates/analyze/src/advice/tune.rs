@@ -86,6 +86,8 @@ advice! {
         &[
             // Without its policy, Parallel grows the heap only by Full GCs, so it must start at full size.
             flags("-Xms{heap} -XX:InitialSurvivorRatio=4 -XX:-UseAdaptiveSizePolicy").under(&[Parallel]),
+            // In a heap that starts small, the ratio alone only shrinks eden, and more is promoted.
+            flags("-Xms{heap} -XX:SurvivorRatio=4").under(&[Serial, Cms]),
             flags("-XX:SurvivorRatio=4").under(&[G1, Serial, Cms]),
         ]
     }

@@ -1,7 +1,7 @@
 //! Sets each reading of resident memory against the parts that were measured at the time.
 
 use pausetrail_model::{
-    Bytes, Collector, Gauge, MemoryReading, OomKind, StableSort, TrackedMemory,
+    Bytes, ClassLoaders, Collector, Gauge, MemoryReading, OomKind, StableSort, TrackedMemory,
 };
 use pausetrail_report::MemoryPart;
 
@@ -18,6 +18,7 @@ const COMPILER_AND_INTERNALS: Bytes = Bytes::from_mib(48);
 const COLLECTOR_SHARE_OF_COMMITTED: f64 = 0.04;
 const COLLECTOR_SHARE_OF_TOUCHED: f64 = 0.06;
 const METASPACE: Bytes = Bytes::from_mib(128);
+const METASPACE_OF_A_CLASS: Bytes = Bytes::from_kib(10);
 const LARGEST_CODE_CACHE: Bytes = Bytes::from_mib(240);
 const THREADS: u64 = 200;
 const MAPPED_FILES: Bytes = Bytes::from_mib(40);
@@ -106,6 +107,8 @@ pub(super) struct Readings<'s, 'a> {
     excerpt: &'s Excerpt<'a>,
     pub summaries: Series<Summary<'a>>,
     gauges: Vec<(Gauge, Series<u64>)>,
+    /// For where metaspace is not measured, as on JDK 8, which has no command for it.
+    likely_metaspace: Bytes,
 }
 
 impl<'s, 'a> Readings<'s, 'a> {
@@ -123,8 +126,11 @@ impl<'s, 'a> Readings<'s, 'a> {
             ContainerShared,
             ContainerKernel,
         ];
+        let loaders = series::snapshots::<ClassLoaders>(excerpt).pop();
+        let classes = loaders.map(|(_, it)| it.0.iter().map(|it| it.classes as f64).sum());
         Self {
             excerpt,
+            likely_metaspace: classes.map_or(METASPACE, |it| METASPACE_OF_A_CLASS.scaled(it)),
             summaries: summaries.map(|(taken, it)| (taken, Summary::new(excerpt, it))).collect(),
             gauges: gauges.map(|gauge| (gauge, series::values_of(excerpt, gauge))).into(),
         }
@@ -242,10 +248,10 @@ impl<'s, 'a> Readings<'s, 'a> {
         let unmeasured = match tracking {
             Some((_, summary)) => summary.memory.unit.scaled(2.0),
             None => {
-                let code = metaspace.unwrap_or(METASPACE).min(LARGEST_CODE_CACHE);
+                let code = metaspace.unwrap_or(self.likely_metaspace).min(LARGEST_CODE_CACHE);
                 // A limit on direct memory that someone chose is one that they mean to use.
                 let direct = jvm.number("MaxDirectMemorySize").map_or(0, |limit| limit as u64);
-                let usual = [METASPACE, code, Bytes(direct)];
+                let usual = [self.likely_metaspace, code, Bytes(direct)];
                 let missing = measured.iter().zip(usual).filter(|((_, size), _)| size.is_none());
                 let threads = near(Gauge::Threads).map_or(THREADS, |count| count.0);
                 missing.map(|(_, usual)| usual).sum::<Bytes>()

@@ -85,6 +85,14 @@ fn a_leak_shows_beside_a_heap_that_is_hardly_touched() {
 }
 
 #[test]
+fn a_small_program_is_not_allowed_the_metaspace_of_a_large_one() {
+    let readings = collected([(200, 20), (260, 20), (320, 20)]);
+    let with = |classes| report(readings.clone() + &loaders("App", [classes].into_iter()));
+    assert_eq!(ids(&with(700)), ["untracked-native-memory"]);
+    assert_eq!(ids(&with(20_000)), [""; 0]);
+}
+
+#[test]
 fn a_climb_towards_the_limit_is_critical_and_a_plateau_is_healthy() {
     let log = hour_of_log(|_| 900) + "hierarchical_memory_limit 3221225472\n";
     let climbing = report(log.clone() + &hour_of_resident(|minute| 1_300 + minute * 20));

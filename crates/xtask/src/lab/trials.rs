@@ -98,7 +98,8 @@ pub const TRIALS: &[Trial] = &[
     trial("USE_G1", "-Xms96m -Xmx96m -XX:NewRatio=2", "Load cache 16 1000", FULL_GCS).timed().only(|_, collector| collector != Cms),
     trial("USE_G1", "-Xms96m -Xmx96m -Xmn32m -XX:CMSInitiatingOccupancyFraction=95", "Load cache 16 1000", FULL_GCS).timed()
         .only(|_, collector| collector == Cms),
-    trial("SMALL_TLABS", "-Xms32m -Xmx32m -XX:TLABSize=256k -XX:-ResizeTLAB", "Fault idle-threads 200", COLLECTIONS),
+    trial("SMALL_TLABS", "-Xms32m -Xmx32m -XX:TLABSize=256k -XX:-ResizeTLAB", "Fault idle-threads 200", COLLECTIONS)
+        .only(|jdk, collector| collector != Zgc || jdk > 11),
 
     // Concurrent cycles and long pauses
     trial("EARLIER_CYCLES", "-Xms128m -Xmx128m -XX:InitiatingHeapOccupancyPercent=95", "Load walk 24 500", FAILURES).noisy()
@@ -107,7 +108,7 @@ pub const TRIALS: &[Trial] = &[
         .only(|_, collector| collector == Cms),
     trial("GENERATIONAL_ZGC", "-Xms256m -Xmx256m", "Load nodes 1500 1000", STALLED_TIME).noisy(),
     trial("SCAVENGE_BEFORE_REMARK", "-Xms400m -Xmx400m -Xmn360m -XX:CMSInitiatingOccupancyFraction=0 -XX:+UseCMSInitiatingOccupancyOnly \
-        -XX:CMSWaitDuration=100 -XX:CMSMaxAbortablePrecleanTime=100", "Load litter 200 600", LONGEST_REMARK).noisy(),
+        -XX:CMSWaitDuration=100 -XX:CMSTriggerInterval=100 -XX:CMSMaxAbortablePrecleanTime=100", "Load litter 200 1000", LONGEST_REMARK).noisy(),
     trial("LOWER_PAUSE_GOAL", "-Xms600m -Xmx600m -Xmn300m", "Load nodes 8000 60", LONGEST_PAUSE).noisy(),
     trial("USUAL_PAUSE_GOAL", "-Xms256m -Xmx256m -XX:MaxGCPauseMillis=1", "Load cache 16 600", COLLECTIONS),
     trial("USUAL_GC_THREADS", "-Xms32m -Xmx32m -XX:ParallelGCThreads=200 -XX:-UseDynamicNumberOfGCThreads", "Load cache 1 200", PAUSED_TIME).timed(),
