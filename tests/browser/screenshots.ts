@@ -26,7 +26,6 @@ async function save(app: App, name: string, first: Locator, last: Locator = firs
 
 test("the README's report", async ({ app }) => {
   await app.open(example("leak/gc.log"));
-  await app.verdict.getByText("What to do next").click();
   await save(app, "report", app.page.getByRole("banner"), new Workbench(app).pauses);
 });
 
