@@ -150,6 +150,20 @@ fn missing_ids_are_a_gap_and_falling_ids_a_restart() {
 }
 
 #[test]
+fn an_initial_mark_that_was_overtaken_is_no_restart() {
+    let young = "Young (Allocation Failure)";
+    let lines =
+        [(10, 4, young), (11, 5, young), (12, 7, young), (13, 6, "Initial Mark"), (14, 8, young)]
+            .map(|(secs, id, kind)| {
+                format!("[{secs}.0s] GC({id}) Pause {kind} 9M->2M(20M) 1.0ms\n")
+            });
+    let evidence =
+        read(&[format!("[0.1s][info][gc] Using Concurrent Mark Sweep\n{}", lines.concat())]);
+    let runs: Vec<_> = evidence.runs.iter().map(|it| it.pauses.len()).collect();
+    assert_eq!(runs, [5]);
+}
+
+#[test]
 fn an_error_that_fits_two_jvms_waits_for_the_user() {
     let mut reader = Reader::new();
     reader.read("a.log", Cursor::new(sample(LOGS[2])));
