@@ -71,6 +71,10 @@ impl Trial {
     }
 }
 
+fn starts_in_32_mib(jdk: u8, collector: Collector) -> bool {
+    collector != Zgc || jdk > 11
+}
+
 const WITHOUT_POLLS: &str = "-Xmx128m -Xbatch -XX:-TieredCompilation -XX:-UseCountedLoopSafepoints";
 
 #[rustfmt::skip]
@@ -98,8 +102,7 @@ pub const TRIALS: &[Trial] = &[
     trial("USE_G1", "-Xms96m -Xmx96m -XX:NewRatio=2", "Load cache 16 1000", FULL_GCS).timed().only(|_, collector| collector != Cms),
     trial("USE_G1", "-Xms96m -Xmx96m -Xmn32m -XX:CMSInitiatingOccupancyFraction=95", "Load cache 16 1000", FULL_GCS).timed()
         .only(|_, collector| collector == Cms),
-    trial("SMALL_TLABS", "-Xms32m -Xmx32m -XX:TLABSize=256k -XX:-ResizeTLAB", "Fault idle-threads 200", COLLECTIONS)
-        .only(|jdk, collector| collector != Zgc || jdk > 11),
+    trial("SMALL_TLABS", "-Xms32m -Xmx32m -XX:TLABSize=256k -XX:-ResizeTLAB", "Fault idle-threads 200", COLLECTIONS).only(starts_in_32_mib),
 
     // Concurrent cycles and long pauses
     trial("EARLIER_CYCLES", "-Xms128m -Xmx128m -XX:InitiatingHeapOccupancyPercent=95", "Load walk 24 500", FAILURES).noisy()
@@ -116,13 +119,14 @@ pub const TRIALS: &[Trial] = &[
 
     // Requested collections
     trial("CONCURRENT_EXPLICIT_GC", "-Xmx32m", "Fault system-gc 3", FULL_GCS),
-    trial("IGNORE_EXPLICIT_GC", "-Xmx32m", "Fault system-gc 3", COLLECTIONS),
-    trial("RARER_RMI_GC", "-Xmx32m -Dsun.rmi.dgc.server.gcInterval=50", "Fault rmi 500", COLLECTIONS),
+    trial("IGNORE_EXPLICIT_GC", "-Xmx32m", "Fault system-gc 3", COLLECTIONS).only(starts_in_32_mib),
+    trial("RARER_RMI_GC", "-Xmx32m -Dsun.rmi.dgc.server.gcInterval=50", "Fault rmi 500", COLLECTIONS).only(starts_in_32_mib),
 
     // Memory outside the heap
     trial("MORE_DIRECT_MEMORY", "-Xmx64m -XX:MaxDirectMemorySize=8m", "Fault keep-buffers 12", ERRORS).sized(16),
     trial("ALLOW_EXPLICIT_GC", "-Xms256m -Xmx256m -XX:MaxDirectMemorySize=8m -XX:+DisableExplicitGC", "Fault drop-buffers 24", ERRORS),
-    trial("HIGHER_METASPACE_MARK", "-Xms256m -Xmx256m -XX:MetaspaceSize=4m -XX:MaxMetaspaceSize=96m", "Fault keep-classes 3000", METASPACE_COLLECTIONS).sized(256),
+    trial("HIGHER_METASPACE_MARK", "-Xms256m -Xmx256m -XX:MetaspaceSize=4m -XX:MaxMetaspaceSize=96m", "Fault keep-classes 3000", METASPACE_COLLECTIONS).sized(256)
+        .only(|_, collector| collector != Cms),
     trial("MORE_METASPACE", "-Xmx64m -XX:MaxMetaspaceSize=12m", "Fault keep-classes 3000", ERRORS).sized(256),
     trial("MORE_CLASS_SPACE", "-Xmx64m -XX:CompressedClassSpaceSize=4m", "Fault keep-classes 20000", ERRORS)
         .only(|jdk, collector| collector != Zgc || jdk >= 15),
