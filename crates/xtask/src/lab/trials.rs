@@ -138,7 +138,7 @@ pub const TRIALS: &[Trial] = &[
     trial("POLL_IN_LOOPS", WITHOUT_POLLS, "CountedLoop int 300", LONGEST_WAIT).timed(),
     trial("LONG_COUNTER", WITHOUT_POLLS, "CountedLoop int 300", LONGEST_WAIT).changed_to("CountedLoop long 300").timed(),
     trial("CHUNK_THE_LOOP", WITHOUT_POLLS, "CountedLoop int 300", LONGEST_WAIT).changed_to("CountedLoop chunks 300").timed(),
-    trial("NO_BIASED_LOCKING", "-Xmx32m -XX:BiasedLockingStartupDelay=0", "Fault hand-over-locks 100", SAFEPOINTS),
+    trial("NO_BIASED_LOCKING", "-Xmx32m -XX:BiasedLockingStartupDelay=0", "Fault hand-over-locks 100", SAFEPOINTS).only(starts_in_32_mib),
     trial("ASYNC_LOG", "-Xmx32m -Xlog:gc*=debug:file=slow.log::filecount=0", "Fault system-gc 60", LONGEST_STOP).slow_disk().timed()
         .only(|_, collector| !matches!(collector, Zgc | Shenandoah)),
     trial("LARGER_LOG_BUFFER", "-Xmx32m -Xlog:async -XX:AsyncLogBufferSize=100k -Xlog:gc*=trace:file=slow.log::filecount=0", "Fault system-gc 60", DROPPED_LINES).slow_disk(),
