@@ -1,8 +1,8 @@
 //! A stretch of one JVM's life in which time only moves forward.
 
 use pausetrail_model::{
-    Axis, Bytes, EvidenceKind, Loss, Marks, Moment, Nanos, Oom, Pause, Place, Run, Safepoint,
-    Signal, Snapshot, Span, StableSort,
+    Axis, Bytes, EvidenceKind, Loss, Marks, Moment, Nanos, Oom, Pause, PauseKind, Place, Run,
+    Safepoint, Signal, Snapshot, Span, StableSort,
 };
 
 use super::alignment;
@@ -207,8 +207,11 @@ pub(super) fn has_own_lane(kind: EvidenceKind) -> bool {
 
 /// The id of a pause that is the first of its collection. Such ids only rise within a run.
 pub(super) fn opening_id(pause: &Pause) -> Option<u32> {
-    let opens =
-        !pause.kind.is_part_of_cycle() || pause.kind == pausetrail_model::PauseKind::InitialMark;
+    let opens = match pause.kind {
+        // Only CMS gives sizes here. It takes the id before its safepoint, so others may go first.
+        PauseKind::InitialMark => pause.heap.is_none(),
+        kind => !kind.is_part_of_cycle(),
+    };
     pause.gc_id.filter(|_| opens && !pause.marks.contains(Marks::SECOND_HAND))
 }
 

@@ -40,7 +40,7 @@ impl Piece {
             Record::Pause(pause) => {
                 let repeats_id =
                     opening_id(pause).zip(self.identity.ids).is_some_and(|(id, (_, last))| {
-                        (id < last && !self.was_overtaken(pause, id))
+                        id < last
                             || (id == last && !pause.kind.is_part_of_cycle() && self.has_ended(id))
                     });
                 repeats_id
@@ -54,15 +54,6 @@ impl Piece {
         }
     }
 
-    /// CMS takes a cycle's id before it waits for its safepoint, so other collections may go first.
-    fn was_overtaken(&self, pause: &Pause, id: u32) -> bool {
-        let mut recent = self.run.pauses.iter().rev().take(8).filter_map(|it| it.gc_id);
-        pause.kind == PauseKind::InitialMark
-            && self.run.jvm.collector == Some(Collector::Cms)
-            && recent.clone().any(|other| id.checked_sub(1) == Some(other))
-            && recent.all(|other| other != id)
-    }
-
     /// Shenandoah may finish a cycle in a degenerated pause under the cycle's own id.
     fn has_ended(&self, id: u32) -> bool {
         let is_shenandoah = self.run.jvm.collector == Some(Collector::Shenandoah);
@@ -74,7 +65,7 @@ impl Piece {
         let timed = self.set_clock(stamp);
         match record {
             Record::Pause(mut pause) => {
-                if let Some(id) = opening_id(&pause).filter(|&id| !self.was_overtaken(&pause, id)) {
+                if let Some(id) = opening_id(&pause) {
                     self.identity.ids =
                         Some(self.identity.ids.map_or((id, id), |(lowest, _)| (lowest, id)));
                 }
