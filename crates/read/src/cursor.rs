@@ -107,11 +107,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// The inside of `(...)`, which may nest, as `(System.gc())` does.
+    #[inline]
     pub fn parenthesised(&mut self) -> Option<&'a [u8]> {
         let inside = self.0.strip_prefix(b"(")?;
         let (mut depth, mut end) = (1usize, 0);
         loop {
-            end += inside[end..].iter().position(|byte| matches!(byte, b'(' | b')'))?;
+            end += next_parenthesis(&inside[end..])?;
             depth = if inside[end] == b'(' { depth + 1 } else { depth - 1 };
             if depth == 0 {
                 break;
@@ -154,6 +155,7 @@ impl<'a> Cursor<'a> {
 
     /// A number and a unit from `ns` to `d`, such as `9.957ms`, `0,01 secs` or `14.2m`.
     /// Whatever is glued to the unit is left, so `12m` at the end of a cut line reads as minutes.
+    #[inline]
     pub fn duration(&mut self) -> Option<Nanos> {
         self.attempt(|cursor| {
             let number = cursor.fixed_point()?;
@@ -162,6 +164,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A number and a unit from `B` to `T`, such as `23M`, `7168.0K`, `7.7gb` or `512 MiB`.
+    #[inline]
     pub fn size(&mut self) -> Option<Bytes> {
         self.attempt(|cursor| {
             let number = cursor.fixed_point()?;
@@ -271,6 +274,22 @@ impl FixedPoint {
     }
 }
 
+/// Looks at eight bytes at a time, since a call to `memchr` costs more than a short text does.
+#[inline]
+fn next_parenthesis(text: &[u8]) -> Option<usize> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = text.as_chunks();
+    for (index, &word) in words.iter().enumerate() {
+        // The two parentheses differ in their lowest bit alone, and become zero here.
+        let word = (u64::from_le_bytes(word) | EACH) ^ (EACH * u64::from(b')'));
+        let zeros = word.wrapping_sub(EACH) & !word & EACH << 7;
+        if zeros != 0 {
+            return Some(8 * index + zeros.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|byte| matches!(byte, b'(' | b')')).map(|at| 8 * words.len() + at)
+}
+
 /// Where `needle` first stands in `text`.
 pub(crate) fn find(text: &[u8], needle: &str) -> Option<usize> {
     // Lines are short, so building a substring searcher costs more than it saves.
@@ -347,5 +366,10 @@ mod tests {
     #[test]
     fn parentheses_nest() {
         assert_eq!(cursor("(System.gc()) 2M").parenthesised(), Some(&b"System.gc()"[..]));
+        for length in 0..40 {
+            let inside = "'*é".repeat(length / 4) + &"x".repeat(length % 4);
+            let text = format!("({inside}) and (more)");
+            assert_eq!(cursor(&text).parenthesised(), Some(inside.as_bytes()));
+        }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct Line<'a> {
     pub text: &'a [u8],
     pub place: Place,
     /// The time that a log shipper put in the prefix, for records that have none of their own.
-    pub shipped: Stamp,
+    pub shipped: &'a Stamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,6 +11,8 @@ const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 impl Stamp {
+    pub const NONE: Self = Self { uptime: None, wall: None, utc_offset_secs: None };
+
     pub fn is_empty(&self) -> bool {
         self.uptime.is_none() && self.wall.is_none()
     }

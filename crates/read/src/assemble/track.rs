@@ -182,10 +182,12 @@ impl Sink for Track {
                 self.piece(layer).note(signal.place).signals.push((stamp, signal))
             }
             _ => {
-                if self.piece(layer).is_broken_by(layer, stamp, &record) {
+                let mut piece = self.piece(layer);
+                if piece.is_broken_by(layer, stamp, &record) {
                     self.step_back();
+                    piece = self.piece(layer);
                 }
-                self.piece(layer).add(stamp, record);
+                piece.add(stamp, record);
             }
         }
     }

@@ -39,8 +39,7 @@ impl TextFeed<'_> {
 
     /// The text has ended.
     pub fn finish(self) {
-        self.identities.note(self.source, &self.sample);
-        self.scanner.finish();
+        self.identities.note(self.source, self.scanner.finish(), &self.sample);
     }
 
     fn scan_all(&mut self, text: &mut dyn BufRead) {

@@ -68,7 +68,7 @@ impl Dialect for Warnings {
             self.finish(sink);
             let goes_on = matches!(kind, SignalKind::BufferLeak { .. })
                 || Cursor::new(line.text).eat_any(&GRADLE);
-            self.open = Some((Signal { at: None, kind, place: line.place }, line.shipped));
+            self.open = Some((Signal { at: None, kind, place: line.place }, *line.shipped));
             if !goes_on {
                 self.finish(sink);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::SourceId;
+use pausetrail_model::{EvidenceKind, Source, SourceId};
 
 use crate::cursor;
 
@@ -129,7 +129,9 @@ impl Sample {
     pub fn add(&mut self, text: &[u8]) {
         let (head, rest) = text.split_at(text.len().min(KEPT - self.head.len()));
         self.head.extend_from_slice(head);
-        if self.tail.len() > 2 * KEPT {
+        if rest.len() >= KEPT {
+            self.tail.clear();
+        } else if self.tail.len() > 2 * KEPT {
             self.tail.drain(..self.tail.len() - KEPT);
         }
         self.tail.extend_from_slice(&rest[rest.len().saturating_sub(KEPT)..]);
@@ -163,8 +165,15 @@ pub(super) enum Identity {
 pub(crate) struct Identities(BTreeMap<SourceId, Identity>);
 
 impl Identities {
-    pub fn note(&mut self, source: SourceId, sample: &Sample) {
-        self.0.extend(sample.identify().map(|identity| (source, identity)));
+    pub fn note(&mut self, id: SourceId, source: &Source, sample: &Sample) {
+        // Any other kind of evidence shows that the text is ours.
+        if source
+            .layers
+            .iter()
+            .all(|it| matches!(it, EvidenceKind::Settings | EvidenceKind::Errors))
+        {
+            self.0.extend(sample.identify().map(|identity| (id, identity)));
+        }
     }
 
     pub(super) fn of(&self, source: SourceId) -> Option<Identity> {

@@ -10,7 +10,7 @@ mod route;
 mod rows;
 mod subject;
 
-use pausetrail_model::{Bytes, SourceId};
+use pausetrail_model::{Bytes, Source, SourceId};
 
 use self::blocks::Blocks;
 pub(crate) use self::blocks::line_end;
@@ -57,8 +57,9 @@ impl<'a> TextFeed<'a> {
         self.intake.events + self.repair.events()
     }
 
-    pub fn finish(mut self) {
+    pub fn finish(mut self) -> &'a Source {
         self.blocks.finish(&mut |block| self.repair.take_block(block));
         self.repair.finish().for_each(|pass| pass.deliver(self.intake));
+        self.intake.source_mut(self.source)
     }
 }

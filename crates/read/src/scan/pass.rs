@@ -6,7 +6,7 @@ use pausetrail_model::{LineCounts, Place, SourceId, UnknownLine};
 
 use super::LONGEST_LINE;
 use super::blocks::without_controls;
-use super::keywords;
+use super::keywords::{self, SEARCHED_IN_FULL};
 use super::route::Router;
 use super::rows::{self, Decode, Row};
 use crate::dialect::{Claim, Line};
@@ -14,9 +14,6 @@ use crate::intake::Intake;
 
 /// A record may go on after fewer foreign lines than this, with or without a keyword.
 const FOREIGN_RUN: u32 = 2;
-/// The first foreign lines are all offered to the dialects. A paste may begin in the middle of a
-/// table, whose rows have no keyword.
-const SEARCHED_IN_FULL: u64 = 1_000;
 const UNKNOWN_LINES_KEPT: usize = 100;
 const UNKNOWN_LINE_LENGTH: usize = 500;
 
@@ -103,7 +100,7 @@ impl Pass {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_line(&mut self, text: &[u8], row: &Row<'_>) {
         let lines = u64::from(row.lines);
         if text.len() > LONGEST_LINE {

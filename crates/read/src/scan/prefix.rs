@@ -181,10 +181,10 @@ impl Margin {
     }
 
     /// The line without a prefix of this shape, whose stable words go in `label`.
-    pub fn strip<'a>(&self, line: &Line<'a>, label: &mut Vec<u8>) -> Option<Line<'a>> {
+    pub fn strip<'a>(&self, line: &Line<'a>, label: &mut Vec<u8>) -> Option<(&'a [u8], Stamp)> {
         let (prefix, text) = line.text.split_at(self.shape.measure(line.text)?);
-        let shipped = read(prefix, label).or(line.shipped);
-        Some(Line { text, shipped, ..*line })
+        let shipped = read(prefix, label).or(*line.shipped);
+        Some((text, shipped))
     }
 
     pub fn has_label(&self, label: &[u8]) -> bool {
@@ -199,6 +199,7 @@ fn run_ends(text: &[u8], closer: u8) -> impl Iterator<Item = usize> {
 }
 
 /// The length of a container runtime's `TIME stdout F `, and whether the line is only a part (`P`).
+#[inline]
 pub(super) fn container_runtime(raw: &[u8]) -> Option<(usize, bool)> {
     if raw.get(10) != Some(&b'T') || !raw[0].is_ascii_digit() {
         return None;

@@ -6,6 +6,7 @@ use std::mem;
 use pausetrail_model::{LossKind, Nanos, Place, SourceId, StableSort};
 
 use super::LONGEST_LINE;
+use super::keywords::{self, DialectSet, SEARCHED_IN_FULL};
 use super::prefix::{self, Shape};
 use super::subject::Subjects;
 use crate::assemble::Track;
@@ -45,12 +46,12 @@ impl Stream {
 
     #[inline]
     fn read_next(&mut self, line: &Line<'_>) -> Option<Claim> {
-        self.track.shipped = line.shipped;
+        self.track.shipped = *line.shipped;
         self.dialects[self.current].read_next(line, &mut self.track)
     }
 
     fn read(&mut self, dialect: usize, line: &Line<'_>) -> Claim {
-        self.track.shipped = line.shipped;
+        self.track.shipped = *line.shipped;
         let claim = self.dialects[dialect].read(line, &mut self.track);
         if claim != Claim::NotMine {
             self.current = dialect;
@@ -124,6 +125,8 @@ pub(super) struct Router {
     other_events: usize,
     /// The other streams that may be inside a record.
     left_open: Vec<usize>,
+    /// How many lines took no shortcut.
+    searches: u64,
 }
 
 impl Router {
@@ -142,6 +145,7 @@ impl Router {
             parts: (Vec::new(), 0),
             other_events: 0,
             left_open: Vec::new(),
+            searches: 0,
         }
     }
 
@@ -226,16 +230,21 @@ impl Router {
         let shortcut = match self.shape {
             _ if line.text.len() > LONGEST_SIMPLE_LINE => None,
             None => self.select(self.origin).read_next(line),
-            Some(_) => self.strip_known_prefix(line).and_then(|(stream, line)| {
+            Some(_) => self.strip_known_prefix(line).and_then(|(stream, text, shipped)| {
                 self.streams[stream].track.lines += 1;
-                self.select(stream).read_next(&line)
+                self.select(stream).read_next(&Line { text, shipped: &shipped, ..*line })
             }),
         };
         shortcut.unwrap_or_else(|| self.search(line))
     }
 
     fn search(&mut self, line: &Line<'_>) -> Claim {
-        let located = DIALECTS.iter().enumerate();
+        self.searches += 1;
+        let asked = match self.searches {
+            ..SEARCHED_IN_FULL => DialectSet::ALL,
+            _ => keywords::dialects_in(line.text).with(self.streams[self.current].current),
+        };
+        let located = DIALECTS.iter().enumerate().filter(|&(it, _)| asked.has(it));
         let mut located: Vec<_> =
             located.filter_map(|(it, dialect)| Some(((dialect.locate)(line.text)?, it))).collect();
         located.stable_sort();
@@ -249,7 +258,7 @@ impl Router {
         };
 
         let prefix = &line.text[..start];
-        let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
+        let shipped = &prefix::read(prefix, &mut self.label).or(*line.shipped);
         // A date after a container's name may be the application's, which its next line lacks.
         let fitting = self.shape.filter(|shape| shape.measure(prefix).is_some());
         self.shape = fitting.or_else(|| Shape::of_container(prefix)).or(self.shape);
@@ -286,29 +295,32 @@ impl Router {
         if let Some(claim) = self.read_row(line) {
             return claim;
         }
-        match self.strip_known_prefix(line) {
-            Some((stream, stripped)) => match self.select(stream).read_unlocated(&stripped) {
-                Claim::NotMine if stream == self.origin => {
-                    self.select(previous).read_unlocated(line)
-                }
-                claim => claim,
-            },
-            None => self.select(previous).read_unlocated(line),
+        if let Some((stream, text, shipped)) = self.strip_known_prefix(line) {
+            let claim =
+                self.select(stream).read_unlocated(&Line { text, shipped: &shipped, ..*line });
+            if claim != Claim::NotMine || stream != self.origin {
+                return claim;
+            }
         }
+        self.select(previous).read_unlocated(line)
     }
 
     /// Reads a line as a row of the last table, unless it is none, or needs no special way there.
     fn read_row(&mut self, line: &Line<'_>) -> Option<Claim> {
         let (table, previous) = (self.table.as_ref()?, self.current);
         if let Some(margin) = table.margin.as_ref().filter(|_| self.shape.is_none())
-            && let Some(row) = margin.strip(line, &mut self.label)
+            && let Some((text, shipped)) = margin.strip(line, &mut self.label)
         {
             let stream = match margin.has_label(&self.label) {
                 true => table.stream.or(Some(previous)),
                 false => self.subjects.labelled(&self.label).map(|it| self.subject_streams[it]),
             };
             if let Some(stream) = stream {
-                return Some(self.select(stream).read_unlocated(&row));
+                return Some(self.select(stream).read_unlocated(&Line {
+                    text,
+                    shipped: &shipped,
+                    ..*line
+                }));
             }
         }
         let (dialect, stream) = (table.dialect, table.stream.filter(|&stream| stream != 0)?);
@@ -331,13 +343,13 @@ impl Router {
         self.subject_streams[subject]
     }
 
-    /// The stream that the line's prefix names, if we have met it, and the line without the prefix.
-    fn strip_known_prefix<'a>(&mut self, line: &Line<'a>) -> Option<(usize, Line<'a>)> {
+    /// The stream that the line's prefix names, if we have met it, the text after it and its time.
+    fn strip_known_prefix<'a>(&mut self, line: &Line<'a>) -> Option<(usize, &'a [u8], Stamp)> {
         let (prefix, text) = line.text.split_at(self.shape?.measure(line.text)?);
-        let shipped = prefix::read(prefix, &mut self.label).or(line.shipped);
+        let shipped = prefix::read(prefix, &mut self.label).or(*line.shipped);
         let stream =
             if self.label.is_empty() { self.origin } else { *self.by_label.get(&self.label)? };
-        Some((stream, Line { text, shipped, ..*line }))
+        Some((stream, text, shipped))
     }
 
     fn labelled_stream(&mut self) -> usize {

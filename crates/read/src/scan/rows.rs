@@ -12,14 +12,14 @@ pub(crate) struct Row<'a> {
     pub number: u32,
     /// How many lines of the source it stands for.
     pub lines: u32,
-    pub shipped: Stamp,
+    pub shipped: &'a Stamp,
     /// The pod or container that an export names, or empty. `None` in plain text.
     pub origin: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
     pub fn plain(text: &'a [u8], number: u32) -> Self {
-        Self { text, number, lines: 1, shipped: Stamp::default(), origin: None }
+        Self { text, number, lines: 1, shipped: &Stamp::NONE, origin: None }
     }
 }
 
@@ -61,7 +61,7 @@ impl Rows {
         };
         self.text.extend_from_slice(row.text);
         let text = (self.text.len() - row.text.len()) as u32..self.text.len() as u32;
-        let Row { number, lines, shipped, .. } = row;
+        let Row { number, lines, shipped: &shipped, .. } = row;
         self.entries.push(Entry { text, number, lines, shipped, origin });
     }
 
@@ -69,13 +69,7 @@ impl Rows {
         let Entry { text, number, lines, shipped, origin } = &self.entries[at];
         let wide = |range: &Range<u32>| range.start as usize..range.end as usize;
         let origin = origin.as_ref().map(|origin| &self.origins[wide(origin)]);
-        Row {
-            text: &self.text[wide(text)],
-            number: *number,
-            lines: *lines,
-            shipped: *shipped,
-            origin,
-        }
+        Row { text: &self.text[wide(text)], number: *number, lines: *lines, shipped, origin }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Row<'_>> + Clone {

@@ -45,7 +45,7 @@ pub(crate) struct Row {
 impl Row {
     pub fn borrowed(&self) -> scan::Row<'_> {
         let origin = Some(&*self.origin);
-        scan::Row { shipped: self.shipped, origin, ..scan::Row::plain(&self.text, self.line) }
+        scan::Row { shipped: &self.shipped, origin, ..scan::Row::plain(&self.text, self.line) }
     }
 }
 

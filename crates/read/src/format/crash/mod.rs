@@ -81,7 +81,7 @@ impl Dialect for CrashReports {
         }
         let text = line.text.trim_ascii();
         if self.open.is_none() && Self::locate(text).is_some() {
-            self.open = Some(Box::new(Report { shipped: line.shipped, ..Report::default() }));
+            self.open = Some(Box::new(Report { shipped: *line.shipped, ..Report::default() }));
             return self.read_next(line, sink).unwrap_or(Claim::Unknown);
         }
         if self.open.is_some() && !text.is_empty() { Claim::Understood } else { Claim::NotMine }

@@ -61,7 +61,7 @@ impl Dialect for HeapSummary {
         if is_first {
             self.finish(sink);
             let jmap = opens_jmap(text).then(Jmap::default);
-            let (taken, place) = (line.shipped, line.place);
+            let (taken, place) = (*line.shipped, line.place);
             self.open = Some(Reading { taken, place, jmap, ..Reading::default() });
         }
         let Some(Reading { print, jmap, is_interrupted, .. }) =

@@ -68,7 +68,7 @@ impl Dialect for Jstat {
         self.skip_label(&mut text);
         // People put the time of day before each row, with `ts` or `awk`.
         let dated = text.skip_spaces().date_time().or_else(|| undated(&mut text));
-        let stamp = dated.unwrap_or(line.shipped);
+        let stamp = dated.unwrap_or(*line.shipped);
         let claim = match self.take_rows(text.rest(), stamp, line, sink) {
             Claim::NotMine if is_header => Claim::Understood,
             claim => claim,

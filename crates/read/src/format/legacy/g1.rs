@@ -135,8 +135,11 @@ fn has_shape_of_detail(text: &[u8]) -> bool {
 }
 
 fn phase(text: &[u8]) -> Option<usize> {
-    let first = *text.first()?;
-    PHASES.iter().position(|name| name.as_bytes()[0] == first && text.starts_with(name.as_bytes()))
+    // Comparing a fixed length needs no call, and nearly always decides.
+    let start = text.first_chunk::<7>();
+    PHASES
+        .iter()
+        .position(|it| it.as_bytes().first_chunk() == start && text.starts_with(it.as_bytes()))
 }
 
 /// The rest of `[Eden: 7M(7M)->0B(4M) Survivors: 0B->1M Heap: 9M(64M)->3M(64M)]`.

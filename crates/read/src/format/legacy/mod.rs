@@ -180,7 +180,7 @@ impl Legacy {
         sink: &mut dyn Sink,
     ) -> bool {
         let (stamp, gc_id) = tokens.take_stamp();
-        let stamp = if stamp.is_empty() { line.shipped } else { stamp };
+        let stamp = if stamp.is_empty() { *line.shipped } else { stamp };
         match (bracket, &mut self.open) {
             (Bracket::Event(PauseKind::Young, None), Some(event)) if event.may_hold_young() => {
                 event.open_young();

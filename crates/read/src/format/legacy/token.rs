@@ -150,16 +150,13 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 
 /// Whether the text is the stamps of two threads, printed over each other.
 fn is_jumbled_stamp(text: &[u8]) -> bool {
-    let is_stamp = text.iter().all(|byte| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'T' | b' '));
-    let has_stray_colon = text.starts_with(b":") || cursor::contains(text, ": :");
+    let is_stamp = |byte: &u8| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'T' | b' ');
+    let has_stray_colon = text.starts_with(b":") || text.windows(3).any(|it| it == b": :");
     // An IP address has no more than three digits between its dots.
-    let is_run_together = |word: &[u8]| {
-        let closed = word.split_inclusive(|&byte| byte == b'.').filter(|it| it.ends_with(b"."));
-        closed.skip(1).any(|part| part.len() > 4)
-    };
-    is_stamp
-        && text.ends_with(b": ")
-        && (has_stray_colon || text.split(|&byte| byte == b' ').any(is_run_together))
+    let is_run_together = |part: &[u8]| part.len() > 3 && !part.contains(&b' ');
+    text.ends_with(b": ")
+        && (has_stray_colon || text.split(|&byte| byte == b'.').skip(1).any(is_run_together))
+        && text.iter().all(is_stamp)
 }
 
 /// Where the `#12: ` starts that ends at `at`, or `at` if there is none.

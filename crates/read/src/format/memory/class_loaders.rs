@@ -28,7 +28,7 @@ impl Dialect for LoaderStatistics {
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         if Self::locate(line.text).is_some() {
             self.finish(sink);
-            self.open = Some((line.place, line.shipped, ClassLoaders::default()));
+            self.open = Some((line.place, *line.shipped, ClassLoaders::default()));
             return Claim::Understood;
         }
         let Some((.., ClassLoaders(loaders))) = &mut self.open else { return Claim::NotMine };

@@ -208,7 +208,7 @@ impl KernelFiles {
         if self.open.as_ref().is_some_and(|open| open.keys.contains(&key)) {
             self.finish(sink);
         }
-        let fresh = || Reading { place: line.place, taken: line.shipped, ..Reading::default() };
+        let fresh = || Reading { place: line.place, taken: *line.shipped, ..Reading::default() };
         let reading = self.open.get_or_insert_with(fresh);
         reading.keys.push(key);
         reading

@@ -61,7 +61,7 @@ impl Dialect for MetaspaceReport {
             self.finish(sink);
         }
         if opens && self.open.is_none() {
-            let (place, taken) = (line.place, line.shipped);
+            let (place, taken) = (line.place, *line.shipped);
             self.open = Some(Report {
                 place,
                 taken,

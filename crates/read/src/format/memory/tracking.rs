@@ -88,7 +88,7 @@ impl Tracking {
         self.open = Some(Summary {
             memory: TrackedMemory::default(),
             place: line.place,
-            taken: line.shipped,
+            taken: *line.shipped,
             counts_classes: false,
             splits_classes: false,
         });

@@ -56,16 +56,16 @@ struct Report {
 
 impl Dialect for Monitor {
     fn keywords() -> Vec<&'static str> {
-        let markers = PATTERNS.iter().map(|pattern| pattern.marker().trim_end_matches('\''));
+        let markers = PATTERNS.iter().map(|pattern| pattern.marker.trim_end_matches('\''));
         markers.chain([hazelcast::MARKER]).collect()
     }
 
     fn locate(raw: &[u8]) -> Option<usize> {
         let is_report = |pattern: &Pattern, text: &[u8]| {
-            let after = &text[pattern.marker().len()..];
+            let after = &text[pattern.marker.len()..];
             let has_figure = || after.iter().take(12).any(u8::is_ascii_digit);
             pattern.read(&mut Cursor::new(text)).is_some()
-                || (pattern.marker().len() >= UNMISTAKABLE_MARKER && has_figure())
+                || (pattern.marker.len() >= UNMISTAKABLE_MARKER && has_figure())
         };
         let starts = PATTERNS
             .iter()
@@ -91,12 +91,13 @@ impl Dialect for Monitor {
             return self.continue_report(line.text, sink);
         }
         // Text that was flattened holds several reports in one line.
-        let (mut line, mut claim) = (*line, Claim::NotMine);
-        while let Some((at, shipped)) = next_report(line.text) {
-            claim = claim.and(self.report(&Line { text: &line.text[..at], ..line }, sink));
-            line = Line { text: &line.text[at..], shipped: shipped.or(line.shipped), ..line };
+        let (mut rest, mut shipped, mut claim) = (line.text, *line.shipped, Claim::NotMine);
+        while let Some((at, next)) = next_report(rest) {
+            let report = Line { text: &rest[..at], shipped: &shipped, ..*line };
+            claim = claim.and(self.report(&report, sink));
+            (rest, shipped) = (&rest[at..], next.or(shipped));
         }
-        claim.and(self.report(&line, sink))
+        claim.and(self.report(&Line { text: rest, shipped: &shipped, ..*line }, sink))
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
@@ -116,10 +117,10 @@ impl Monitor {
             pattern.add_details(text.rest(), &mut fields);
             Some(fields)
         });
-        let Some(fields) = matched.or_else(|| self.hazelcast.read(line.text, line.shipped)) else {
+        let Some(fields) = matched.or_else(|| self.hazelcast.read(line.text, *line.shipped)) else {
             return Claim::Unknown;
         };
-        let mut report = Report { fields, ended: line.shipped, place: line.place };
+        let mut report = Report { fields, ended: *line.shipped, place: line.place };
         if is_during_stall {
             let pause = report.fields.pause.filter(|_| report.fields.bean.is_some());
             self.collected_until = self.collected_until.later_by(pause.unwrap_or_default());

@@ -9,7 +9,7 @@ use super::template::Pattern;
 macro_rules! patterns {
     ($($template:literal $([$($detail:literal),*])?, $sample:literal => $expected:literal;)*) => {
         pub(super) const PATTERNS: &[Pattern] =
-            &[$(Pattern { template: $template, details: &[$($($detail),*)?] }),*];
+            &[$(Pattern::new($template, &[$($($detail),*)?])),*];
         #[cfg(test)]
         pub(super) const SAMPLES: &[(&str, &str)] = &[$(($sample, $expected)),*];
     };

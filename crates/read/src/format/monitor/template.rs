@@ -10,8 +10,12 @@ use crate::cursor::{self, Cursor, MILLISECOND};
 const LONGEST_SKIP: usize = 120;
 
 pub(super) struct Pattern {
-    pub template: &'static str,
-    pub details: &'static [&'static str],
+    template: &'static str,
+    details: &'static [&'static str],
+    /// The fixed text that every such line holds.
+    pub marker: &'static str,
+    /// The name of a bean stands before the marker.
+    is_after_bean: bool,
 }
 
 /// The fields of one report.
@@ -45,15 +49,16 @@ pub(super) struct Sizes {
 }
 
 impl Pattern {
-    /// The fixed text that every such line holds.
-    pub fn marker(&self) -> &'static str {
-        first_literal(self.template.trim_start_matches("{bean}"))
+    pub const fn new(template: &'static str, details: &'static [&'static str]) -> Self {
+        let is_after_bean = first_literal(template).is_empty();
+        let rest = template.split_at(if is_after_bean { "{bean}".len() } else { 0 }).1;
+        Self { template, details, marker: first_literal(rest), is_after_bean }
     }
 
     /// Where the marker first stands in `raw`, or the bean whose name precedes it.
     pub fn locate(&self, raw: &[u8]) -> Option<usize> {
-        let at = cursor::find(raw, self.marker())?;
-        match self.template.starts_with("{bean}") {
+        let at = cursor::find(raw, self.marker)?;
+        match self.is_after_bean {
             true => Bean::ending(&raw[..at]).map(|bean| at - bean.name.len()),
             false => Some(at),
         }
@@ -61,9 +66,9 @@ impl Pattern {
 
     /// Reads the template from the front of `text`.
     pub fn read(&self, text: &mut Cursor<'_>) -> Option<Fields> {
-        if self.template.starts_with("{bean}") {
+        if self.is_after_bean {
             let name = Bean::starting(text.rest())?.name;
-            { *text }.expect(name)?.expect(self.marker())?;
+            { *text }.expect(name)?.expect(self.marker)?;
         }
         let mut fields = Fields::default();
         text.attempt(|text| fields.fill(self.template, text)).map(|()| fields)
@@ -129,8 +134,12 @@ impl Fields {
     }
 }
 
-fn first_literal(template: &str) -> &str {
-    template.split_once('{').map_or(template, |(literal, _)| literal)
+const fn first_literal(template: &str) -> &str {
+    let mut length = 0;
+    while length < template.len() && template.as_bytes()[length] != b'{' {
+        length += 1;
+    }
+    template.split_at(length).0
 }
 
 fn up_to<'a>(literal: &str, text: &mut Cursor<'a>) -> Option<&'a [u8]> {

@@ -152,7 +152,7 @@ impl OutOfMemory {
         let mut starts =
             (0..text.len().min(LONGEST_PREFIX)).filter(|&at| text[at..].starts_with(b"20"));
         let date = starts.find_map(|at| Cursor::new(&text[at..]).date_time());
-        if let Some(date) = Some(line.shipped).filter(|it| !it.is_empty()).or(date) {
+        if let Some(date) = Some(*line.shipped).filter(|it| !it.is_empty()).or(date) {
             self.logged = (date, here);
         }
         let is_recent = |&(_, at): &(Framework, u32)| here.saturating_sub(at) <= NEARBY_LINES;
@@ -169,7 +169,7 @@ impl OutOfMemory {
             // jcmd prints the same line for a dump that someone asked for.
             if sink.last_oom().is_some() && self.quiet_lines(place) <= NEARBY_LINES * 10 {
                 let signal = Signal { at: None, kind, place };
-                sink.push(EvidenceKind::Errors, line.shipped, Record::Signal(signal));
+                sink.push(EvidenceKind::Errors, *line.shipped, Record::Signal(signal));
             }
             if exception::locate(text) != Some(0) {
                 return;
@@ -183,7 +183,7 @@ impl OutOfMemory {
             report.oom.framework = report.oom.framework.or(self.build.map(|(tool, _)| tool));
             let is_outside = matches!(report.oom.kind, OomKind::Killed | OomKind::NativeCrash);
             self.stack = (!is_outside).then_some(Stack::Keep);
-            self.report(report, line.shipped, sink);
+            self.report(report, *line.shipped, sink);
         }
     }
 

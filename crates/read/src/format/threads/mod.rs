@@ -90,7 +90,7 @@ impl Threads {
     pub fn read_recorded(&mut self, text: &str, taken: Stamp, place: Place) {
         self.last_line = place.line.map_or(0, u32::from);
         for text in text.lines() {
-            self.read_line(&Line { text: text.as_bytes(), place, shipped: taken });
+            self.read_line(&Line { text: text.as_bytes(), place, shipped: &taken });
         }
         self.close();
     }
@@ -158,7 +158,7 @@ impl Threads {
     fn begin(&mut self, line: &Line<'_>) -> &mut Builder {
         self.close();
         (self.part, self.has_banner) = (Part::Threads, false);
-        self.open.insert(Builder::new(line.place, line.shipped))
+        self.open.insert(Builder::new(line.place, *line.shipped))
     }
 
     /// `None` if the item has no place here.

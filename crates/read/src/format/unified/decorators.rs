@@ -177,12 +177,16 @@ impl<'a> Decorators<'a> {
 }
 
 fn read_count(cursor: &mut Cursor<'_>, stamp: &mut Stamp, nanos: &mut Option<Nanos>) -> Option<()> {
+    if let Some(uptime) = cursor.attempt(|it| it.time_in(SECOND).filter(|_| it.eat("s"))) {
+        stamp.uptime = Some(uptime);
+        return Some(());
+    }
     let mut whole = *cursor;
     let count = whole.integer()?;
     if whole.eat("ns") {
         *nanos = i64::try_from(count).ok().map(Nanos);
     } else if !whole.eat("ms") {
-        stamp.uptime = Some(cursor.time_in(SECOND).filter(|_| cursor.eat("s"))?);
+        return None;
     } else if count < EPOCH_MILLIS {
         stamp.uptime = cursor.time_in(MILLISECOND);
     } else {

@@ -102,7 +102,7 @@ struct Message<'a> {
 }
 
 impl<'a> Message<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(decorators: Decorators<'a>, text: &'a [u8], line: &'a Line<'_>) -> Self {
         let mut text = Cursor::new(text);
         let gc_id = locate::gc_id(&mut text);
@@ -121,7 +121,7 @@ impl<'a> Message<'a> {
             indent,
             text,
             place: line.place,
-            shipped: &line.shipped,
+            shipped: line.shipped,
         }
     }
 

@@ -29,7 +29,7 @@ impl<'a> Position<'a> {
     pub fn of(row: Row<'a>, label: &mut Vec<u8>) -> Self {
         let text = row.text.trim_ascii_end();
         let ((mut heading, mut message), mut start, mut shipped) =
-            (Heading::split(text), 0, row.shipped);
+            (Heading::split(text), 0, *row.shipped);
         label.clear();
         if heading.stamp.uptime.is_none() && heading.gc_id.is_none() {
             let logs = DIALECTS.iter().filter(|dialect| dialect.is_jvm_log);
