@@ -1,8 +1,8 @@
 //! The events of one run in the chosen window, and the plain questions that can be asked of them.
 
 use pausetrail_model::{
-    Axis, Collector, Cycle, Evidence, Loss, LossKind, Moment, Nanos, Oom, Pause, Place, Run,
-    Safepoint, Signal, Span, Stall, TlabTotals,
+    Axis, Collector, Cycle, Evidence, Loss, LossKind, Moment, Nanos, Oom, Pause, PauseKind, Place,
+    Run, Safepoint, Signal, Span, Stall, TlabTotals,
 };
 use pausetrail_report::{CauseClass, Location, OperationClass};
 
@@ -26,6 +26,8 @@ pub(crate) struct Excerpt<'a> {
     pub tlabs: &'a [TlabTotals],
     pub ooms: Vec<&'a Oom>,
     pub signals: Vec<&'a Signal>,
+    /// Positions in `pauses`. Many rules look for a rare kind among millions of young collections.
+    by_kind: [Vec<u32>; PauseKind::ALL.len()],
 }
 
 impl<'a> Excerpt<'a> {
@@ -35,12 +37,16 @@ impl<'a> Excerpt<'a> {
             (Some(window), Some(at)) => window.contains(at),
             _ => true,
         };
+        let pauses = touching(&run.pauses, window, Pause::span);
+        let mut by_kind = PauseKind::ALL.map(|_| Vec::new());
+        (0..).zip(pauses).for_each(|(at, pause)| by_kind[pause.kind as usize].push(at));
         Self {
             evidence,
             run,
             window,
             span: window.map_or(run.span, |window| run.span?.intersection(window)),
-            pauses: touching(&run.pauses, window, Pause::span),
+            pauses,
+            by_kind,
             cycles: touching(&run.cycles, window, Cycle::span),
             stalls: touching(&run.stalls, window, Stall::span),
             safepoints: touching(&run.safepoints, window, Safepoint::span),
@@ -111,6 +117,15 @@ impl<'a> Excerpt<'a> {
     pub fn observed(&self) -> Option<Nanos> {
         let observed: Nanos = self.stretches().into_iter().map(Span::length).sum();
         (observed > Nanos::ZERO).then_some(observed)
+    }
+
+    pub fn pauses_of(&self, kind: PauseKind) -> impl DoubleEndedIterator<Item = &'a Pause> + Clone {
+        let pauses = self.pauses;
+        self.by_kind[kind as usize].iter().map(move |&at| &pauses[at as usize])
+    }
+
+    pub fn full_gcs(&self) -> impl DoubleEndedIterator<Item = &'a Pause> + Clone {
+        self.pauses_of(PauseKind::Full)
     }
 
     pub fn pauses_in(&self, span: Span) -> &'a [Pause] {

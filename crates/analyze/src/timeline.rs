@@ -118,8 +118,16 @@ impl Grid {
         if kept.len() > most {
             self.reduced = true;
             let mut columns = vec![None; self.columns as usize + 1];
+            // Neighbours mostly share a column, which saves a division for each.
+            let (mut column, mut within) = (0, self.span.from..self.span.from);
             for point in kept.drain(..).chain(points) {
-                let (low, high) = columns[self.column(point.0)].get_or_insert((point, point));
+                if !within.contains(&point.0) {
+                    column = self.column(point.0);
+                    let start =
+                        self.span.from + Nanos(self.column_width.0.saturating_mul(column as i64));
+                    within = start..start + self.column_width;
+                }
+                let (low, high) = columns[column].get_or_insert((point, point));
                 if point.1 < low.1 {
                     *low = point;
                 } else if point.1 > high.1 {
@@ -152,8 +160,7 @@ impl Grid {
     }
 
     fn pauses(&mut self, scope: &Scope, kind: PauseKind) -> Option<PauseSeries> {
-        let pauses = scope.pauses.iter().filter(|pause| pause.kind == kind);
-        let points = self.times(pauses.map(|pause| (pause.start, pause.duration)));
+        let points = self.times(scope.pauses_of(kind).map(|pause| (pause.start, pause.duration)));
         (!points.is_empty()).then_some(PauseSeries { kind, points })
     }
 

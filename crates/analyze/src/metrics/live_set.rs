@@ -36,7 +36,7 @@ pub(crate) enum Basis {
 }
 
 pub(crate) fn live_set(excerpt: &Excerpt) -> Vec<LivePoint> {
-    let fulls = excerpt.pauses.iter().filter(|pause| pause.is_full());
+    let fulls = excerpt.full_gcs();
     let mut points: Vec<_> = fulls.filter_map(|pause| after(pause, Basis::FullGc)).collect();
     let completed = excerpt.cycles.iter().filter(|cycle| {
         cycle.outcome == CycleOutcome::Completed && cycle.scope == CycleScope::Whole

@@ -57,7 +57,7 @@ pub(crate) fn totals(excerpt: &Excerpt) -> Totals {
         pauses: excerpt.pauses.len() as u64,
         total_pause: durations.clone().sum(),
         max_pause: durations.max(),
-        full_gcs: excerpt.pauses.iter().filter(|pause| pause.is_full()).count() as u64,
+        full_gcs: excerpt.full_gcs().count() as u64,
         concurrent_cycles: cycles_ending(excerpt, CycleOutcome::Completed),
         safepoints: excerpt.safepoints.len() as u64,
         max_time_to_safepoint: excerpt.safepoints.iter().filter_map(|stop| stop.waiting).max(),
@@ -78,8 +78,7 @@ pub(crate) fn combined(a: Totals, b: Totals) -> Totals {
 
 pub(crate) fn measure(excerpt: &Excerpt, derived: &Derived) -> Metrics {
     let of_kind = |kind| {
-        let pauses = excerpt.pauses.iter().filter(|pause| pause.kind == kind);
-        let pauses = distribution(pauses.map(|pause| pause.duration).collect())?;
+        let pauses = distribution(excerpt.pauses_of(kind).map(|pause| pause.duration).collect())?;
         Some(KindDistribution { kind, pauses })
     };
     Metrics {

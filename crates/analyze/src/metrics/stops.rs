@@ -36,7 +36,8 @@ pub(crate) fn whole_jvm(excerpt: &Excerpt) -> impl Iterator<Item = Span> {
     let pauses = excerpt.pauses.iter().enumerate();
     let pauses = pauses.map(|(index, it)| overrun(excerpt.pauses, index).unwrap_or(it.span()));
     let shown = pauses.chain(cut_short(excerpt).map(|(_, span)| span));
-    let outside = shown.filter(|&span| !is_in_safepoint(excerpt, span));
+    let mut safepoints = Safepoints { all: excerpt.safepoints, started: 0 };
+    let outside = shown.filter(move |&span| !(excerpt.is_timed() && safepoints.hold(span)));
     outside.chain(excerpt.safepoints.iter().map(Safepoint::span))
 }
 
@@ -77,18 +78,33 @@ fn overrun(pauses: &[Pause], index: usize) -> Option<Span> {
     (start + REAL_TIME_SLACK >= earliest).then(|| Span::starting(start, real))
 }
 
-fn is_in_safepoint(excerpt: &Excerpt, span: Span) -> bool {
-    let around = Span::new(span.from - STAMP_SLACK, span.to + STAMP_SLACK);
-    let near = touching(excerpt.safepoints, Some(around), Safepoint::span);
-    excerpt.is_timed() && near.iter().any(|it| it.total >= span.length().scaled(0.9))
+/// Walks along with stops that come nearly in order, which is far cheaper than a search for each.
+struct Safepoints<'a> {
+    all: &'a [Safepoint],
+    /// How many had started by the end of the last stop.
+    started: usize,
+}
+
+impl Safepoints<'_> {
+    fn hold(&mut self, stop: Span) -> bool {
+        let (from, to) = (stop.from - STAMP_SLACK, stop.to + STAMP_SLACK);
+        self.started += self.all[self.started..].iter().take_while(|it| it.start <= to).count();
+        self.started -=
+            self.all[..self.started].iter().rev().take_while(|it| it.start > to).count();
+        let started = self.all[..self.started].iter().rev();
+        let mut near = started.take_while(|it| it.start >= from || it.span().to > from);
+        near.any(|it| it.total >= stop.length().scaled(0.9))
+    }
 }
 
 /// To a millionth, which a link holds exactly.
 fn share(excerpt: &Excerpt) -> Option<Share> {
     let (stretches, observed) = (excerpt.stretches(), excerpt.observed()?);
     let waits = merged(single_threads(excerpt).collect());
-    let overlap = |spans: &[Span], span: Span| -> Nanos {
-        touching(spans, Some(span), |it| *it).iter().map(|it| it.overlap(span)).sum()
+    let overlap = |spans: &[Span], span: Span| match spans {
+        [] => Nanos::ZERO,
+        [only] => only.overlap(span),
+        _ => touching(spans, Some(span), |it| *it).iter().map(|it| it.overlap(span)).sum(),
     };
     let stops = whole_jvm(excerpt).map(|it| overlap(&stretches, it) - overlap(&waits, it));
     let stopped: Nanos = stops.map(|time| time.max(Nanos::ZERO)).sum();
