@@ -50,12 +50,26 @@ impl Column {
         Some(self[self.len])
     }
 
+    pub fn update(&mut self, mut new: impl FnMut(u32) -> u32) {
+        for (block, first) in self.blocks.iter_mut().zip((0..self.len as usize).step_by(BLOCK)) {
+            let used = &mut block[..BLOCK.min(self.len as usize - first)];
+            used.iter_mut().for_each(|value| *value = new(*value));
+        }
+    }
+
     pub fn fill(&mut self, value: u32) {
         self.blocks.iter_mut().for_each(|block| block.fill(value));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         self.blocks.iter().flat_map(|block| block.iter().copied()).take(self.len as usize)
+    }
+
+    /// Brings entries into the processor's cache. It waits for these loads all at once, and for
+    /// those of a search one by one.
+    #[inline]
+    pub fn prefetch(&self, entries: impl Iterator<Item = u32>) {
+        std::hint::black_box(entries.fold(0, |all, at| all ^ self[at]));
     }
 
     /// Frees each block as soon as it has been read.
@@ -90,10 +104,6 @@ pub(crate) struct WideColumn {
 }
 
 impl WideColumn {
-    pub fn zeroed(len: u32) -> Self {
-        Self { low: Column::zeroed(len), high: None }
-    }
-
     pub fn len(&self) -> u32 {
         self.low.len()
     }

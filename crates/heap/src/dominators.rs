@@ -4,7 +4,7 @@
 //! that the depth-first search did not follow, and the search tree is kept as two bits an object.
 
 use crate::column::{Bits, Column, WideColumn};
-use crate::graph::Edges;
+use crate::graph::{Edges, PREFETCHED};
 
 /// The dominator of an object that several roots keep, or that is one.
 const ROOT: u32 = u32::MAX - 1;
@@ -23,10 +23,10 @@ impl Dominators {
         roots: impl Iterator<Item = u32> + Clone,
         size: impl Fn(u32) -> u64,
     ) -> Self {
-        let Search { number, tree, unfollowed, in_degree } = Search::run(edges, roots);
-        let (predecessors, mut scratch) = predecessors(edges, &number, unfollowed, in_degree);
+        let Search { number, numbers, tree, unfollowed } = Search::run(edges, roots);
+        let (predecessors, mut scratch) = predecessors(edges, &number, numbers, unfollowed);
         let raised = semidominators(tree.parents(), predecessors, &mut scratch);
-        let idom = nearest_common_ancestors(tree.parents(), raised, &mut scratch);
+        let mut idom = nearest_common_ancestors(tree.parents(), raised, &mut scratch);
 
         // So far objects went by their numbers in the search, where 0 is the root of all roots.
         let mut object = scratch;
@@ -34,15 +34,17 @@ impl Dominators {
         object[0] = ROOT;
         let mut dominator = number;
         dominator.fill(UNREACHABLE);
+        idom.update(|it| object[it]);
         for (it, idom) in object.iter().zip(idom.drain()).skip(1) {
-            dominator[it] = object[idom];
+            dominator[it] = idom;
         }
-        let mut retained = WideColumn::zeroed(edges.objects());
+        let mut retained = WideColumn::default();
+        for (it, dominator) in (0..).zip(dominator.iter()) {
+            retained.push(if dominator == UNREACHABLE { 0 } else { size(it) / 8 });
+        }
         for it in (1..object.len()).rev().map(|number| object[number]) {
-            let words = retained.get(it) + size(it) / 8;
-            retained.set(it, words);
             if dominator[it] != ROOT {
-                retained.set(dominator[it], retained.get(dominator[it]) + words);
+                retained.set(dominator[it], retained.get(dominator[it]) + retained.get(it));
             }
         }
         Self { dominator, retained }
@@ -73,56 +75,64 @@ impl Dominators {
 struct Search {
     /// From 1, in the order of first visits. It stays 0 for what is not reached.
     number: Column,
+    /// One more than the highest number.
+    numbers: u32,
     tree: Tree,
     /// The edges that led to an object already visited.
     unfollowed: Bits,
-    /// By number, how many of those lead to each object.
-    in_degree: Column,
 }
 
 impl Search {
     fn run(edges: &Edges, roots: impl Iterator<Item = u32> + Clone) -> Self {
-        let objects = edges.objects();
-        let mut number = Column::zeroed(objects);
-        let mut tree = Tree { descents: Bits::new(2 * objects as usize), moves: 0 };
-        let mut unfollowed = Bits::new(edges.len() as usize);
-        let mut in_degree = Column::zeroed(1);
+        let objects = edges.objects() as usize;
+        let mut search = Self {
+            number: Column::zeroed(edges.objects()),
+            numbers: 1,
+            tree: Tree { descents: Bits::new(2 * objects), moves: 0 },
+            unfollowed: Bits::new(edges.len() as usize),
+        };
         // No reference to a root can change a dominator, and a great many lead to one.
-        let mut is_root = Bits::new(objects as usize);
+        let (mut is_root, mut visited) = (Bits::new(objects), Bits::new(objects));
         roots.clone().for_each(|root| _ = is_root.insert(root));
         let mut stack = Column::default();
         for root in roots {
-            if number[root] != 0 {
+            if !visited.insert(root) {
                 continue;
             }
-            number[root] = in_degree.len();
-            in_degree.push(0);
-            tree.descend();
+            search.visit(root);
             let mut left = edges.of(root);
             loop {
                 let Some(edge) = left.next() else {
-                    tree.ascend();
+                    search.tree.ascend();
                     let Some((end, start)) = stack.pop().zip(stack.pop()) else { break };
                     left = start..end;
                     continue;
                 };
+                if edge % PREFETCHED == 0 && left.len() > PREFETCHED as usize {
+                    let next = (edge..edge + PREFETCHED).filter_map(|it| edges.strong(it));
+                    edges.prefetch(next, &search.number);
+                }
                 let Some(target) = edges.strong(edge).filter(|&it| !is_root.has(it)) else {
                     continue;
                 };
-                if number[target] == 0 {
-                    number[target] = in_degree.len();
-                    in_degree.push(0);
-                    tree.descend();
+                if visited.insert(target) {
+                    search.visit(target);
                     stack.push(left.start);
                     stack.push(left.end);
                     left = edges.of(target);
                 } else {
-                    in_degree[number[target]] += 1;
-                    unfollowed.insert(edge);
+                    search.unfollowed.insert(edge);
                 }
             }
         }
-        Self { number, tree, unfollowed, in_degree }
+        search
+    }
+
+    #[inline]
+    fn visit(&mut self, object: u32) {
+        self.number[object] = self.numbers;
+        self.numbers += 1;
+        self.tree.descend();
     }
 }
 
@@ -159,23 +169,30 @@ impl Tree {
 fn predecessors(
     edges: &Edges,
     number: &Column,
+    numbers: u32,
     unfollowed: Bits,
-    in_degree: Column,
 ) -> (Column, Column) {
-    let (mut start, mut total) = (in_degree, 0);
-    for it in 0..start.len() {
-        total += start[it];
-        start[it] = total;
-    }
-    let mut sources = Column::zeroed(total);
-    let mut source = 0;
-    for edge in unfollowed.iter() {
+    let mut targets = Column::default();
+    unfollowed.iter().filter_map(|edge| edges.strong(edge)).for_each(|it| targets.push(it));
+    // Each step that jumps about in memory has a loop to itself, in which many loads can overlap.
+    targets.update(|target| number[target]);
+    let (mut start, mut total) = (Column::zeroed(numbers), 0);
+    targets.iter().for_each(|target| start[target] += 1);
+    start.update(|count| {
+        total += count;
+        total
+    });
+    let mut slots = targets;
+    slots.update(|target| {
+        start[target] -= 1;
+        start[target]
+    });
+    let (mut sources, mut source) = (Column::zeroed(total), 0);
+    for (edge, slot) in unfollowed.iter().zip(slots.drain()) {
         while edges.of(source).end <= edge {
             source += 1;
         }
-        let slot = &mut start[number[edges.strong(edge).expect("the search looked at it")]];
-        *slot -= 1;
-        sources[*slot] = number[source];
+        sources[slot] = number[source];
     }
     (sources, start)
 }
@@ -188,7 +205,13 @@ fn semidominators(mut ancestor: Column, predecessors: Column, label: &mut Column
     for it in (1..ancestor.len()).rev() {
         let (start, parent) = (label[it], ancestor[it]);
         let mut semi = parent;
-        for mut at in (start..end).map(|index| predecessors[index]) {
+        for index in (start..end).rev() {
+            if index % PREFETCHED == 0 {
+                let next = (index.saturating_sub(PREFETCHED)..index).map(|it| predecessors[it]);
+                ancestor.prefetch(next.clone());
+                label.prefetch(next);
+            }
+            let mut at = predecessors[index];
             semi = semi.min(at);
             // Climbs through the objects already done, and halves the path on the way.
             while at > it {

@@ -264,6 +264,9 @@ const WEAK: u32 = 1 << 31;
 /// A null, or a reference to an object that is not in the dump.
 const NOWHERE: u32 = u32::MAX;
 
+/// How many objects a search prefetches at a time.
+pub(crate) const PREFETCHED: u32 = 64;
+
 /// The references of all objects, one object after another.
 pub(crate) struct Edges {
     first: Column,
@@ -306,6 +309,16 @@ impl Edges {
     #[inline]
     pub fn any(&self, edge: u32) -> Option<u32> {
         Some(self.targets[edge]).filter(|&target| target != NOWHERE).map(|target| target & !WEAK)
+    }
+
+    /// Prefetches what a search needs of its next objects: their edges, and its own `marks` on
+    /// them and on their first targets.
+    pub fn prefetch(&self, objects: impl Iterator<Item = u32> + Clone, marks: &Column) {
+        marks.prefetch(objects.clone());
+        self.first.prefetch(objects.clone());
+        let first_edges = objects.filter_map(|it| self.of(it).next());
+        self.targets.prefetch(first_edges.clone());
+        marks.prefetch(first_edges.filter_map(|edge| self.strong(edge)));
     }
 
     /// Each strong edge of an object, and its target.

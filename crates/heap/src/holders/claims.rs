@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::column::{Bits, Column};
 use crate::dominators::Dominators;
-use crate::graph::{Form, Graph, Label, Role, RootKind};
+use crate::graph::{Form, Graph, Label, PREFETCHED, Role, RootKind};
 use crate::reach::Amount;
 
 /// A class with no more instances than this is a part of the program, and not of its data.
@@ -71,6 +71,11 @@ impl Claims {
             shared: FxHashMap::default(),
         };
         let tops = (0..graph.objects()).filter(|&it| dominators.parent(it).is_none());
+        let large = tops.map(|it| dominators.retained(it)).sum::<u64>() / OUTSTANDING;
+        let mut outstanding = Bits::new(graph.objects() as usize);
+        for object in (0..graph.objects()).filter(|&it| dominators.retained(it) >= large) {
+            outstanding.insert(object);
+        }
         let mut search = Search {
             graph,
             dominators,
@@ -79,7 +84,7 @@ impl Claims {
             queue: VecDeque::new(),
             waiting: VecDeque::new(),
             counted_as_shared: Bits::new(graph.objects() as usize),
-            outstanding: tops.map(|it| dominators.retained(it)).sum::<u64>() / OUTSTANDING,
+            outstanding,
         };
         search.run();
         search.claims
@@ -126,7 +131,7 @@ struct Search<'a> {
     /// Objects whose holder the JDK wrote.
     waiting: VecDeque<u32>,
     counted_as_shared: Bits,
-    outstanding: u64,
+    outstanding: Bits,
 }
 
 impl Search<'_> {
@@ -216,8 +221,15 @@ impl Search<'_> {
     }
 
     fn spread(&mut self) {
-        let graph = self.graph;
+        let (graph, mut taken) = (self.graph, 0);
         while let Some(source) = self.queue.pop_front().or_else(|| self.waiting.pop_front()) {
+            taken += 1;
+            if taken % PREFETCHED == 0 {
+                let next =
+                    self.queue.iter().chain(&self.waiting).copied().take(PREFETCHED as usize);
+                graph.shape_of.prefetch(next.clone());
+                graph.edges.prefetch(next, &self.claims.claim_of);
+            }
             let (claim, shape) = (self.claims.claim_of[source] - 1, graph.shape(source));
             let Claim { holder, root, .. } = self.claims.all[claim as usize];
             self.claims.holdings[holder as usize].amount.add(shape.size);
@@ -231,8 +243,7 @@ impl Search<'_> {
                 Form::Instance { .. } => {
                     class.role == Role::ThreadLocalEntry
                         || !class.is_container()
-                            && (class.instances <= FEW
-                                || self.dominators.retained(source) >= self.outstanding)
+                            && (class.instances <= FEW || self.outstanding.has(source))
                 }
             };
             for (edge, target) in graph.edges.strong_from(source) {
@@ -276,8 +287,7 @@ impl Search<'_> {
         let is_payload = kept.role == Role::PrimitiveArray || &*kept.name == "java.lang.String";
         let is_part =
             owner.instances <= if is_payload { 1 } else { FEW } && owner.name != kept.name;
-        let stands_out =
-            kept.is_container() && self.dominators.retained(target) >= self.outstanding;
+        let stands_out = kept.is_container() && self.outstanding.has(target);
         let is_named = says_more
             && (is_part || stands_out)
             && held.site.kind != HolderKind::ThreadLocal

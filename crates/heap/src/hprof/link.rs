@@ -100,13 +100,15 @@ fn edges(
     let mut defined: Vec<_> = classes.iter().filter_map(|it| it.loader.zip(it.object)).collect();
     defined.sort_unstable();
     let mut defined = defined.into_iter().peekable();
-    let (mut edges, mut references, mut targets) =
-        (Edges::new(), Column::default(), targets.drain());
+    // Lookups miss the cache, and overlap only in a loop that does nothing else.
+    let mut found = Column::default();
+    targets.drain().for_each(|slot| found.push(index.object(slot).map_or(0, |it| it + 1)));
+    let (mut edges, mut references, mut targets) = (Edges::new(), Column::default(), found.drain());
     for object in 0..shape_of.len() {
         let wiring = &mut wirings[shape_of[object] as usize];
         wiring.instances += 1;
-        for (nth, slot) in (0..wiring.references).zip(&mut targets) {
-            edges.push(index.object(slot), wiring.weak == Some(nth));
+        for (nth, target) in (0..wiring.references).zip(&mut targets) {
+            edges.push(target.checked_sub(1), wiring.weak == Some(nth));
         }
         if wiring.weak.is_some() {
             references.push(object);
