@@ -72,6 +72,7 @@ fn main() {
     EventListener::new(&scope(), "message", |event| {
         match decode(event.unchecked_ref::<MessageEvent>().data()) {
             Ok(ToWorker::Open(open)) => {
+                rehearsal::call_off();
                 wasm_bindgen_futures::spawn_local(async { reply(start_session(open).await) });
             }
             Ok(ToWorker::Call(name, call)) => reply(dispatch(&name, call)),
@@ -79,7 +80,7 @@ fn main() {
         }
     })
     .forget();
-    rehearsal::rehearse();
+    rehearsal::schedule();
 }
 
 async fn start_session(open: Open) -> Result<JsValue, Failure> {

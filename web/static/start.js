@@ -37,16 +37,20 @@ const compiled = new Map();
 
 /**
  * Compiles a module once. One that could not be fetched is tried again when it is next needed.
+ * The next is fetched as soon as the line is free.
  * @param {string} name
  * @returns {Promise<WebAssembly.Module>}
  */
 function compile(name) {
+  const names = Object.keys(MODULES);
+  const next = names[names.indexOf(name) + 1];
+  const flush = () => void (next && compile(next).catch(() => null));
   // Not every static host knows the media type that streaming compilation insists on.
   const headers = { "Content-Type": "application/wasm" };
   const module =
     compiled.get(name) ??
     fetchOwn(`${MODULES[name]}_bg.wasm`).then(({ body }) =>
-      WebAssembly.compileStreaming(new Response(body, { headers })),
+      WebAssembly.compileStreaming(new Response(body?.pipeThrough(new TransformStream({ flush })), { headers })),
     );
   compiled.set(name, module);
   module.catch(() => compiled.delete(name));
@@ -112,7 +116,6 @@ function spawnWorker(address) {
 async function start() {
   const later = Object.keys(MODULES).slice(1);
   const page = compile("page");
-  void page.then(() => fetchInTurn(later), () => null);
   const parsed = new Promise((done) => addEventListener("DOMContentLoaded", done));
   const [module, makers] = await Promise.all([page, Promise.all(later.map(bindingsMaker)), parsed]);
   // A worker inherits the page's Content-Security-Policy only when it starts from a blob.
@@ -124,14 +127,6 @@ async function start() {
     spawnWorker: () => spawnWorker(address),
   };
   await wasm_bindgen({ module_or_path: module });
-}
-
-/**
- * @param {string[]} names
- * @returns {Promise<void>}
- */
-async function fetchInTurn(names) {
-  for (const name of names) await compile(name).catch(() => null);
 }
 
 start().catch((error) => {
