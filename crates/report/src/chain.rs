@@ -25,8 +25,6 @@ report_types! {
         pub outcome: String,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Trigger {
         Allocation,
         HumongousAllocation,
@@ -63,8 +61,6 @@ report_types! {
         pub label: String,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum RungStep {
         Young,
         EvacuationFailure,
@@ -83,8 +79,6 @@ report_types! {
     }
 
     /// How sure it is that the rung which clears soft references was reached.
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum SoftReferences {
         NotReached,
         /// Back-to-back Full GCs under Serial or Parallel, where separate allocations look the same.
@@ -96,27 +90,13 @@ report_types! {
         Stated,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum ChainEnd {
         /// A requested collection ran. Nothing was wrong with the heap.
-        Completed,
-        Recovered,
+        Completed = "completed",
+        Recovered = "recovered",
         /// The allocation went through, but the heap stayed nearly full.
-        BarelyRecovered,
-        LastStepBeforeOom,
-        OomSeen,
-    }
-}
-
-impl ChainEnd {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Completed => "completed",
-            Self::Recovered => "recovered",
-            Self::BarelyRecovered => "recovered, heap still full",
-            Self::LastStepBeforeOom => "at the last step before OOM",
-            Self::OomSeen => "OOM seen",
-        }
+        BarelyRecovered = "recovered, heap still full",
+        LastStepBeforeOom = "at the last step before OOM",
+        OomSeen = "OOM seen",
     }
 }

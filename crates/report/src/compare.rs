@@ -17,8 +17,6 @@ report_types! {
         pub shown: Option<Side>,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Side {
         Before,
         After,
@@ -31,40 +29,36 @@ report_types! {
         pub change: Change,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Measure {
-        Observed,
-        PausesPerHour,
-        FullGcsPerHour,
-        MedianPause,
-        P99Pause,
-        MaxPause,
-        PausedShare,
-        P99TimeToSafepoint,
-        MaxTimeToSafepoint,
-        AllocationRate,
-        PromotionRate,
-        LiveSet,
-        Headroom,
-        HeapGrowth,
-        MetaspaceGrowth,
-        MedianRequest,
-        SlowestRequest,
-        RequestsSlowedByStops,
+        Observed = "Time observed",
+        PausesPerHour = "Pauses an hour",
+        FullGcsPerHour = "Full GCs an hour",
+        MedianPause = "Median pause",
+        P99Pause = "p99 pause",
+        MaxPause = "Longest pause",
+        PausedShare = "Share of time paused",
+        P99TimeToSafepoint = "p99 time to safepoint",
+        MaxTimeToSafepoint = "Longest time to safepoint",
+        AllocationRate = "Allocation a second",
+        PromotionRate = "Promotion a second",
+        LiveSet = "Largest live set",
+        Headroom = "Heap left free",
+        HeapGrowth = "Heap growth an hour",
+        MetaspaceGrowth = "Metaspace growth an hour",
+        MedianRequest = "Median request",
+        SlowestRequest = "Slowest request",
+        RequestsSlowedByStops = "Requests slowed by stops",
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Change {
-        Better,
-        Worse,
+        Better = "better",
+        Worse = "worse",
         /// Too small a difference to tell from noise.
-        Similar,
+        Similar = "similar",
         /// Differs, and is neither good nor bad in itself.
-        Different,
+        Different = "different",
         /// One side did not record it.
-        Unknown,
+        Unknown = "not recorded",
     }
 
     /// A finding on either side. A side that lacks it is null.
@@ -83,8 +77,6 @@ report_types! {
     }
 
     /// A reason to doubt a comparison.
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Caveat {
         LoadDiffers,
         TooShort,
@@ -95,43 +87,6 @@ report_types! {
         GrowthGoesOn,
         StillFull,
         LeakNotRuledOut,
-    }
-}
-
-impl Measure {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Observed => "Time observed",
-            Self::PausesPerHour => "Pauses an hour",
-            Self::FullGcsPerHour => "Full GCs an hour",
-            Self::MedianPause => "Median pause",
-            Self::P99Pause => "p99 pause",
-            Self::MaxPause => "Longest pause",
-            Self::PausedShare => "Share of time paused",
-            Self::P99TimeToSafepoint => "p99 time to safepoint",
-            Self::MaxTimeToSafepoint => "Longest time to safepoint",
-            Self::AllocationRate => "Allocation a second",
-            Self::PromotionRate => "Promotion a second",
-            Self::LiveSet => "Largest live set",
-            Self::Headroom => "Heap left free",
-            Self::HeapGrowth => "Heap growth an hour",
-            Self::MetaspaceGrowth => "Metaspace growth an hour",
-            Self::MedianRequest => "Median request",
-            Self::SlowestRequest => "Slowest request",
-            Self::RequestsSlowedByStops => "Requests slowed by stops",
-        }
-    }
-}
-
-impl Change {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Better => "better",
-            Self::Worse => "worse",
-            Self::Similar => "similar",
-            Self::Different => "different",
-            Self::Unknown => "not recorded",
-        }
     }
 }
 

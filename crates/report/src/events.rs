@@ -22,8 +22,7 @@ report_types! {
         pub descending: bool,
     }
 
-    #[derive(Copy, Default, Eq)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum EventSort {
         #[default]
         Time,

@@ -52,8 +52,6 @@ report_types! {
     }
 
     /// What raises a counter, which depends on the collector.
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Counted {
         YoungPauses,
         FullPauses,
@@ -81,8 +79,6 @@ report_types! {
         pub last_used: Option<Bytes>,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Space {
         Eden,
         Old,
@@ -105,8 +101,6 @@ report_types! {
         pub agreement: Agreement,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Agreement {
         Agrees,
         /// The counts differ by no more than the collections at the window's edges.
@@ -142,8 +136,6 @@ report_types! {
         pub rows: Vec<StackRow>,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum StackQuestion {
         SystemGcCallers,
         Allocation,
@@ -206,8 +198,6 @@ report_types! {
         pub kind: CellKind,
     }
 
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum CellKind {
         Text,
         Number,

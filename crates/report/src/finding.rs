@@ -23,23 +23,21 @@ report_types! {
         pub gate: Option<GateFigures>,
     }
 
-    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum Status {
-        Healthy,
+        Healthy = "healthy",
         #[default]
-        Inconclusive,
-        Warning,
-        Critical,
+        Inconclusive = "inconclusive",
+        Warning = "warning",
+        Critical = "critical",
     }
 
-    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum Severity {
         #[default]
-        Note,
-        Warning,
-        Critical,
+        Note = "note",
+        Warning = "warning",
+        Critical = "critical",
     }
 
     #[derive(Default)]
@@ -90,15 +88,14 @@ report_types! {
     }
 
     /// What a step is for, in the order in which an incident needs them.
-    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum Purpose {
         /// Stops the harm.
-        Now,
+        Now = "Now",
         /// Confirms the cause, or finds the culprit.
         #[default]
-        Confirm,
-        Fix,
+        Confirm = "Confirm",
+        Fix = "Fix",
     }
 
     pub struct NamedFact {
@@ -121,37 +118,6 @@ report_types! {
         Term(String),
         /// Private: a thread, class or method name.
         Name(String),
-    }
-}
-
-impl Status {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Healthy => "healthy",
-            Self::Inconclusive => "inconclusive",
-            Self::Warning => "warning",
-            Self::Critical => "critical",
-        }
-    }
-}
-
-impl Purpose {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Now => "Now",
-            Self::Confirm => "Confirm",
-            Self::Fix => "Fix",
-        }
-    }
-}
-
-impl Severity {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Critical => "critical",
-        }
     }
 }
 

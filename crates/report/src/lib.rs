@@ -5,12 +5,48 @@
 //! A field marked *Private* holds text from the input, which leaves the page only on request.
 
 /// Declares report types with the derives that they all share.
+///
+/// An enum without data is `Copy` and ordered, and JSON has its variants in kebab case. Where
+/// each is written `Variant = "words"`, those are its `label`.
 macro_rules! report_types {
-    ($($item:item)*) => {$(
+    () => {};
+    (
+        $(#[$attribute:meta])*
+        pub enum $name:ident { $($(#[$about:meta])* $variant:ident = $label:literal,)* }
+        $($rest:tt)*
+    ) => {
+        impl $name {
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label,)*
+                }
+            }
+
+            pub fn from_label(label: &str) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|variant| variant.label() == label)
+            }
+        }
+        report_types! { $(#[$attribute])* pub enum $name { $($(#[$about])* $variant,)* } $($rest)* }
+    };
+    (
+        $(#[$attribute:meta])*
+        pub enum $name:ident { $($(#[$about:meta])* $variant:ident,)* }
+        $($rest:tt)*
+    ) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case")]
+        $(#[$attribute])*
+        pub enum $name { $($(#[$about])* $variant,)* }
+        report_types! { $($rest)* }
+    };
+    ($item:item $($rest:tt)*) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         $item
-    )*};
+        report_types! { $($rest)* }
+    };
 }
 
 mod chain;

@@ -12,8 +12,6 @@ report_types! {
     }
 
     /// Something that a link was made without.
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Omission {
         Rows,
         Tracks,

@@ -90,8 +90,7 @@ report_types! {
         pub evidence: Vec<Location>,
     }
 
-    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum BottleneckKind {
         #[default]
         Lock,
@@ -104,8 +103,7 @@ report_types! {
     }
 
     /// How much is known of who holds a lock or a pool's members.
-    #[derive(Copy, Default, Eq)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum Ownership {
         #[default]
         Unknown,

@@ -55,15 +55,13 @@ report_types! {
         pub span: Span,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord)]
-    #[serde(rename_all = "kebab-case")]
     pub enum MarkerKind {
-        Chain,
-        Oom,
-        Restart,
-        Gap,
-        SlowRequest,
-        HeapDump,
+        Chain = "Chain",
+        Oom = "OOM",
+        Restart = "Restart",
+        Gap = "Gap",
+        SlowRequest = "Slow request",
+        HeapDump = "Heap dump",
     }
 
     /// Pauses from `from_ms` up to but not including `to_ms`.
@@ -74,18 +72,5 @@ report_types! {
         #[serde(rename = "to_ms")]
         pub to: Nanos,
         pub count: u64,
-    }
-}
-
-impl MarkerKind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Chain => "Chain",
-            Self::Oom => "OOM",
-            Self::Restart => "Restart",
-            Self::Gap => "Gap",
-            Self::SlowRequest => "Slow request",
-            Self::HeapDump => "Heap dump",
-        }
     }
 }

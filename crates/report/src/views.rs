@@ -18,14 +18,12 @@ report_types! {
         pub enquiry: String,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum CauseClass {
-        ExternalRequest,
-        DiagnosticTool,
-        ResourcePressure,
-        Routine,
-        Unknown,
+        ExternalRequest = "external request",
+        DiagnosticTool = "diagnostic tool",
+        ResourcePressure = "resource pressure",
+        Routine = "routine",
+        Unknown = "unknown",
     }
 
     #[derive(Copy)]
@@ -61,13 +59,11 @@ report_types! {
         pub max_waiting: Option<Nanos>,
     }
 
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum OperationClass {
-        Gc,
-        Diagnostic,
-        Runtime,
-        Unknown,
+        Gc = "GC",
+        Diagnostic = "diagnostic",
+        Runtime = "runtime",
+        Unknown = "unknown",
     }
 
     pub struct Stop {
@@ -179,29 +175,6 @@ impl CauseRow {
 
     pub fn paused(&self) -> Nanos {
         self.by_kind.iter().map(|tally| tally.paused).sum()
-    }
-}
-
-impl CauseClass {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::ExternalRequest => "external request",
-            Self::DiagnosticTool => "diagnostic tool",
-            Self::ResourcePressure => "resource pressure",
-            Self::Routine => "routine",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
-impl OperationClass {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Gc => "GC",
-            Self::Diagnostic => "diagnostic",
-            Self::Runtime => "runtime",
-            Self::Unknown => "unknown",
-        }
     }
 }
 

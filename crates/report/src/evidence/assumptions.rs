@@ -24,32 +24,29 @@ report_types! {
     }
 
     /// Names a field of [`Assumptions`].
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    #[serde(rename_all = "kebab-case")]
     pub enum Assumption {
-        Interval,
-        Stamp,
-        Unit,
-        Zone,
-        Skew,
-        JvmStart,
-        Slow,
-        RequestTime,
-        RequestDuration,
+        Interval = "Interval between readings",
+        Stamp = "A request's time marks its",
+        Unit = "Unit of durations",
+        Zone = "Zone of request times",
+        Skew = "Request clock is ahead by",
+        JvmStart = "The JVM started at",
+        Slow = "Slow from",
+        RequestTime = "Time of a slow request",
+        RequestDuration = "How long it took",
     }
 
     /// Where a value came from.
-    #[derive(Copy, Default, Eq)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum Basis {
         /// The input says so.
-        Stated,
+        Stated = "stated by the input",
         #[default]
-        Assumed,
+        Assumed = "assumed",
         /// The user said so.
-        Given,
+        Given = "as you said",
         /// There is no answer without it.
-        Needed,
+        Needed = "needed",
     }
 
     pub struct AssumptionRow {
@@ -61,20 +58,6 @@ report_types! {
 }
 
 impl Assumption {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Interval => "Interval between readings",
-            Self::Stamp => "A request's time marks its",
-            Self::Unit => "Unit of durations",
-            Self::Zone => "Zone of request times",
-            Self::Skew => "Request clock is ahead by",
-            Self::JvmStart => "The JVM started at",
-            Self::Slow => "Slow from",
-            Self::RequestTime => "Time of a slow request",
-            Self::RequestDuration => "How long it took",
-        }
-    }
-
     pub fn example(self) -> &'static str {
         match self {
             Self::Interval => "5s",
@@ -95,17 +78,6 @@ impl Assumption {
             Self::Stamp => &["start", "end"],
             Self::Unit => &["s", "ms", "us", "ns"],
             _ => &[],
-        }
-    }
-}
-
-impl Basis {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Stated => "stated by the input",
-            Self::Assumed => "assumed",
-            Self::Given => "as you said",
-            Self::Needed => "needed",
         }
     }
 }

@@ -44,8 +44,7 @@ report_types! {
         pub panel: Panel,
     }
 
-    #[derive(Copy, Default, Eq)]
-    #[serde(rename_all = "kebab-case")]
+    #[derive(Default)]
     pub enum RequestsConclusion {
         /// Stops explain most slow requests, and far more than chance would.
         Stops,
