@@ -44,6 +44,11 @@ pub(super) const fn shell(command: &'static str) -> Form {
     Form::new(Command::Shell(command))
 }
 
+/// A command or a setting for the host or the platform, whatever runs on it.
+pub(super) const fn host(command: &'static str) -> Form {
+    shell(command).native_image(NativeImage::Too)
+}
+
 pub(super) const BY_HAND: &[Form] = &[Form::new(Command::Nothing).native_image(NativeImage::Too)];
 
 impl Form {

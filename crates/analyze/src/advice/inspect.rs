@@ -1,14 +1,6 @@
 //! Things to look at in the running JVM, on its host and in its code.
 
-use super::{BY_HAND, Command, Form, NativeImage, advice, shell};
-
-const NO_STOP: &str = "None. The JVM is not touched.";
-const CODE_CHANGE: &str = "A code change.";
-
-/// A command for the host or the cluster, whatever runs on it.
-const fn host(command: &'static str) -> Form {
-    shell(command).native_image(NativeImage::Too)
-}
+use super::*;
 
 advice! {
     INSPECTING:
@@ -16,24 +8,20 @@ advice! {
     PROTECT_REPLICAS: Now {
         "First protect the healthy replicas and save the logs and any dump; then restart. With \
          one replica, get spare capacity before anything that stops it.",
-        "A restart destroys what is in the heap.",
-        BY_HAND
+        "A restart destroys what is in the heap."
     }
     VERIFY_FIX: Fix {
         "Afterwards, test the fix under the same load for longer than the failure took to come. \
          Low memory after a restart proves only the restart.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     APPLICATION_OUTPUT: Confirm unless Errors {
         "Add the application's own output: only that shows whether an OutOfMemoryError followed.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     READ_THE_STACK: Confirm {
         "Read the stack trace and the lines before it: the code that threw says what ran out.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     CLASS_HISTOGRAM: Confirm unless Histogram {
         "Take two class histograms some time apart, and add both here to see what grows.",
@@ -111,8 +99,7 @@ advice! {
     }
     FASTER_LOG_DISK: Fix {
         "Write the GC log to a quiet disk or to tmpfs, and not to a pipe that can fill.",
-        "A restart.",
-        BY_HAND
+        RESTART
     }
     PAGE_FAULTS: Confirm {
         "Check for major page faults (majflt/s), as from mapped files on a slow disk.",
@@ -145,51 +132,42 @@ advice! {
     }
     CHUNK_THE_LOOP: Fix {
         "Or work in chunks, under an outer loop with a long index.",
-        "A code change. Small chunks lose vectorisation, and large ones bring the stall back.",
-        BY_HAND
+        "A code change. Small chunks lose vectorisation, and large ones bring the stall back."
     }
     GRAPH_WAITING_APART: Confirm {
         "Graph stopped time and time to safepoint as two series. GC metrics leave the wait out, \
          and total stopped time invites blaming the collector.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     CHUNK_ARRAYS: Fix {
         "Stream or split the large arrays and buffers, or reuse them.",
-        CODE_CHANGE,
-        BY_HAND
+        CODE_CHANGE
     }
     FIX_ARRAY_SIZE: Fix {
         "Find in the stack trace where the length comes from, and bound, stream or split the data.",
-        CODE_CHANGE,
-        BY_HAND
+        CODE_CHANGE
     }
     RETURN_BUFFERS: Confirm {
         "Check that pooled buffers are returned, and graph java.nio:type=BufferPool,name=direct. \
          An unpooled buffer is freed only when a collection finds it dead.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     SHORTER_CRITICAL_SECTIONS: Fix {
         "Give compression and crypto calls smaller arrays or direct buffers. From JDK 22, G1 \
          pins regions and no longer waits for them.",
-        "A code change, or an upgrade.",
-        BY_HAND
+        "A code change, or an upgrade."
     }
     FEWER_THREADS: Fix {
         "Cut the number of threads that wake up to allocate a little: bound the pools.",
-        "A change to code or configuration.",
-        BY_HAND
+        CODE_OR_CONFIGURATION
     }
     ALIGN_REQUESTS: Confirm unless Requests {
         "Add the times of some slow requests, to test whether the stops overlap them.",
-        NO_STOP,
-        BY_HAND
+        NO_STOP
     }
     CHANGE_ONE_THING: Fix {
         "Shorten the stops by one change, and measure the same requests again.",
-        "That of the change.",
-        BY_HAND
+        "That of the change."
     }
     REVIEW_FLAGS: Confirm {
         "Check the flags that the JVM runs with. Change one at a time, and compare under the same \

@@ -38,6 +38,13 @@ const CAPITAL_SIZE: &str = "{SIZE}";
 /// Stands for the JVM's maximum heap.
 const HEAP: &str = "{heap}";
 
+// The costs that steps of all kinds share.
+const NO_STOP: &str = "None. The JVM is not touched.";
+const CODE_CHANGE: &str = "A code change.";
+const CODE_OR_CONFIGURATION: &str = "A change to code or configuration.";
+const RESTART: &str = "A restart.";
+const MORE_MEMORY: &str = "A restart and more memory. It only postpones a leak.";
+
 /// The JVM that advice must suit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Target<'a> {
@@ -115,11 +122,17 @@ impl Advice {
     }
 
     /// Whether it only asks for evidence of a kind that is among those `given`.
-    pub fn is_answered_by(&self, given: &[EvidenceKind]) -> bool {
+    fn is_answered_by(&self, given: &[EvidenceKind]) -> bool {
         // A heap dump has all that a class histogram has.
         let by_dump =
             self.yields == Some(EvidenceKind::Histogram) && given.contains(&EvidenceKind::HeapDump);
         by_dump || self.yields.is_some_and(|kind| given.contains(&kind))
+    }
+
+    /// The steps that this JVM can take, less any that asks for evidence that was given.
+    pub fn steps(advice: &[&Self], jvm: &JvmReport) -> Vec<Step> {
+        let wanted = advice.iter().filter(|advice| !advice.is_answered_by(&jvm.layers));
+        wanted.filter_map(|advice| advice.step(Target::of(jvm))).collect()
     }
 
     /// The JVM flags alone.
@@ -152,23 +165,26 @@ fn fill(text: &str, size: Option<Bytes>, target: Target) -> Option<String> {
 /// Declares advice, and lists it in a table so that none escapes [`offers`].
 ///
 /// Each has its purpose and, after `unless`, the kind of evidence that makes it needless.
+/// Then come its action, its cost and, if there is a command or a flag for it, its forms.
 macro_rules! advice {
     ($table:ident: $(
         $name:ident: $purpose:ident $(unless $given:ident)?
-        { $action:literal, $cost:expr, $forms:expr }
+        { $action:literal, $cost:expr $(, $forms:expr)? }
     )*) => {
-        $(pub(crate) const $name: &super::Advice = &super::Advice {
+        $(pub(crate) const $name: &Advice = &Advice {
             name: stringify!($name),
-            purpose: pausetrail_report::Purpose::$purpose,
+            purpose: Purpose::$purpose,
             yields: advice!(@yields $($given)?),
             action: $action,
             cost: $cost,
-            forms: $forms,
+            forms: advice!(@forms $($forms)?),
         };)*
-        pub(super) const $table: &[&super::Advice] = &[$($name),*];
+        pub(super) const $table: &[&Advice] = &[$($name),*];
     };
+    (@forms) => { BY_HAND };
+    (@forms $forms:expr) => { $forms };
     (@yields) => { None };
-    (@yields $given:ident) => { Some(pausetrail_model::EvidenceKind::$given) };
+    (@yields $given:ident) => { Some(EvidenceKind::$given) };
 }
 use advice;
 

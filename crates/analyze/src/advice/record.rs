@@ -1,6 +1,6 @@
 //! Ways to record what the evidence lacks.
 
-use super::{NativeImage, advice, flags, shell};
+use super::*;
 
 const LOGGING: &str = "A restart. Logging then costs little, unless the disk is slow.";
 const LOW_OVERHEAD: &str = "No restart and no long stop; a few percent of CPU while it records.";
@@ -33,14 +33,12 @@ advice! {
     }
     ORIGINAL_LOGS: Confirm {
         "Add the JVM's own log files, all of the rotated set, as it wrote them.",
-        "None. The JVM is not touched.",
-        super::BY_HAND
+        NO_STOP
     }
     LATER_COPY: Confirm {
         "Copy the log again. If it still ends there, find out what ended the process: a liveness \
          probe, a watchdog or the kernel.",
-        "None. The JVM is not touched.",
-        super::BY_HAND
+        NO_STOP
     }
     LOG_TO_FILE: Confirm {
         "Have each JVM write its log to a file of its own, which nothing filters or reorders.",

@@ -2,9 +2,7 @@
 
 use pausetrail_model::Collector::{Cms, G1, Parallel, Serial, Shenandoah, Zgc};
 
-use super::{BY_HAND, NativeImage, advice, flags, removing};
-
-const RESTART: &str = "A restart.";
+use super::*;
 
 const FIXED_YOUNG_SIZE: &[&str] = &["NewSize", "MaxNewSize", "NewRatio"];
 /// What chooses or tunes the collectors before G1. Left in place, some keep the JVM from starting,
@@ -30,7 +28,7 @@ advice! {
 
     LARGER_HEAP: Fix {
         "If the data is meant to be there, give the heap more room.",
-        "A restart and more memory. It only postpones a leak.",
+        MORE_MEMORY,
         &[flags("-Xmx{size}").native_image(NativeImage::Too)]
     }
     SMALLER_HEAP: Fix {
@@ -99,8 +97,7 @@ advice! {
     FEWER_REFERENCES: Fix {
         "Look for classes with finalizers, and for caches of soft or weak references: each such \
          object is handled in a pause.",
-        "A code change.",
-        BY_HAND
+        CODE_CHANGE
     }
     LOWER_PAUSE_GOAL: Fix {
         "Ask G1 for shorter pauses, with no fixed size for the young generation.",

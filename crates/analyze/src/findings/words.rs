@@ -109,9 +109,7 @@ impl<'a> Words<'a> {
 
     /// Adds those of the steps that this JVM can take, less any that asks for what was given.
     pub(super) fn advise(&mut self, advice: &[&Advice]) {
-        let target = Target::of(self.jvm);
-        let wanted = advice.iter().filter(|advice| !advice.is_answered_by(&self.jvm.layers));
-        self.steps.extend(wanted.filter_map(|advice| advice.step(target)));
+        self.steps.extend(Advice::steps(advice, self.jvm));
     }
 
     pub(super) fn advise_size(&mut self, advice: &Advice, size: Option<Bytes>) {

@@ -56,7 +56,7 @@ pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
     } else {
         &[]
     };
-    steps(jvm, advice)
+    Advice::steps(advice, jvm)
 }
 
 fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
@@ -94,10 +94,10 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     };
     let mut next_steps = missing_evidence(jvm);
     if next_steps.is_empty() && totals.max_time_to_safepoint.is_none() {
-        next_steps = steps(jvm, &[SAFEPOINT_LOG]);
+        next_steps = Advice::steps(&[SAFEPOINT_LOG], jvm);
     }
-    next_steps.extend(steps(jvm, &dumps.map(beyond_dumps).unwrap_or_default()));
-    next_steps.extend(steps(jvm, &[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING]));
+    next_steps.extend(Advice::steps(&dumps.map(beyond_dumps).unwrap_or_default(), jvm));
+    next_steps.extend(Advice::steps(&[ALIGN_REQUESTS, APPLICATION_PROFILE, THROTTLING], jvm));
     next_steps.splice(0..0, settling);
     Account {
         headline: shortened(headline + unknown),
@@ -141,7 +141,7 @@ fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
         headline: shortened(format!("Too little to judge: {shown}")),
         sentences: vec![wanted.to_owned()],
         asides: Vec::new(),
-        next_steps: steps(jvm, advice),
+        next_steps: Advice::steps(advice, jvm),
     }
 }
 
@@ -158,7 +158,7 @@ fn of_threads_alone(jvm: &JvmReport) -> Option<Account> {
                 .to_owned(),
         ],
         asides: Vec::new(),
-        next_steps: steps(jvm, &[beyond_dumps(view), vec![GC_LOG_NOW, GC_LOG]].concat()),
+        next_steps: Advice::steps(&[beyond_dumps(view), vec![GC_LOG_NOW, GC_LOG]].concat(), jvm),
     })
 }
 
@@ -187,9 +187,4 @@ fn little_shown(jvm: &JvmReport) -> String {
 
 fn is_logged(jvm: &JvmReport) -> bool {
     jvm.layers.contains(&EvidenceKind::GcLog) || jvm.layers.contains(&EvidenceKind::Jfr)
-}
-
-fn steps(jvm: &JvmReport, advice: &[&Advice]) -> Vec<Step> {
-    let wanted = advice.iter().filter(|advice| !advice.is_answered_by(&jvm.layers));
-    wanted.filter_map(|advice| advice.step(Target::of(jvm))).collect()
 }
