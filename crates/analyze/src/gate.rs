@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pausetrail_model::{EvidenceKind, Nanos, Share};
+use pausetrail_model::{Nanos, Share};
 use pausetrail_report::{CounterWindow, GateFigures, JvmReport, Report, Severity, Status, Stopped};
 
 use crate::findings;
@@ -94,9 +94,7 @@ fn stopped_in_first_release(jvm: &JvmReport) -> Stopped {
     let longest = others.map(|it| it.max).chain(jvm.totals.max_pause).max();
     let shares = safepoints.and_then(|it| it.stopped_share).into_iter().chain(metrics.paused_share);
     let share = shares.max_by(|a, b| a.0.total_cmp(&b.0));
-    let is_logged =
-        [EvidenceKind::GcLog, EvidenceKind::Jfr].iter().any(|it| jvm.layers.contains(it));
-    let sees_all = safepoints.is_some() || (is_logged && jvm.totals.pauses > 0);
+    let sees_all = safepoints.is_some() || (jvm.is_logged() && jvm.totals.pauses > 0);
     Stopped { longest, share, knows_longest: sees_all, knows_share: sees_all && share.is_some() }
 }
 

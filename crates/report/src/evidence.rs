@@ -216,6 +216,11 @@ report_types! {
 }
 
 impl Counted {
+    /// Whether Full GCs raise the counter, whatever else does.
+    pub fn includes_full_gcs(self) -> bool {
+        matches!(self, Self::FullPauses | Self::FullAndCyclePauses | Self::FullPausesAndCycles)
+    }
+
     /// Whether all of the counter's time is stopped time.
     pub fn is_pauses(self) -> bool {
         matches!(
@@ -230,6 +235,11 @@ impl CounterWindow {
     pub fn sum(&self, wanted: impl Fn(Counted) -> bool) -> Option<(u64, Nanos)> {
         let rows = self.counters.iter().filter(|row| wanted(row.counts));
         rows.map(|row| (row.count, row.time)).reduce(|a, b| (a.0.saturating_add(b.0), a.1 + b.1))
+    }
+
+    /// The same for the counters of one kind.
+    pub fn sum_of(&self, kind: Counted) -> Option<(u64, Nanos)> {
+        self.sum(|counts| counts == kind)
     }
 
     /// The share of the window spent in GC pauses.

@@ -101,6 +101,11 @@ impl JvmReport {
         }
     }
 
+    /// Whether a GC log or a recording shows its single collections.
+    pub fn is_logged(&self) -> bool {
+        self.layers.contains(&EvidenceKind::GcLog) || self.layers.contains(&EvidenceKind::Jfr)
+    }
+
     /// Such as "G1, JDK 17.0.18+8" or "ZGC (inferred), JDK 21 or later (inferred)".
     pub fn runtime(&self) -> String {
         let Setup { generational, native_image, jdk, version, .. } = &self.setup;

@@ -1,7 +1,7 @@
 //! What diagnostic tools did to the JVM, as each layer shows it.
 
 use pausetrail_model::{Cause, EvidenceKind, Nanos, Pause, Place};
-use pausetrail_report::{CauseClass, Counted, CounterWindow, ObserverRow, OperationClass};
+use pausetrail_report::{CauseClass, CounterWindow, ObserverRow, OperationClass};
 
 use crate::scope::Scope;
 use crate::vocabulary::cause_class;
@@ -95,10 +95,7 @@ impl Rows<'_, '_> {
 
     /// The whole rise of the counter, which cannot tell a tool's collections from the others.
     fn add_full_counter(&mut self, window: &CounterWindow) {
-        use Counted::{FullAndCyclePauses, FullPauses, FullPausesAndCycles};
-        let full = window.counters.iter().filter(|row| {
-            matches!(row.counts, FullPauses | FullAndCyclePauses | FullPausesAndCycles)
-        });
+        let full = window.counters.iter().filter(|row| row.counts.includes_full_gcs());
         for row in full.filter(|row| row.count > 0) {
             let (count, time) = (row.count, row.time);
             let (shown_as, location) = (row.name.clone(), window.location.clone());

@@ -14,7 +14,7 @@ use pausetrail_report::{
 
 use super::impact::{Occurrence, warning_if};
 use super::registry;
-use super::rule::{Detection, Extent};
+use super::rule::Detection;
 use crate::chains::Climb;
 use crate::evidence;
 use crate::metrics::{Basis, HeapLimit, LivePoint, enlarged_heap};
@@ -98,6 +98,11 @@ impl<'s, 'a> Context<'s, 'a> {
         self.period.locate(places)
     }
 
+    /// An undated finding that cites these places.
+    pub fn detection<F>(&self, severity: Severity, facts: F, cited: &[Place]) -> Detection<F> {
+        Detection::undated(severity, facts, self.locate(cited))
+    }
+
     /// The signals that `wanted` picks, as events that cost no time.
     pub fn signalled(&self, wanted: fn(&SignalKind) -> bool) -> Vec<Occurrence> {
         let signals = self.signals.iter().filter(|signal| wanted(&signal.kind));
@@ -162,6 +167,14 @@ impl<'s, 'a> Context<'s, 'a> {
         self.ooms.iter().any(|oom| kinds.contains(&oom.kind))
     }
 
+    pub fn ran_out_of_heap(&self) -> bool {
+        self.threw(&[OomKind::Heap, OomKind::GcOverhead])
+    }
+
+    pub fn ran_out_of_metaspace(&self) -> bool {
+        self.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
+    }
+
     /// Whether this is a Full GC that only a heap still short of its size made necessary.
     pub fn enlarged_heap(&self, pause: &Pause) -> bool {
         self.report.metrics.peak_capacity.is_some_and(|peak| enlarged_heap(self, pause, peak))
@@ -221,8 +234,12 @@ impl<'s, 'a> Context<'s, 'a> {
 
     /// What counters added between two readings, where no log shows the single collections.
     pub fn counters(&self) -> Option<&CounterWindow> {
-        let logged = self.run.has(EvidenceKind::GcLog) || self.run.has(EvidenceKind::Jfr);
-        let whole = self.report.evidence.counters.iter().find(|it| it.readings >= 2 && !logged)?;
+        let whole = self
+            .report
+            .evidence
+            .counters
+            .iter()
+            .find(|it| it.readings >= 2 && !self.report.is_logged())?;
         Some(self.counted_incident().map_or(whole, |(_, window)| window))
     }
 
@@ -258,12 +275,9 @@ impl<'s, 'a> Context<'s, 'a> {
         lost: Option<Nanos>,
     ) -> Option<Detection<F>> {
         let span = self.counted_incident().map(|it| it.0).or(self.span.filter(|_| self.is_timed()));
-        let extent = Extent { count, lost, ..span.map_or(Extent::undated(count), Extent::during) };
-        Some(Detection {
-            severity,
-            facts,
-            extent,
-            evidence: vec![self.counters()?.location.clone()],
-        })
+        let evidence = vec![self.counters()?.location.clone()];
+        let mut found = Detection::undated(severity, facts, evidence).during(span).counting(count);
+        found.extent.lost = lost;
+        Some(found)
     }
 }

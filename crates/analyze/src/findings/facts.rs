@@ -1,7 +1,12 @@
 //! A finding's measurements as a struct, and as the list that reports and links carry.
 
-use pausetrail_model::{Bytes, Cause, Moment, Nanos, PauseKind, Share};
-use pausetrail_report::{Fact, NamedFact};
+use std::{fmt, slice};
+
+use pausetrail_model::{
+    Activity, Bytes, Cause, CodeKind, Framework, Guard, HolderKind, Killer, Moment, Nanos,
+    PauseKind, Refused, Share,
+};
+use pausetrail_report::{BottleneckKind, Fact, MemoryPart, NamedFact, Ownership};
 
 /// Which variant of [`Fact`] a fact holds when it is present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,14 +21,29 @@ pub enum FactKind {
     Name,
 }
 
-/// A struct declared with [`facts!`].
-pub(super) trait Facts: Sized {
-    const FIELDS: &'static [(&'static str, FactKind)];
+/// One fact, or a struct of them that [`facts!`] declares. Such a struct may be a field of another,
+/// and its facts then stand in the list in its place.
+pub(super) trait Facts: Default {
+    fn declare(name: &'static str, kinds: &mut Vec<(&'static str, FactKind)>);
 
-    fn values(&self) -> Vec<Option<Fact>>;
+    fn write(&self, name: &str, facts: &mut Vec<NamedFact>);
 
     /// Reads by position. A fact that is missing or of another kind takes its default.
-    fn from_facts(facts: &[NamedFact]) -> Self;
+    fn read(facts: &mut slice::Iter<NamedFact>) -> Self;
+}
+
+impl<T: FactValue + Default> Facts for T {
+    fn declare(name: &'static str, kinds: &mut Vec<(&'static str, FactKind)>) {
+        kinds.push((name, T::KIND));
+    }
+
+    fn write(&self, name: &str, facts: &mut Vec<NamedFact>) {
+        facts.push(NamedFact { name: name.to_owned(), value: self.to_fact() });
+    }
+
+    fn read(facts: &mut slice::Iter<NamedFact>) -> Self {
+        facts.next().and_then(|fact| T::from_fact(fact.value.as_ref()?)).unwrap_or_default()
+    }
 }
 
 /// A type that a field of [`facts!`] may have.
@@ -79,12 +99,55 @@ pub(super) struct Term(pub String);
 #[derive(Clone, Debug)]
 pub(super) struct PrivateName(pub String);
 
+impl PrivateName {
+    pub fn new(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+impl fmt::Display for PrivateName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// A name that may be unknown, which is then empty.
+pub(super) fn text(name: &Option<PrivateName>) -> &str {
+    name.as_ref().map_or("", |name| &name.0)
+}
+
 text_values! {
     Term: Term = |term| &term.0, |text| Some(Term(text.to_owned()));
     Term: Cause = |cause| cause.name(), |text| Some(Cause::from_name(text));
     Term: PauseKind = |kind| kind.label(),
         |text| PauseKind::ALL.into_iter().find(|kind| kind.label() == text);
-    Name: PrivateName = |name| &name.0, |text| Some(PrivateName(text.to_owned()));
+    Term: CodeKind = |kind| kind.label(), Self::from_label;
+    Term: Framework = |framework| framework.label(), Self::from_label;
+    Term: Guard = |guard| guard.label(), Self::from_label;
+    Term: Killer = |killer| killer.label(), Self::from_label;
+    Term: MemoryPart = |part| part.label(), Self::from_label;
+    Term: Refused = |refused| refused.label(), Self::from_label;
+    Name: PrivateName = |name| &name.0, |text| Some(PrivateName::new(text));
+}
+
+/// Spells each variant of an enum by its name, which is then fixed.
+macro_rules! named_variants {
+    ($($type:ident { $($variant:ident)* })*) => {
+        text_values! {$(
+            Term: $type = |value| match value { $(Self::$variant => stringify!($variant),)* },
+                |text| match text { $(stringify!($variant) => Some(Self::$variant),)* _ => None };
+        )*}
+    };
+}
+
+named_variants! {
+    Activity {
+        Monitor Lock ClassInit Pool Permit QueueRoom Result Running Native Unknown Network File
+        Sleep Signal Selector Idle
+    }
+    BottleneckKind { Lock Pool Workers Carriers }
+    HolderKind { Static Field ThreadLocal Local Threads Classes Native Finalizer Lost }
+    Ownership { Unknown Named Inferred Nobody }
 }
 
 impl<T: FactValue> FactValue for Option<T> {
@@ -99,30 +162,26 @@ impl<T: FactValue> FactValue for Option<T> {
     }
 }
 
-pub(super) fn read<T: FactValue + Default>(fact: Option<&NamedFact>) -> T {
-    fact.and_then(|fact| T::from_fact(fact.value.as_ref()?)).unwrap_or_default()
-}
-
 /// Declares the facts of a finding.
 ///
 /// Links hold facts by position and live for years: add a field only at the end, as an `Option`,
 /// and never remove one or change its type.
 macro_rules! facts {
     (struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* }) => {
+        #[derive(Default)]
         pub(in crate::findings) struct $name { $($(#[$doc])* pub $field: $type,)* }
 
-        impl $crate::findings::facts::Facts for $name {
-            const FIELDS: &'static [(&'static str, $crate::findings::FactKind)] = &[
-                $((stringify!($field), <$type as $crate::findings::facts::FactValue>::KIND),)*
-            ];
-
-            fn values(&self) -> Vec<Option<pausetrail_report::Fact>> {
-                vec![$($crate::findings::facts::FactValue::to_fact(&self.$field),)*]
+        impl Facts for $name {
+            fn declare(_: &'static str, kinds: &mut Vec<(&'static str, $crate::FactKind)>) {
+                $(<$type>::declare(stringify!($field), kinds);)*
             }
 
-            fn from_facts(facts: &[pausetrail_report::NamedFact]) -> Self {
-                let mut facts = facts.iter();
-                Self { $($field: $crate::findings::facts::read(facts.next()),)* }
+            fn write(&self, _: &str, facts: &mut Vec<pausetrail_report::NamedFact>) {
+                $(self.$field.write(stringify!($field), facts);)*
+            }
+
+            fn read(facts: &mut std::slice::Iter<pausetrail_report::NamedFact>) -> Self {
+                Self { $($field: Facts::read(facts),)* }
             }
         }
     };

@@ -1,6 +1,6 @@
 //! What the last row of jstat says of a JVM's whole life, where no log shows its collections.
 
-use pausetrail_model::{Axis, EvidenceKind, JstatSample, Tally};
+use pausetrail_model::{Axis, JstatSample, Tally};
 
 use super::prelude::*;
 
@@ -16,10 +16,10 @@ pub(super) struct Lifetime<'a> {
 impl<'a> Lifetime<'a> {
     pub fn of(context: &Context<'_, 'a>) -> Option<Self> {
         let run = context.run;
-        let is_logged = run.has(EvidenceKind::GcLog) || run.has(EvidenceKind::Jfr);
         // Under Shenandoah, jstat counts concurrent phases as Full GCs.
-        let applies =
-            !is_logged && context.window.is_none() && !context.uses(Collector::Shenandoah);
+        let applies = !context.report.is_logged()
+            && context.window.is_none()
+            && !context.uses(Collector::Shenandoah);
         let row = run.jstat.last().filter(|_| applies)?;
         let uptime = row.at.filter(|_| run.clock.axis == Axis::Uptime).map(|at| Nanos(at.0));
         let tallies = row.tallies().into_iter().filter_map(|(_, tally)| tally);

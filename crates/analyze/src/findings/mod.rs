@@ -30,13 +30,12 @@ use pausetrail_report::{Caveat, Finding, FindingId, Growth, JvmReport, Report};
 
 use self::context::Context;
 pub use self::facts::FactKind;
-use self::facts::Facts;
 pub(crate) use self::oom::finding_of;
 pub use self::registry::{finding_kind, finding_kinds};
 use self::rule::Extent;
 pub(crate) use self::rule::Stage;
 pub use self::rule::{Definition, FindingKind};
-pub(crate) use self::words::{Words, capitalised, listed, shortened, when};
+pub(crate) use self::words::{Words, capitalised, listed, phrase, shortened, when};
 use crate::scope::Scope;
 
 /// Runs every check on one JVM, whose numbers are already in `jvm`.
@@ -48,7 +47,7 @@ pub(crate) fn detect(scope: &Scope, jvm: &JvmReport, index: usize) -> Vec<Findin
 
 /// The finding for slow requests, which are set against the JVM in focus once that is known.
 pub(crate) fn detect_in_requests(report: &Report) -> Option<Finding> {
-    let finding = stops::slow_requests::weigh(report)?.into_finding();
+    let finding = stops::slow_requests::weigh(report)?.into_finding(FindingId::SlowRequests);
     Some(Finding { jvm: report.focus, ..finding })
 }
 
@@ -82,7 +81,7 @@ pub(crate) fn leaked(finding: &Finding) -> Option<(Bytes, Nanos)> {
 /// All that can be said of a finding, unless it is of a kind that this release does not know.
 pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'a>> {
     let kind = finding_kind(finding.id)?;
-    let mut words = Words::new(&kind.definition, Extent::from_facts(&finding.facts), jvm);
+    let mut words = Words::new(kind, Extent::of(finding), jvm);
     (kind.tell)(&finding.facts, &mut words);
     if words.extent.heap_exhausted
         && matches!(kind.definition.stage, Stage::Failure | Stage::Fallback)

@@ -5,12 +5,8 @@ mod killed;
 mod refused;
 mod thrown;
 
-use pausetrail_model::{
-    Framework, Gauge, HeapUse, HostMemory, Killer, MemoryReading, Oom, OomKind, Refused,
-};
-use pausetrail_report::{Fact, NamedFact};
+use pausetrail_model::{Gauge, HostMemory, MemoryReading, Oom, Refused};
 
-use super::FactKind;
 use super::reported::{self, caller};
 use crate::findings::prelude::*;
 use crate::triage;
@@ -65,43 +61,36 @@ macro_rules! out_of_memory {
         }
     };
     (@rule $id:ident $diagnosis:literal: $first:ident $($kind:ident)*) => {
-        pub(super) struct $id(Failure);
+        facts! {
+            struct $id {
+                failure: Failure,
+            }
+        }
 
         impl $id {
             const KINDS: &[OomKind] = &[OomKind::$first, $(OomKind::$kind),*];
         }
 
-        impl Facts for $id {
-            const FIELDS: &'static [(&'static str, FactKind)] = Failure::FIELDS;
-
-            fn values(&self) -> Vec<Option<Fact>> {
-                self.0.values()
-            }
-
-            fn from_facts(facts: &[NamedFact]) -> Self {
-                Self(Failure::from_facts(facts))
-            }
-        }
 
         impl Rule for $id {
-            const DEFINITION: Definition = define(FindingId::$id, $diagnosis, OomKind::$first);
+            const DEFINITION: Definition = define( $diagnosis, OomKind::$first);
 
             fn criteria() -> String {
                 "The input shows this failure. Always critical.".to_owned()
             }
 
             fn check(context: &Context) -> Option<Detection<Self>> {
-                let Detection { severity, facts, extent, evidence } =
+                let Detection { severity, facts: failure, extent, evidence } =
                     Failure::find(context, Self::KINDS)?;
-                Some(Detection { severity, facts: Self(facts), extent, evidence })
+                Some(Detection { severity, facts: Self { failure }, extent, evidence })
             }
 
             fn can_follow(&self, cause: FindingId) -> bool {
-                self.0.can_follow(cause)
+                self.failure.can_follow(cause)
             }
 
             fn tell(&self, words: &mut Words) {
-                self.0.tell(Self::KINDS, words);
+                self.failure.tell(Self::KINDS, words);
             }
         }
     };
@@ -121,10 +110,9 @@ out_of_memory! {
     OomUnknown "Out of memory": Unknown;
 }
 
-const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Definition {
+const fn define(diagnosis: &'static str, kind: OomKind) -> Definition {
     let known = triage::knowledge(kind);
     Definition {
-        id,
         diagnosis,
         title: known.title,
         meaning: known.points_at,
@@ -132,8 +120,8 @@ const fn define(id: FindingId, diagnosis: &'static str, kind: OomKind) -> Defini
         refuted_by: known.refuted_by,
         stage: Stage::Outcome,
         // A JVM that could not start is the whole story of its settings and its threads.
-        explains: match id {
-            FindingId::OomNative => &[FindingId::ContainerHeadroom, FindingId::ThreadStartFailure],
+        explains: match kind {
+            OomKind::NativeCrash => &[ContainerHeadroom, ThreadStartFailure],
             _ => &[],
         },
     }
@@ -146,23 +134,17 @@ impl Failure {
         let dumped = |kind: &SignalKind| matches!(kind, SignalKind::HeapDumped { .. });
         let gave_up = |kind: &SignalKind| matches!(kind, SignalKind::GcLockerGaveUp { .. });
         // Unset, some of these are zero and some are absurd.
-        let flag = |name| {
-            context
-                .jvm
-                .number(name)
-                .filter(|it| (1.0..1e15).contains(it))
-                .map(|it| Bytes(it as u64))
-        };
+        let is_set = |size: &f64| (1.0..1e15).contains(size);
+        let flag = |name| context.jvm.number(name).filter(is_set).map(|it| Bytes(it as u64));
         let is_killed = first.kind == OomKind::Killed;
         // With the heap seen to be full, Kafka was only the next to allocate.
-        let is_bystander = |framework| {
-            framework == Framework::KafkaReceive && context.has_problem(FindingId::HeapExhaustion)
-        };
+        let is_bystander =
+            |framework| framework == Framework::KafkaReceive && context.has_problem(HeapExhaustion);
         let mut facts = Self {
             by_library: kinds.get(1) == Some(&first.kind),
             mapping: first.kind == OomKind::MapFailed,
             fatal: ooms.iter().any(|oom| oom.fatal),
-            thread: first.thread.as_deref().map(|name| PrivateName(name.to_owned())),
+            thread: first.thread.as_deref().map(PrivateName::new),
             limit: match first.kind {
                 OomKind::Killed => first.used,
                 OomKind::Metaspace => flag("MaxMetaspaceSize").or(flag("MaxPermSize")),
@@ -190,7 +172,7 @@ impl Failure {
             method: caller(&first.frames),
             for_direct_buffer: first.frames.iter().any(|it| it.contains("DirectByteBuffer")),
             on_windows: ooms.iter().any(|oom| oom.on_windows),
-            ..Self::from_facts(&[])
+            ..Self::default()
         };
         if reported::crashes(context).any(|(crash, _)| crash.out_of_memory) {
             let heap = context.run.snapshots_of::<HeapUse>().next_back();
@@ -204,13 +186,8 @@ impl Failure {
         if first.kind == OomKind::NativeCrash {
             facts.add_crash_report(first, context);
         }
-        let (from, to) = (first.at, last.at.or(first.at));
-        Some(Detection {
-            severity: Severity::Critical,
-            facts,
-            extent: Extent { from, to, ..Extent::undated(ooms.len() as u64) },
-            evidence: context.locate(&[first.place, last.place]),
-        })
+        let found = context.detection(Severity::Critical, facts, &[first.place, last.place]);
+        Some(found.between(first.at, last.at).counting(ooms.len() as u64))
     }
 
     fn add_crash_report(&mut self, oom: &Oom, context: &Context) {
@@ -243,7 +220,7 @@ impl Failure {
         let is_not_of_limit = self.at_start
             || self.refused.is_some()
             || matches!(self.killer, Some(Killer::YarnVirtual | Killer::Eviction));
-        !(cause == FindingId::ContainerHeadroom && is_not_of_limit)
+        !(cause == ContainerHeadroom && is_not_of_limit)
     }
 
     fn tell(&self, kinds: &[OomKind], words: &mut Words) {

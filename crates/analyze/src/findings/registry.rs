@@ -19,7 +19,7 @@ macro_rules! rules {
         /// Apart from the words, so that the page holds no checks and its readers no sentences.
         pub(super) fn check(id: FindingId, context: &Context) -> Option<Finding> {
             match id {
-                $(FindingId::$id => rule::check::<$rule>(context),)*
+                $(FindingId::$id => rule::check::<$rule>(id, context),)*
                 FindingId::Unknown => None,
             }
         }

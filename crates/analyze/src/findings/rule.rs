@@ -7,7 +7,7 @@ use super::context::Context;
 use super::facts::{FactKind, Facts, facts};
 use super::words::Words;
 
-/// A finding, implemented on the struct of its facts.
+/// A finding, implemented on the struct of its facts, which is named after its id.
 pub(super) trait Rule: Facts {
     const DEFINITION: Definition;
 
@@ -29,7 +29,6 @@ pub(super) trait Rule: Facts {
 /// What is true of a finding wherever it is raised.
 #[derive(Debug)]
 pub struct Definition {
-    pub id: FindingId,
     /// The few words that open a headline, as people say them: "Memory leak".
     pub diagnosis: &'static str,
     pub title: &'static str,
@@ -72,8 +71,12 @@ facts! {
 }
 
 impl Extent {
+    pub fn of(finding: &Finding) -> Self {
+        Self::read(&mut finding.facts.iter())
+    }
+
     pub fn undated(count: u64) -> Self {
-        Self { count, ..Self::from_facts(&[]) }
+        Self { count, ..Self::default() }
     }
 
     pub fn during(span: Span) -> Self {
@@ -93,9 +96,25 @@ pub(super) struct Detection<F> {
 }
 
 impl<F> Detection<F> {
-    /// A finding that rests on settings or counters rather than on events in time.
+    /// A finding with no time yet. One that rests on settings or readings stays that way.
     pub fn undated(severity: Severity, facts: F, evidence: Vec<Location>) -> Self {
         Self { severity, facts, extent: Extent::undated(1), evidence }
+    }
+
+    pub fn during(self, span: impl Into<Option<Span>>) -> Self {
+        let (from, to) = span.into().map(|span| (span.from, span.to)).unzip();
+        self.between(from, to)
+    }
+
+    /// Dates it by its first and its last event, either of which may have no time.
+    pub fn between(mut self, first: Option<Moment>, last: Option<Moment>) -> Self {
+        (self.extent.from, self.extent.to) = (first, last.or(first));
+        self
+    }
+
+    pub fn counting(mut self, count: u64) -> Self {
+        self.extent.count = count;
+        self
     }
 
     pub fn citing(mut self, more: Vec<Location>) -> Self {
@@ -109,19 +128,12 @@ impl<F> Detection<F> {
 }
 
 impl<R: Rule> Detection<R> {
-    pub fn into_finding(self) -> Finding {
-        let values = self.extent.values().into_iter().chain(self.facts.values());
-        let facts = Extent::FIELDS.iter().chain(R::FIELDS).zip(values);
-        Finding {
-            id: R::DEFINITION.id,
-            severity: self.severity,
-            facts: facts
-                .map(|(&(name, _), value)| NamedFact { name: name.into(), value })
-                .collect(),
-            evidence: self.evidence,
-            span: self.extent.span(),
-            ..Finding::default()
-        }
+    pub fn into_finding(self, id: FindingId) -> Finding {
+        let Self { severity, extent, evidence, .. } = self;
+        let mut facts = Vec::new();
+        extent.write("", &mut facts);
+        self.facts.write("", &mut facts);
+        Finding { id, severity, facts, evidence, span: extent.span(), ..Finding::default() }
     }
 }
 
@@ -130,7 +142,7 @@ impl<R: Rule> Detection<R> {
 pub struct FindingKind {
     pub id: FindingId,
     pub definition: Definition,
-    fields: &'static [(&'static str, FactKind)],
+    declare: fn(&'static str, &mut Vec<(&'static str, FactKind)>),
     criteria: fn() -> String,
     pub(super) can_follow: fn(&[NamedFact], FindingId) -> bool,
     pub(super) tell: fn(&[NamedFact], &mut Words),
@@ -138,11 +150,10 @@ pub struct FindingKind {
 
 impl FindingKind {
     pub(super) const fn of<R: Rule>(id: FindingId) -> Self {
-        assert!(id as usize == R::DEFINITION.id as usize, "a rule is listed under another's id");
         Self {
             id,
             definition: R::DEFINITION,
-            fields: R::FIELDS,
+            declare: R::declare,
             criteria: R::criteria,
             can_follow: |facts, cause| own_facts::<R>(facts).can_follow(cause),
             tell: |facts, words| own_facts::<R>(facts).tell(words),
@@ -151,7 +162,10 @@ impl FindingKind {
 
     /// The name and kind of each fact, in order. Releases only add to the end.
     pub fn facts(&self) -> impl Iterator<Item = (&'static str, FactKind)> {
-        Extent::FIELDS.iter().chain(self.fields).copied()
+        let mut kinds = Vec::new();
+        Extent::declare("", &mut kinds);
+        (self.declare)("", &mut kinds);
+        kinds.into_iter()
     }
 
     /// When the finding is raised, with today's thresholds.
@@ -162,14 +176,16 @@ impl FindingKind {
 
 /// A finding's own facts, which follow its [`Extent`].
 pub(super) fn own_facts<R: Rule>(facts: &[NamedFact]) -> R {
-    R::from_facts(facts.get(Extent::FIELDS.len()..).unwrap_or_default())
+    let mut facts = facts.iter();
+    Extent::read(&mut facts);
+    R::read(&mut facts)
 }
 
-pub(super) fn check<R: Rule>(context: &Context) -> Option<Finding> {
+pub(super) fn check<R: Rule>(id: FindingId, context: &Context) -> Option<Finding> {
     let mut found = R::check(context)?;
     let is_symptom =
         matches!(R::DEFINITION.stage, Stage::Failure | Stage::Fallback | Stage::Symptom);
     let exhausted = |to| context.is_during(FindingId::HeapExhaustion, to);
     found.extent.heap_exhausted = is_symptom && found.extent.to.is_some_and(exhausted);
-    Some(found.into_finding())
+    Some(found.into_finding(id))
 }

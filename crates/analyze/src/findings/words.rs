@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use pausetrail_model::{Bytes, Collector, Count, Nanos, Share, Span, plural};
-use pausetrail_report::{JvmReport, ReportClock, Step};
+use pausetrail_report::{FindingId, JvmReport, ReportClock, Step};
 
-use super::rule::{Definition, Extent};
-use crate::advice::{Advice, Target};
+use super::rule::{Definition, Extent, FindingKind};
+use crate::advice::{Advice, LARGER_HEAP, MORE_METASPACE, Target};
 
 pub(crate) struct Words<'a> {
+    pub id: FindingId,
     pub definition: &'static Definition,
     /// Only its collector, setup (less the flags), clock and layers may be read: a link is sure
     /// to hold no more.
@@ -31,8 +32,10 @@ pub(crate) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub(super) fn new(definition: &'static Definition, extent: Extent, jvm: &'a JvmReport) -> Self {
+    pub(super) fn new(kind: &'static FindingKind, extent: Extent, jvm: &'a JvmReport) -> Self {
+        let definition = &kind.definition;
         Self {
+            id: kind.id,
             definition,
             jvm,
             extent,
@@ -123,16 +126,13 @@ impl<'a> Words<'a> {
         let is_concurrent =
             matches!(self.jvm.collector, Some(Collector::Zgc | Collector::Shenandoah));
         let factor = if is_concurrent { 2.0 } else { 1.5 };
-        self.advise_size(
-            crate::advice::LARGER_HEAP,
-            heap.map(|heap| round_up(heap.scaled(factor))),
-        );
+        self.advise_size(LARGER_HEAP, heap.map(|heap| round_up(heap.scaled(factor))));
     }
 
     /// A limit must cover committed space, which small class loaders make several times the use.
     pub(super) fn advise_more_metaspace(&mut self, used: Option<Bytes>) {
         let roomy = used.map(|used| round_up(used.scaled(4.0).max(Bytes::from_mib(256))));
-        self.advise_size(crate::advice::MORE_METASPACE, roomy);
+        self.advise_size(MORE_METASPACE, roomy);
     }
 
     pub(super) fn uses(&self, collector: Collector) -> bool {
@@ -187,6 +187,11 @@ pub(crate) fn when(clock: ReportClock, span: Span) -> Option<String> {
         true => format!("at {}", clock.describe(span.from)),
         false => format!("from {}", clock.describe_span(span)),
     })
+}
+
+/// A value with the words that lead to it, such as " in 3 s", or nothing if it is not known.
+pub(crate) fn phrase(lead: &str, value: Option<impl Display>) -> String {
+    value.map(|value| format!("{lead}{value}")).unwrap_or_default()
 }
 
 /// As [`plural`], but with an article for one.

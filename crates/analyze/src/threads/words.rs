@@ -16,6 +16,11 @@ pub(crate) fn at_line(site: &str) -> String {
     format!("{}{}", in_method(site), &site[frame::method(site).len()..])
 }
 
+/// Such as ", called from Cache.get:12".
+pub(crate) fn called_from(site: &str) -> String {
+    at_line(site).replacen(" in", ", called from", 1)
+}
+
 /// The class of a lock, unless it is one that any lock may have.
 pub(crate) fn telling_class(class: &str) -> Option<&str> {
     let is_common = class == "java.lang.Object"

@@ -1,12 +1,12 @@
 //! The verdict when nothing is found: healthy, or too little to tell, and what is still open.
 
-use pausetrail_model::{EvidenceKind, Nanos, plural};
+use pausetrail_model::{Nanos, plural};
 use pausetrail_report::{Counted, Finding, FindingId, JvmReport, Status, Step};
 
 use super::Account;
 use super::completeness::{awaits_readings, shows_loss};
 use crate::advice::*;
-use crate::findings::{self, capitalised, shortened};
+use crate::findings::{self, capitalised, phrase, shortened};
 use crate::threads::words::{all_quiet, beyond_dumps};
 
 /// The notes that the owner of a healthy log would ask about, the most pressing first.
@@ -49,7 +49,7 @@ pub(super) fn account(jvm: &JvmReport, notes: &[Finding]) -> Account {
 
 /// The steps that would fill the largest holes in the evidence.
 pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
-    let advice: &[&Advice] = if !is_logged(jvm) {
+    let advice: &[&Advice] = if !jvm.is_logged() {
         &[GC_LOG_NOW, GC_LOG]
     } else if jvm.totals.max_time_to_safepoint.is_none() {
         &[SAFEPOINTS_NOW]
@@ -61,7 +61,7 @@ pub(super) fn missing_evidence(jvm: &JvmReport) -> Vec<Step> {
 
 fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     let totals = jvm.totals;
-    let over = jvm.metrics.observed.map(|time| format!(" in {time}")).unwrap_or_default();
+    let over = phrase(" in ", jvm.metrics.observed);
     let numbers = match (totals.max_pause, jvm.metrics.paused_share) {
         (Some(longest), share) => {
             let share = share.map(|share| format!(", {share} of the time")).unwrap_or_default();
@@ -76,7 +76,7 @@ fn healthy(jvm: &JvmReport, notes: &[Finding]) -> Account {
     let note = note.and_then(|note| findings::words(note, jvm));
     // Growth that is still in doubt is the first thing to settle.
     let open = [FindingId::LiveSetGrowth, FindingId::OldGenerationHigh];
-    let open = note.as_ref().filter(|note| open.contains(&note.definition.id));
+    let open = note.as_ref().filter(|note| open.contains(&note.id));
     let settling = open.and_then(|note| note.steps.first().cloned());
     let headline = match open {
         Some(_) => format!("Healthy so far, but watch the heap: {numbers}"),
@@ -114,7 +114,7 @@ fn leading_note(jvm: &JvmReport, notes: &[Finding]) -> Option<Account> {
     let loss = notes.iter().find(|note| shows_loss(note));
     let loss = loss.or_else(|| notes.iter().find(|note| awaits_readings(note)));
     let words =
-        findings::words(if is_logged(jvm) { loss.or(holder) } else { holder.or(loss) }?, jvm)?;
+        findings::words(if jvm.is_logged() { loss.or(holder) } else { holder.or(loss) }?, jvm)?;
     let headline = words.headline();
     let is_told = headline.ends_with(&words.clause);
     let sentences = words.seen.into_iter().skip(is_told.into()).collect();
@@ -132,7 +132,7 @@ fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
         ("Add the log of the one that ended, from kubectl logs --previous.", &[PREVIOUS_LOGS])
     } else if jvm.window.is_some() {
         ("Choose a longer window.", &[])
-    } else if is_logged(jvm) {
+    } else if jvm.is_logged() {
         ("Add the whole log, or at least the minutes around the trouble.", &[GC_LOG])
     } else {
         ("Add a GC log with safepoints that covers the trouble.", &[GC_LOG_NOW, GC_LOG])
@@ -147,7 +147,7 @@ fn inconclusive(jvm: &JvmReport, notes: &[Finding]) -> Account {
 
 /// Dumps or a profile with nothing wrong, and no word of the collector.
 fn of_threads_alone(jvm: &JvmReport) -> Option<Account> {
-    let view = jvm.threads.as_ref().filter(|_| !is_logged(jvm) && jvm.totals.pauses == 0)?;
+    let view = jvm.threads.as_ref().filter(|_| !jvm.is_logged() && jvm.totals.pauses == 0)?;
     let shown = all_quiet(view)?;
     let shows_all = view.dumps.iter().any(|dump| dump.is_whole && !dump.hides_virtual_threads);
     let opening = if shows_all { "No trouble in the threads" } else { "Too little to judge" };
@@ -183,8 +183,4 @@ fn little_shown(jvm: &JvmReport) -> String {
     } else {
         "the input shows no collection and no stop".to_owned()
     }
-}
-
-fn is_logged(jvm: &JvmReport) -> bool {
-    jvm.layers.contains(&EvidenceKind::GcLog) || jvm.layers.contains(&EvidenceKind::Jfr)
 }

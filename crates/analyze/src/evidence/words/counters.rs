@@ -174,9 +174,8 @@ pub(super) fn meaning(counts: Counted) -> &'static str {
 fn limits(window: &CounterWindow, collector: Option<Collector>) -> Vec<String> {
     let is_jstat = window.layer == EvidenceKind::Jstat;
     let lacks_cgc = is_jstat && !window.counters.iter().any(|row| row.name == "CGC");
-    let full_rose =
-        window.sum(|counts| counts == Counted::FullPauses).is_some_and(|(count, _)| count > 0);
-    let has_cms_bean = window.sum(|counts| counts == Counted::FullPausesAndCycles).is_some();
+    let full_rose = window.sum_of(Counted::FullPauses).is_some_and(|(count, _)| count > 0);
+    let has_cms_bean = window.sum_of(Counted::FullPausesAndCycles).is_some();
     let notes = [
         (
             collector == Some(Collector::G1),

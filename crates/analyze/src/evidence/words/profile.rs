@@ -9,6 +9,7 @@ use pausetrail_report::{
 use super::{row, titled};
 use crate::advice::{CLASS_HISTOGRAM, HEAP_DUMP, LATE_CODE, Target};
 use crate::evidence::stacks::{JUST_BEFORE, SLOW_WAIT};
+use crate::findings::phrase;
 
 /// With fewer samples than this, shares are little better than guesses.
 const FEW_SAMPLES: u64 = 100;
@@ -71,7 +72,7 @@ fn allocation(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     ];
     let mut panel = titled("What allocates most", &columns);
     panel.paragraphs.extend(top.map(|top| {
-        let site = top.frames.last().map(|frame| format!(" under {frame}")).unwrap_or_default();
+        let site = phrase(" under ", top.frames.last());
         let samples = plural(answer.samples, "sample");
         match top.samples < FEWEST_SAMPLES_OF_A_SITE {
             true => format!(

@@ -1,4 +1,4 @@
-use pausetrail_model::{HolderKind, LoaderSign, StepKind, simple_class};
+use pausetrail_model::{LoaderSign, StepKind};
 
 use super::{advise_about, cited, failed_defining_a_class, own_name, subject, worst_of};
 use crate::findings::prelude::*;
@@ -27,7 +27,6 @@ facts! {
 
 impl Rule for ClassLoaderLeak {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ClassLoaderLeak,
         diagnosis: "Class loader leak",
         title: "Old class loaders are kept alive",
         meaning: "A heap dump has class loaders that were stopped, or that define the same classes \
@@ -37,12 +36,12 @@ impl Rule for ClassLoaderLeak {
         refuted_by: "A number of loaders that does not rise with each redeployment.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::HeapHolder,
-            FindingId::ClassLoaderCopies,
-            FindingId::MetaspacePressure,
-            FindingId::NativeGrowth,
-            FindingId::OomMetaspace,
-            FindingId::OomClassSpace,
+            HeapHolder,
+            ClassLoaderCopies,
+            MetaspacePressure,
+            NativeGrowth,
+            OomMetaspace,
+            OomClassSpace,
         ],
     };
 
@@ -62,7 +61,7 @@ impl Rule for ClassLoaderLeak {
         let is_plain =
             group.sign == LoaderSign::Stopped || group.sign == LoaderSign::Copies && is_many;
         let failure = failed_defining_a_class(dumps.last()?).then_some(Severity::Critical);
-        let trouble = worst_of(context, Self::DEFINITION.id, metaspace).max(failure);
+        let trouble = worst_of(context, ClassLoaderLeak, metaspace).max(failure);
         let trouble = trouble.filter(|_| is_plain || is_many);
         let severity = trouble.unwrap_or(warning_if(is_plain));
         let thread = group.path.first().filter(|step| step.kind == StepKind::Thread);
@@ -83,8 +82,7 @@ impl Rule for ClassLoaderLeak {
     }
 
     fn tell(&self, words: &mut Words) {
-        let is_context =
-            self.pinned_by.as_ref().is_some_and(|it| it.0 == "Thread.contextClassLoader");
+        let is_context = text(&self.pinned_by) == "Thread.contextClassLoader";
         let by_thread =
             is_context || matches!(self.pin_kind, HolderKind::Threads | HolderKind::Local);
         let pin = match &self.thread {
@@ -97,15 +95,13 @@ impl Rule for ClassLoaderLeak {
         let (loaders, count) = (plural(self.loaders, noun), Count(self.classes));
         words.clause = format!("{pin} keeps {loaders} alive, with {count} {classes}");
         words.say(format!("In the heap dump, {}.", words.clause));
-        let name =
-            |name: &Option<PrivateName>| name.as_ref().map(|it| it.0.clone()).unwrap_or_default();
-        let (loader, example) = (name(&self.loader_class), name(&self.example));
+        let (loader, example) = (text(&self.loader_class), text(&self.example));
         let defines = match self.generated {
             true => format!("classes such as {example}"),
             false => format!("its own copy of {example}"),
         };
         let each = if self.loaders == 1 { "It" } else { "Each" };
-        words.say(format!("{each} is of class {}, and has {defines}.", simple_class(&loader)));
+        words.say(format!("{each} is of class {}, and has {defines}.", simple_class(loader)));
         if is_context {
             words.say("The thread has it as its context class loader.");
         }

@@ -1,9 +1,8 @@
 //! Which of a dump's holders to name: what grew, and only failing that what is largest.
 
-use pausetrail_model::{Axis, HeapDump, Holder, HolderKind};
+use pausetrail_model::{Axis, Holder};
 
 use crate::findings::prelude::*;
-use crate::metrics::Trend;
 
 /// Growth between two dumps counts from this share of the later one.
 pub(super) const GROWTH: Share = Share(0.05);
@@ -52,7 +51,7 @@ fn floor_before_growth(context: &Context) -> Option<(Bytes, bool)> {
     let Trend::Rising(rise) = context.heap_trend().trend else { return None };
     let from_start =
         context.run.clock.axis == Axis::Uptime && context.may_be_starting(rise.first.at);
-    context.has_problem(FindingId::LiveSetGrowth).then_some((rise.first.size, from_start))
+    context.has_problem(LiveSetGrowth).then_some((rise.first.size, from_start))
 }
 
 /// Whether the dump shows the heap as it was in its trouble. One from before it does not, nor one
@@ -61,6 +60,6 @@ pub(super) fn shows_the_trouble(context: &Context, dump: &HeapDump, ground: Grou
     let held = dump.reachable.strongly;
     let half_full = context.ceiling(None).map(|ceiling| held >= ceiling.scaled(0.5));
     let as_logged = context.live_set().last().is_some_and(|last| held >= last.size.scaled(0.5));
-    let is_growing = context.has_problem(FindingId::LiveSetGrowth);
+    let is_growing = context.has_problem(LiveSetGrowth);
     ground != Ground::Largest || (is_growing && as_logged) || half_full.unwrap_or(!dump.seems_roomy)
 }

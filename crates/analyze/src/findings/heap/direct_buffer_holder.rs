@@ -1,5 +1,3 @@
-use pausetrail_model::OomKind;
-
 use super::{advise_about, cited, worst_of};
 use crate::findings::prelude::*;
 
@@ -19,7 +17,6 @@ facts! {
 
 impl Rule for DirectBufferHolder {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DirectBufferHolder,
         diagnosis: "Direct memory is held",
         title: "What keeps the direct buffers",
         meaning: "A heap dump shows who keeps the direct buffers. They take next to nothing in the \
@@ -28,12 +25,7 @@ impl Rule for DirectBufferHolder {
             Unsafe, JNI or an Arena is not in a heap dump.",
         refuted_by: "Direct memory that runs short just the same once this holder is bounded.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::OomDirectBuffer,
-            FindingId::BufferLeak,
-            FindingId::LargeDirectMemory,
-            FindingId::NativeGrowth,
-        ],
+        explains: &[OomDirectBuffer, BufferLeak, LargeDirectMemory, NativeGrowth],
     };
 
     fn criteria() -> String {
@@ -55,8 +47,8 @@ impl Rule for DirectBufferHolder {
             .filter(|oom| oom.kind == OomKind::DirectBuffer)
             .find_map(|oom| oom.limit);
         let is_telling = holder.bytes >= limit.map_or(NOTABLE, |limit| limit.scaled(0.25));
-        let trouble = worst_of(context, Self::DEFINITION.id, Self::DEFINITION.explains)
-            .filter(|_| is_telling);
+        let trouble =
+            worst_of(context, DirectBufferHolder, Self::DEFINITION.explains).filter(|_| is_telling);
         let facts = Self {
             holder: Some(PrivateName(holder.name.clone())),
             buffers: holder.count,

@@ -1,4 +1,4 @@
-use pausetrail_model::{EvidenceKind, HeapDump, Holder, HolderKind, Origin, frame, simple_class};
+use pausetrail_model::{Holder, Origin};
 
 use super::culprit::{self, GROWTH, Ground, LARGE_HOLDER};
 use super::{
@@ -53,7 +53,6 @@ facts! {
 
 impl Rule for HeapHolder {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HeapHolder,
         diagnosis: "Largest holder",
         title: "What holds the heap",
         meaning: "A heap dump shows which field, ThreadLocal or running method keeps the most \
@@ -63,15 +62,15 @@ impl Rule for HeapHolder {
         refuted_by: "A heap that fills just the same once this holder is bounded.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::LiveSetGrowth,
-            FindingId::HeapExhaustion,
-            FindingId::TightHeap,
-            FindingId::OldGenerationHigh,
-            FindingId::HeapReading,
-            FindingId::EvacuationFailure,
-            FindingId::FullGcFallback,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
+            LiveSetGrowth,
+            HeapExhaustion,
+            TightHeap,
+            OldGenerationHigh,
+            HeapReading,
+            EvacuationFailure,
+            FullGcFallback,
+            OomHeap,
+            OomGcOverhead,
         ],
     };
 
@@ -89,12 +88,11 @@ impl Rule for HeapHolder {
         let dump = dumps.last()?;
         let (holder, ground) = culprit::choose(context, dump)?;
         // A JVM writes a dump when metaspace runs out too.
-        let elsewhere =
-            [FindingId::OomMetaspace, FindingId::OomClassSpace, FindingId::OomArraySize];
+        let elsewhere = [OomMetaspace, OomClassSpace, OomArraySize];
         let failed =
             dump.failed_thread.is_some() && !elsewhere.iter().any(|&id| context.has_problem(id));
         let is_defining = failed_defining_a_class(dump);
-        let trouble = worst_of(context, Self::DEFINITION.id, HEAP_TROUBLE)
+        let trouble = worst_of(context, HeapHolder, HEAP_TROUBLE)
             .max((failed && !is_defining).then_some(Severity::Critical));
         let is_large =
             holder.retained_bytes.share_of(dump.reachable.strongly) >= Some(LARGE_HOLDER);
@@ -104,7 +102,7 @@ impl Rule for HeapHolder {
         let has_room =
             context.ceiling(None).is_some_and(|it| dump.reachable.strongly < it.scaled(0.5));
         // A method that has been gathering for long is no piece of work that will end.
-        let growth = context.finding(FindingId::LiveSetGrowth).and_then(|it| it.span);
+        let growth = context.finding(LiveSetGrowth).and_then(|it| it.span);
         let is_lasting =
             ground == Ground::Grew || growth.is_some_and(|it| it.length() > LONGEST_TASK);
         let mut facts = Self::of(dump, holder, ground);
@@ -114,7 +112,7 @@ impl Rule for HeapHolder {
         let severity = match trouble {
             Some(severity) if blamed => severity,
             // Nothing else tells of the error.
-            _ if failed && !context.has_problem(FindingId::OomHeap) => Severity::Critical,
+            _ if failed && !context.has_problem(OomHeap) => Severity::Critical,
             _ => warning_if(ground == Ground::Grew && !has_room),
         };
         let compared = dumps.iter().find(|earlier| earlier.is_earlier_look_at(dump));
@@ -128,10 +126,9 @@ impl Rule for HeapHolder {
 
     fn tell(&self, words: &mut Words) {
         let name = subject(self.holder.as_ref(), self.kind);
-        let failure = self.failed_thread.as_ref().map(|thread| {
-            let place = self.failed_in.as_ref().map(|it| format!(" in {}", it.0));
-            format!("thread {} ran out of memory{}", thread.0, place.unwrap_or_default())
-        });
+        let place = phrase(" in ", self.failed_in.as_ref());
+        let failure =
+            self.failed_thread.as_ref().map(|it| format!("thread {it} ran out of memory{place}"));
         words.urgent = self.blamed || self.grew;
         words.diagnosis = self.diagnosis().to_owned();
         words.title = format!("What holds the heap: {name}");
@@ -168,12 +165,14 @@ impl Rule for HeapHolder {
 
 impl HeapHolder {
     fn of(dump: &HeapDump, holder: &Holder, ground: Ground) -> Self {
-        let private = |name: &str| PrivateName(name.to_owned());
+        let private = PrivateName::new;
         let (stack, collection) = (holder.stack.as_ref(), holder.collection.as_ref());
         let mut inner = holder.contents.iter().skip(1).map(|class| class.name.as_str());
         let is_own = |class: &&str| class.contains('.') && Origin::of(class) == Origin::Application;
         let before = holder.path.split_last().filter(|_| holder.kind == HolderKind::Field);
         let reached_by = before.map(|(_, before)| pausetrail_model::PathStep::holder_of(before));
+        let is_field = |kind| matches!(kind, HolderKind::Static | HolderKind::Field);
+        let last_step = holder.path.last();
         let failed_in = dump.failed_thread.as_ref().and_then(|thread| {
             let frames: Vec<_> = thread.frames.iter().map(|it| it.as_str().into()).collect();
             frame::site(&frames).map(|site| private(frame::short(site)))
@@ -187,9 +186,7 @@ impl HeapHolder {
             retained: holder.retained_bytes,
             held: dump.reachable.strongly,
             earlier: holder.earlier_bytes,
-            interval: None,
             grew: ground != Ground::Largest,
-            blamed: false,
             incomplete: dump.incomplete,
             references: holder.references,
             collection: collection.map(|it| private(&it.class)),
@@ -197,9 +194,7 @@ impl HeapHolder {
             class: holder.contents.first().map(|class| private(&class.name)),
             instances: holder.contents.first().map_or(0, |class| class.count),
             inner_class: inner.find(is_own).map(private),
-            reached_by: reached_by
-                .filter(|it| matches!(it.0, HolderKind::Static | HolderKind::Field))
-                .map(|it| private(it.1)),
+            reached_by: reached_by.filter(|it| is_field(it.0)).map(|it| private(it.1)),
             shared_with: holder.shared_with.as_deref().map(private),
             method: stack.map(|it| private(&it.method)),
             thread: stack.map(|it| private(&it.thread)),
@@ -207,10 +202,7 @@ impl HeapHolder {
             in_task: stack.is_some_and(|it| {
                 !it.outermost && (holder.kind == HolderKind::Local || it.thread != "main")
             }),
-            in_library: holder
-                .path
-                .last()
-                .is_some_and(|it| Origin::of(&it.name) < Origin::Application),
+            in_library: last_step.is_some_and(|it| Origin::of(&it.name) < Origin::Application),
             in_loaders: loaders.is_some_and(|loaders| {
                 is_per_class && holder.references >= loaders.max(2)
                     || dump.pinned_loaders.iter().any(|group| group.pinned_by == holder.name)
@@ -219,6 +211,7 @@ impl HeapHolder {
             failed_in,
             soft_holder: dump.soft_holders.first().filter(|_| is_soft).map(|it| private(&it.name)),
             soft: dump.reachable.softly,
+            ..Self::default()
         }
     }
 
@@ -261,10 +254,7 @@ impl HeapHolder {
             (Some(class), _) => Some(objects(self.instances, class)),
             (None, entries) => entries.map(|entries| format!("{} entries", Count(entries))),
         };
-        format!(
-            "{name}{place} {size}{}",
-            contents.map(|it| format!(", in {it}")).unwrap_or_default()
-        )
+        format!("{name}{place} {size}{}", phrase(", in ", contents))
     }
 
     /// What the holder is, and how it is reached.
@@ -321,9 +311,9 @@ impl HeapHolder {
         let is_own =
             self.failed_thread.as_ref().map(|it| &it.0) == self.thread.as_ref().map(|it| &it.0);
         let victim = if is_own { "" } else { ", and may only have been the last to ask" };
-        words
-            .seen
-            .extend(failure.map(|failure| format!("The dump was written when {failure}{victim}.")));
+        if let Some(failure) = failure {
+            words.say(format!("The dump was written when {failure}{victim}."));
+        }
     }
 
     fn advise(&self, words: &mut Words, name: &str) {

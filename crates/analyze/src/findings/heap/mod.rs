@@ -6,22 +6,17 @@ pub(super) mod direct_buffer_holder;
 pub(super) mod heap_holder;
 pub(super) mod sampled_holder;
 
-use pausetrail_model::{HeapDump, HolderKind, simple_class};
-use pausetrail_report::{Fact, Location};
-
-use super::FactKind;
-use super::facts::FactValue;
 use super::prelude::*;
 
 /// The findings that say that the heap is short, or will be.
 const HEAP_TROUBLE: &[FindingId] = &[
-    FindingId::LiveSetGrowth,
-    FindingId::HeapExhaustion,
-    FindingId::TightHeap,
-    FindingId::OldGenerationHigh,
-    FindingId::HeapReading,
-    FindingId::OomHeap,
-    FindingId::OomGcOverhead,
+    LiveSetGrowth,
+    HeapExhaustion,
+    TightHeap,
+    OldGenerationHigh,
+    HeapReading,
+    OomHeap,
+    OomGcOverhead,
 ];
 
 /// The worst of these findings that `cause` can explain, if any is more than a note.
@@ -75,30 +70,5 @@ fn advise_about(words: &mut Words, advice: &[&Advice], name: &str) {
     words.advise(advice);
     for step in &mut words.steps[first..] {
         step.action = step.action.replace("{name}", name);
-    }
-}
-
-const KIND_TERMS: [(HolderKind, &str); 9] = [
-    (HolderKind::Static, "Static"),
-    (HolderKind::Field, "Field"),
-    (HolderKind::ThreadLocal, "ThreadLocal"),
-    (HolderKind::Local, "Local"),
-    (HolderKind::Threads, "Threads"),
-    (HolderKind::Classes, "Classes"),
-    (HolderKind::Native, "Native"),
-    (HolderKind::Finalizer, "Finalizer"),
-    (HolderKind::Lost, "Lost"),
-];
-
-impl FactValue for HolderKind {
-    const KIND: FactKind = FactKind::Term;
-
-    fn to_fact(&self) -> Option<Fact> {
-        KIND_TERMS.iter().find(|it| it.0 == *self).map(|it| Fact::Term(it.1.to_owned()))
-    }
-
-    fn from_fact(fact: &Fact) -> Option<Self> {
-        let Fact::Term(term) = fact else { return None };
-        KIND_TERMS.iter().find(|it| it.1 == term).map(|it| it.0)
     }
 }

@@ -1,4 +1,4 @@
-use pausetrail_model::{EvidenceKind, HolderKind, OldObjects, simple_class};
+use pausetrail_model::OldObjects;
 
 use super::{HEAP_TROUBLE, advise_about, own_name, subject, worst_of};
 use crate::findings::prelude::*;
@@ -22,7 +22,6 @@ facts! {
 
 impl Rule for SampledHolder {
     const DEFINITION: Definition = Definition {
-        id: FindingId::SampledHolder,
         diagnosis: "Where old objects gather",
         title: "What keeps the sampled old objects",
         meaning: "A recording with paths to GC roots has samples of objects that are still alive. \
@@ -50,7 +49,7 @@ impl Rule for SampledHolder {
         if context.run.has(EvidenceKind::HeapDump) {
             return None;
         }
-        let trouble = worst_of(context, Self::DEFINITION.id, HEAP_TROUBLE);
+        let trouble = worst_of(context, SampledHolder, HEAP_TROUBLE);
         let facts = Self {
             holder: own_name(&first.name, first.kind),
             kind: first.kind,
@@ -59,10 +58,9 @@ impl Rule for SampledHolder {
             class: first.class.clone().map(PrivateName),
             allocated_in: first.allocated_in.clone().map(PrivateName),
             blamed: trouble.is_some(),
-            grew: context.has_problem(FindingId::LiveSetGrowth),
+            grew: context.has_problem(LiveSetGrowth),
         };
-        let evidence = context.locate(&[snapshot.place]);
-        Some(Detection::undated(trouble.unwrap_or(Severity::Note), facts, evidence))
+        Some(context.detection(trouble.unwrap_or(Severity::Note), facts, &[snapshot.place]))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -72,7 +70,7 @@ impl Rule for SampledHolder {
         words.say(format!("In the recording, {}.", words.clause));
         let class = self.class.as_ref().map(|it| format!(" a {}", simple_class(&it.0)));
         if let Some(method) = &self.allocated_in {
-            let part = class.map(|class| format!(", as part of{class}")).unwrap_or_default();
+            let part = phrase(", as part of", class);
             words.say(format!("They were most often allocated in {}{part}.", method.0));
         }
         if !self.blamed {

@@ -12,7 +12,6 @@ facts! {
 
 impl Rule for CpuStarvation {
     const DEFINITION: Definition = Definition {
-        id: FindingId::CpuStarvation,
         diagnosis: "CPU starvation",
         title: "The JVM is kept off the CPU during pauses",
         meaning: "Pauses last far longer than the CPU time that they use, so the collector was \
@@ -23,14 +22,14 @@ impl Rule for CpuStarvation {
         refuted_by: "Pauses that stay as long while their CPU time matches them.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::PromotionGuarantee,
-            FindingId::SlowSafepoint,
-            FindingId::LongVmOperation,
-            FindingId::UnexplainedStall,
-            FindingId::LongPauses,
-            FindingId::HighSysTime,
-            FindingId::GcOverhead,
-            FindingId::SlowRequests,
+            PromotionGuarantee,
+            SlowSafepoint,
+            LongVmOperation,
+            UnexplainedStall,
+            LongPauses,
+            HighSysTime,
+            GcOverhead,
+            SlowRequests,
         ],
     };
 

@@ -12,7 +12,6 @@ facts! {
 
 impl Rule for HighSysTime {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HighSysTime,
         diagnosis: "The host's memory is slow",
         title: "Pauses spend their time in the kernel",
         meaning: "Collecting is work in user space. More sys than user time points at page \
@@ -20,7 +19,7 @@ impl Rule for HighSysTime {
         does_not_prove: "Which of those it was. CPU times are of the whole process.",
         refuted_by: "Pauses that stay as long once their sys time is gone.",
         stage: Stage::Cause,
-        explains: &[FindingId::LongPauses, FindingId::GcOverhead, FindingId::SlowRequests],
+        explains: &[LongPauses, GcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {

@@ -10,7 +10,6 @@ facts! {
 
 impl Rule for HostMemoryShort {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HostMemoryShort,
         diagnosis: "Heap larger than its host",
         title: "The heap does not fit in the host's memory",
         meaning: "A collection visits the whole heap, so any part of it that was swapped out must \
@@ -19,16 +18,16 @@ impl Rule for HostMemoryShort {
         refuted_by: "No swapping in vmstat while the heap is at its fullest.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::ContainerHeadroom,
-            FindingId::CpuStarvation,
-            FindingId::HighSysTime,
-            FindingId::LongPauses,
-            FindingId::SlowSafepoint,
-            FindingId::LongVmOperation,
-            FindingId::UnexplainedStall,
-            FindingId::GcOverhead,
-            FindingId::OomKilled,
-            FindingId::OomNative,
+            ContainerHeadroom,
+            CpuStarvation,
+            HighSysTime,
+            LongPauses,
+            SlowSafepoint,
+            LongVmOperation,
+            UnexplainedStall,
+            GcOverhead,
+            OomKilled,
+            OomNative,
         ],
     };
 
@@ -41,7 +40,7 @@ impl Rule for HostMemoryShort {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let (heap, host) = (context.report.metrics.peak_capacity?, context.jvm.machine_memory?);
-        let stalls = [FindingId::CpuStarvation, FindingId::HighSysTime];
+        let stalls = [CpuStarvation, HighSysTime];
         let stalls = || stalls.into_iter().any(|id| context.has_problem(id));
         let crowded = heap >= host.scaled(HEAP_OF_LIMIT.0) && host - heap < AMPLE_HEADROOM;
         let found =

@@ -1,5 +1,3 @@
-use pausetrail_model::OomKind;
-
 use crate::findings::prelude::*;
 use crate::triage;
 
@@ -11,7 +9,6 @@ facts! {
 
 impl Rule for ThreadStartFailure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ThreadStartFailure,
         diagnosis: "Out of threads",
         title: "The JVM could not start a thread",
         meaning: "The operating system refused a thread, for a limit on threads, processes or \
@@ -20,7 +17,7 @@ impl Rule for ThreadStartFailure {
         does_not_prove: "That this JVM has too many threads: other processes share the limits.",
         refuted_by: "A thread count far below every limit, which would point at stack size.",
         stage: Stage::Outcome,
-        explains: &[FindingId::OomNativeThread],
+        explains: &[OomNativeThread],
     };
 
     fn criteria() -> String {

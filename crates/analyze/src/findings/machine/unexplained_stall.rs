@@ -1,4 +1,4 @@
-use pausetrail_model::{Stall, StallKind};
+use pausetrail_model::Stall;
 
 use crate::findings::prelude::*;
 use crate::scope::touching;
@@ -13,7 +13,6 @@ facts! {
 
 impl Rule for UnexplainedStall {
     const DEFINITION: Definition = Definition {
-        id: FindingId::UnexplainedStall,
         diagnosis: "Unexplained stall",
         title: "The process stalls, and GC does not explain it",
         meaning: "An application's pause monitor overslept, and no collection is shown to have \

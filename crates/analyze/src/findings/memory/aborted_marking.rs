@@ -9,7 +9,6 @@ facts! {
 
 impl Rule for AbortedMarking {
     const DEFINITION: Definition = Definition {
-        id: FindingId::AbortedMarking,
         diagnosis: "Marking is too late",
         title: "The heap filled before marking finished",
         meaning: "A Full GC cut a G1 marking cycle short, so the work was lost. Marking began too \
@@ -17,7 +16,7 @@ impl Rule for AbortedMarking {
         does_not_prove: "That earlier marking would have been enough: it frees only garbage.",
         refuted_by: "Full GCs that free little, which would put it down to the live set.",
         stage: Stage::Failure,
-        explains: &[FindingId::FullGcFallback],
+        explains: &[FullGcFallback],
     };
 
     fn criteria() -> String {

@@ -1,5 +1,3 @@
-use pausetrail_model::StallKind;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -10,7 +8,6 @@ facts! {
 
 impl Rule for AllocationPacing {
     const DEFINITION: Definition = Definition {
-        id: FindingId::AllocationPacing,
         diagnosis: "Allocation outruns the collector",
         title: "Shenandoah slows allocating threads",
         meaning: "To finish a cycle in time, Shenandoah makes threads that allocate wait a little \
@@ -18,7 +15,7 @@ impl Rule for AllocationPacing {
         does_not_prove: "That any single wait was long: the log sums them over a cycle.",
         refuted_by: "As much pacing with a larger heap, which would point at CPU.",
         stage: Stage::Failure,
-        explains: &[FindingId::DegeneratedGc],
+        explains: &[DegeneratedGc],
     };
 
     fn criteria() -> String {

@@ -1,5 +1,3 @@
-use pausetrail_model::StallKind;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -13,7 +11,6 @@ facts! {
 
 impl Rule for AllocationStall {
     const DEFINITION: Definition = Definition {
-        id: FindingId::AllocationStall,
         diagnosis: "Allocation stalls",
         title: "Threads waited for ZGC to free memory",
         meaning: "The application allocated faster than ZGC could reclaim, so threads that needed \
@@ -22,7 +19,7 @@ impl Rule for AllocationStall {
             for the collector does the same. Only the threads that allocated were held.",
         refuted_by: "Stalls that go on with ample headroom, which would point at CPU.",
         stage: Stage::Failure,
-        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead, FindingId::SlowRequests],
+        explains: &[OomHeap, OomGcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {

@@ -11,7 +11,6 @@ facts! {
 
 impl Rule for CodeCachePressure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::CodeCachePressure,
         diagnosis: "Code cache full",
         title: "The code cache is nearly full",
         meaning: "Collections run to unload compiled code. If the cache fills, the compiler stops \
@@ -19,7 +18,7 @@ impl Rule for CodeCachePressure {
         does_not_prove: "Anything about the heap.",
         refuted_by: "Collections that keep this cause with a larger code cache.",
         stage: Stage::Cause,
-        explains: &[FindingId::OomCodeCache],
+        explains: &[OomCodeCache],
     };
 
     fn criteria() -> String {

@@ -1,6 +1,5 @@
 use crate::chains::overtaken_cycle;
 use crate::findings::prelude::*;
-use crate::metrics::median;
 
 facts! {
     struct ConcurrentModeFailure {
@@ -14,7 +13,6 @@ facts! {
 
 impl Rule for ConcurrentModeFailure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ConcurrentModeFailure,
         diagnosis: "CMS is too late",
         title: "Concurrent mode failure: CMS lost the race with promotion",
         meaning: "The old generation filled before the running CMS cycle finished, so the JVM \
@@ -24,7 +22,7 @@ impl Rule for ConcurrentModeFailure {
         refuted_by: "Failures that go on when cycles start earlier, which would point at the live \
             set.",
         stage: Stage::Fallback,
-        explains: &[FindingId::GcOverhead],
+        explains: &[GcOverhead],
     };
 
     fn criteria() -> String {

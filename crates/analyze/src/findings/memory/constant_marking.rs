@@ -1,7 +1,6 @@
-use pausetrail_model::{Cycle, CycleScope};
+use pausetrail_model::CycleScope;
 
 use crate::findings::prelude::*;
-use crate::metrics::median;
 
 /// CMS looks every two seconds whether a cycle is due, and then waits for a young collection.
 const CMS_WAIT: Nanos = Nanos::from_secs(5);
@@ -18,7 +17,6 @@ facts! {
 
 impl Rule for ConstantMarking {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ConstantMarking,
         diagnosis: "Constant marking",
         title: "Concurrent cycles run back to back",
         meaning: "The collector is nearly always marking. That takes CPU from the application, \
@@ -26,11 +24,7 @@ impl Rule for ConstantMarking {
         does_not_prove: "That the application is slowed: there may be CPUs to spare.",
         refuted_by: "Cycles that stay back to back with a larger heap.",
         stage: Stage::Symptom,
-        explains: &[
-            FindingId::PromotionFailure,
-            FindingId::ConcurrentModeFailure,
-            FindingId::FullGcFallback,
-        ],
+        explains: &[PromotionFailure, ConcurrentModeFailure, FullGcFallback],
     };
 
     fn criteria() -> String {
@@ -64,15 +58,11 @@ impl Rule for ConstantMarking {
         let emptied = full.filter(|heap| heap.after() < heap.before().scaled(HALF_FULL.0));
         let facts = Self { running, old_fullness, left_by_full_gc: emptied.map(|it| it.after()) };
         let is_most = span.length() >= observed.scaled(CONSTANT_MARKING_SHARE.0);
-        (running >= MOST && (is_long || is_most)).then(|| Detection {
-            severity: warning_if(
-                is_long
-                    && old_fullness.is_some()
-                    && !context.is_during(FindingId::HeapExhaustion, span.to),
-            ),
-            facts,
-            extent: Extent { count: cycles.len() as u64, ..Extent::during(span) },
-            evidence: context.locate(&[cycles[0].place, cycles[cycles.len() - 1].place]),
+        let is_exhausted = || context.is_during(HeapExhaustion, span.to);
+        (running >= MOST && (is_long || is_most)).then(|| {
+            let severity = warning_if(is_long && old_fullness.is_some() && !is_exhausted());
+            let cited = [cycles[0].place, cycles[cycles.len() - 1].place];
+            context.detection(severity, facts, &cited).during(span).counting(cycles.len() as u64)
         })
     }
 

@@ -8,7 +8,6 @@ facts! {
 
 impl Rule for DegeneratedGc {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DegeneratedGc,
         diagnosis: "Degenerated GCs",
         title: "Shenandoah finished cycles with the application stopped",
         meaning: "An allocation failed while a cycle was running, so Shenandoah stopped every \
@@ -17,12 +16,7 @@ impl Rule for DegeneratedGc {
             for the collector does the same.",
         refuted_by: "Degenerated cycles that go on with ample headroom, which would point at CPU.",
         stage: Stage::Failure,
-        explains: &[
-            FindingId::FullGcFallback,
-            FindingId::GcOverhead,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
-        ],
+        explains: &[FullGcFallback, GcOverhead, OomHeap, OomGcOverhead],
     };
 
     fn criteria() -> String {

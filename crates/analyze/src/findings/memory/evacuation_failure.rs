@@ -1,5 +1,3 @@
-use pausetrail_report::Trigger;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -10,7 +8,6 @@ facts! {
 
 impl Rule for EvacuationFailure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::EvacuationFailure,
         diagnosis: "Evacuation failure",
         title: "G1 ran out of room to copy into",
         meaning: "G1 had no free region for the survivors of a pause (to-space exhausted), and \
@@ -20,12 +17,7 @@ impl Rule for EvacuationFailure {
         refuted_by: "Failures that go on with more headroom and earlier marking, which would \
             point at the live set.",
         stage: Stage::Failure,
-        explains: &[
-            FindingId::AbortedMarking,
-            FindingId::FullGcFallback,
-            FindingId::PrematurePromotion,
-            FindingId::GcOverhead,
-        ],
+        explains: &[AbortedMarking, FullGcFallback, PrematurePromotion, GcOverhead],
     };
 
     fn criteria() -> String {

@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::OomKind;
-use pausetrail_report::Space;
-
 use super::heap_exhaustion::HeapExhaustion;
 use crate::findings::lifetime::Lifetime;
 use crate::findings::prelude::*;
@@ -13,20 +10,10 @@ pub(super) fn check(context: &Context) -> Option<Detection<HeapExhaustion>> {
     only_fulls_count(context).or_else(|| over_its_life(context)).or_else(|| monitored(context))
 }
 
-fn facts(context: &Context) -> HeapExhaustion {
-    let error_seen = context.threw(&[OomKind::Heap, OomKind::GcOverhead]);
-    HeapExhaustion { error_seen, ..HeapExhaustion::from_facts(&[]) }
-}
-
 fn only_fulls_count(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let counters = context.counters()?;
-    let (fulls, lost) = counters.sum(|counts| {
-        matches!(
-            counts,
-            Counted::FullPauses | Counted::FullAndCyclePauses | Counted::FullPausesAndCycles
-        )
-    })?;
-    let (young, _) = counters.sum(|counts| counts == Counted::YoungPauses)?;
+    let (fulls, lost) = counters.sum(Counted::includes_full_gcs)?;
+    let (young, _) = counters.sum_of(Counted::YoungPauses)?;
     // G1 tries young pauses between its Full GCs, but then spends far longer in the Full ones.
     let paused = counters.paused_share().is_some_and(|share| share >= CRIPPLING_SHARE);
     let old = counters.space(Space::Old).filter(|old| old.last >= FULL_SPACE)?;
@@ -35,7 +22,7 @@ fn only_fulls_count(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let has_no_room = counters.space(Space::Eden).is_some_and(|eden| eden.lowest >= FULL_SPACE);
     let enough = if has_no_room { 1 } else { RECURRING };
     let facts =
-        HeapExhaustion { old_fullness: Some(old.last), from_counters: true, ..facts(context) };
+        HeapExhaustion { old_fullness: Some(old.last), from_counters: true, ..Default::default() };
     let exhausted = fulls >= enough && stays_full && (young == 0 || paused);
     context.counted(Severity::Critical, facts, fulls, Some(lost)).filter(|_| exhausted)
 }
@@ -44,8 +31,11 @@ fn over_its_life(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let life = Lifetime::of(context).filter(|life| life.full.count >= RECURRING)?;
     let old = life.row.old.fullness.filter(|&old| old >= FULL_SPACE)?;
     let share = life.full.time.share_of(life.uptime?).filter(|&it| it >= OVERHEAD_SHARE)?;
-    let facts =
-        HeapExhaustion { old_fullness: Some(old), share_of_life: Some(share), ..facts(context) };
+    let facts = HeapExhaustion {
+        old_fullness: Some(old),
+        share_of_life: Some(share),
+        ..Default::default()
+    };
     Some(life.finding(context, Severity::Critical, facts, life.full))
 }
 
@@ -65,7 +55,7 @@ fn monitored(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let futile: Vec<&Pause> = in_a_row.flatten().copied().collect();
     let impact = Impact::of(context, futile.iter().copied())?;
     let &(used, max) = readings.get(&futile.last()?.place)?;
-    let facts = HeapExhaustion { after: Some(used), ceiling: Some(max), ..facts(context) };
+    let facts = HeapExhaustion { after: Some(used), ceiling: Some(max), ..Default::default() };
     // A reading may come long after its collection, unless they follow each other closely.
     let is_close = !context.is_timed() || impact.peak().share >= OVERHEAD_SHARE;
     is_close.then(|| impact.finding(Severity::Critical, facts))

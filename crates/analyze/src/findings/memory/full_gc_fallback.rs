@@ -1,7 +1,4 @@
-use pausetrail_report::Trigger;
-
 use crate::findings::prelude::*;
-use crate::metrics::timer_interval;
 
 facts! {
     struct FullGcFallback {
@@ -16,7 +13,6 @@ facts! {
 
 impl Rule for FullGcFallback {
     const DEFINITION: Definition = Definition {
-        id: FindingId::FullGcFallback,
         diagnosis: "Full GCs",
         title: "A concurrent collector fell back to a Full GC",
         meaning: "G1, CMS and Shenandoah exist to avoid Full GCs. One that nobody asked for means \
@@ -25,12 +21,7 @@ impl Rule for FullGcFallback {
             garbage was there, and the collector came to it too late.",
         refuted_by: "A cause, in a more detailed log, that shows the collection was requested.",
         stage: Stage::Fallback,
-        explains: &[
-            FindingId::GcOverhead,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
-            FindingId::SlowRequests,
-        ],
+        explains: &[GcOverhead, OomHeap, OomGcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {
@@ -47,9 +38,8 @@ impl Rule for FullGcFallback {
     }
 
     fn tell(&self, words: &mut Words) {
-        let length = words.extent.longest.map(|_| format!(" of {}", words.up_to()));
-        let fulls = format!("{}{}", words.counted("Full GC"), length.unwrap_or_default());
-        words.open(format!("the collector fell back to {fulls}"));
+        let length = phrase(" of ", words.extent.longest.map(|_| words.up_to()));
+        words.open(format!("the collector fell back to {}{length}", words.counted("Full GC")));
         if let Some((after, ceiling)) = self.after.zip(self.ceiling) {
             words.say(format!("At most {after} of {ceiling} was still in use afterwards."));
         }
@@ -71,7 +61,7 @@ fn logged(context: &Context) -> Option<Detection<FullGcFallback>> {
         failed_promotion(pause)
             || pause.marks.contains(Marks::CONCURRENT_MODE_FAILURE)
             || (context.uses(Collector::Cms)
-                && context.is_during(FindingId::ConcurrentModeFailure, pause.start))
+                && context.is_during(ConcurrentModeFailure, pause.start))
             || context.is_part_of_exhaustion(pause)
             || timer_interval(context, pause).is_some()
     };
@@ -91,12 +81,10 @@ fn logged(context: &Context) -> Option<Detection<FullGcFallback>> {
 
 fn counted(context: &Context) -> Option<Detection<FullGcFallback>> {
     let counters = context.counters()?;
-    let (fulls, lost) = counters.sum(|counts| counts == Counted::FullPauses)?;
+    let (fulls, lost) = counters.sum_of(Counted::FullPauses)?;
     let requested = context.counted_cause(is_explicit).or(context.counted_cause(is_diagnostic));
-    let facts =
-        FullGcFallback { after: None, ceiling: None, cause_stated: false, from_counters: true };
-    let forced =
-        fulls > 0 && requested.is_none() && !context.has_problem(FindingId::HeapExhaustion);
+    let facts = FullGcFallback { from_counters: true, ..Default::default() };
+    let forced = fulls > 0 && requested.is_none() && !context.has_problem(HeapExhaustion);
     let severity = warning_if(fulls >= RECURRING || lost >= LONG_STOP);
     context.counted(severity, facts, fulls, Some(lost)).filter(|_| forced)
 }

@@ -10,7 +10,6 @@ facts! {
 
 impl Rule for GcLocker {
     const DEFINITION: Definition = Definition {
-        id: FindingId::GcLocker,
         diagnosis: "GCLocker",
         title: "JNI critical sections hold collections up",
         meaning: "While a thread is in a JNI critical section, as in compression or crypto, no \
@@ -19,7 +18,7 @@ impl Rule for GcLocker {
         does_not_prove: "How long threads waited, which no pause includes, or which library it is.",
         refuted_by: "Collections that keep this cause when the native calls are taken out.",
         stage: Stage::Cause,
-        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead],
+        explains: &[OomHeap, OomGcOverhead],
     };
 
     fn criteria() -> String {

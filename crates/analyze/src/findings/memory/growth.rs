@@ -4,30 +4,30 @@ use crate::findings::prelude::*;
 
 /// What a heap with too little room for its live data leads to.
 pub(super) const SYMPTOMS_OF_A_FULL_HEAP: &[FindingId] = &[
-    FindingId::HeapExhaustion,
-    FindingId::HeapResizing,
-    FindingId::PrematurePromotion,
-    FindingId::EvacuationFailure,
-    FindingId::PromotionFailure,
-    FindingId::PromotionGuarantee,
-    FindingId::ConcurrentModeFailure,
-    FindingId::FullGcFallback,
-    FindingId::AbortedMarking,
-    FindingId::AllocationStall,
-    FindingId::AllocationPacing,
-    FindingId::DegeneratedGc,
-    FindingId::ConstantMarking,
-    FindingId::LongPauses,
-    FindingId::GcOverhead,
-    FindingId::OomHeap,
-    FindingId::OomGcOverhead,
+    HeapExhaustion,
+    HeapResizing,
+    PrematurePromotion,
+    EvacuationFailure,
+    PromotionFailure,
+    PromotionGuarantee,
+    ConcurrentModeFailure,
+    FullGcFallback,
+    AbortedMarking,
+    AllocationStall,
+    AllocationPacing,
+    DegeneratedGc,
+    ConstantMarking,
+    LongPauses,
+    GcOverhead,
+    OomHeap,
+    OomGcOverhead,
 ];
 
 /// Such as "from 12 to 61 MiB in 40 s".
 pub(super) fn from_to(first: Bytes, last: Bytes, over: Option<Nanos>) -> String {
     let (first, last) = (first.to_string(), last.to_string());
     let unit = last.find(' ').map_or("", |at| &last[at..]);
-    let over = over.map(|over| format!(" in {over}")).unwrap_or_default();
+    let over = phrase(" in ", over);
     format!("from {} to {last}{over}", first.strip_suffix(unit).unwrap_or(&first))
 }
 

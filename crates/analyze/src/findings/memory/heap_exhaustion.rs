@@ -1,7 +1,4 @@
-use pausetrail_model::{EvidenceKind, Moment, OomKind};
-
 use crate::findings::prelude::*;
-use crate::metrics::{Trend, median};
 
 facts! {
     struct HeapExhaustion {
@@ -23,7 +20,6 @@ facts! {
 
 impl Rule for HeapExhaustion {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HeapExhaustion,
         diagnosis: "Heap full",
         title: "The heap is exhausted",
         meaning: "Collections of the whole heap run one after another and free next to nothing. \
@@ -33,22 +29,22 @@ impl Rule for HeapExhaustion {
         refuted_by: "Full GCs under the same load that leave most of the heap free.",
         stage: Stage::Exhaustion,
         explains: &[
-            FindingId::EvacuationFailure,
-            FindingId::PromotionFailure,
-            FindingId::PromotionGuarantee,
-            FindingId::ConcurrentModeFailure,
-            FindingId::FullGcFallback,
-            FindingId::AbortedMarking,
-            FindingId::AllocationStall,
-            FindingId::AllocationPacing,
-            FindingId::DegeneratedGc,
-            FindingId::ConstantMarking,
-            FindingId::LongPauses,
-            FindingId::LongVmOperation,
-            FindingId::GcOverhead,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
-            FindingId::OomUnknown,
+            EvacuationFailure,
+            PromotionFailure,
+            PromotionGuarantee,
+            ConcurrentModeFailure,
+            FullGcFallback,
+            AbortedMarking,
+            AllocationStall,
+            AllocationPacing,
+            DegeneratedGc,
+            ConstantMarking,
+            LongPauses,
+            LongVmOperation,
+            GcOverhead,
+            OomHeap,
+            OomGcOverhead,
+            OomUnknown,
         ],
     };
 
@@ -69,6 +65,7 @@ impl Rule for HeapExhaustion {
             .or_else(|| failed_allocations(context))
             .or_else(|| super::exhaustion_second_hand::check(context))?;
         let dumps = context.signalled(|kind| matches!(kind, SignalKind::HeapDumped { .. }));
+        found.facts.error_seen = context.ran_out_of_heap();
         found.facts.has_exited = context.ooms.iter().any(|oom| oom.fatal);
         found.facts.heap_dumped = !dumps.is_empty();
         Some(found)
@@ -102,7 +99,7 @@ impl Rule for HeapExhaustion {
             ));
         }
         if let Some(after) = self.after {
-            let of = self.ceiling.map(|all| format!(" of {all}")).unwrap_or_default();
+            let of = phrase(" of ", self.ceiling);
             let freed = self.most_freed.map(|freed| match freed {
                 Bytes::ZERO => ", and the log shows nothing freed".to_owned(),
                 freed => format!(", and none freed more than {freed}"),
@@ -143,12 +140,8 @@ impl Rule for HeapExhaustion {
     }
 }
 
-fn error_seen(context: &Context) -> bool {
-    context.threw(&[OomKind::Heap, OomKind::GcOverhead])
-}
-
 fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
-    let (threw, shenandoah) = (error_seen(context), context.uses(Collector::Shenandoah));
+    let (threw, shenandoah) = (context.ran_out_of_heap(), context.uses(Collector::Shenandoah));
     // A degenerated pause keeps what was allocated during its cycle, so alone it proves little.
     let last_resort = |pause: &Pause| {
         is_forced_full(pause)
@@ -177,8 +170,7 @@ fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
         usual_before: usual_before(context, impact.incident_span().from, heap.after()),
         most_freed: freed.filter(|_| futile.iter().all(|pause| freed_nothing(pause))),
         old_fullness: stuck_old(context, last).filter(|_| !whole_heap_full),
-        error_seen: error_seen(context),
-        ..HeapExhaustion::from_facts(&[])
+        ..Default::default()
     };
     let mostly_free = heap.fullness_after().is_some_and(|full| full < HALF_FULL);
     let only_old = facts.old_fullness.is_some() && mostly_free && !threw;
@@ -205,8 +197,8 @@ fn is_futile_pair(context: &Context, first: &Pause, next: &Pause, distance: usiz
         && first.cause != Some(Cause::GcLocker)
         && next.heap.map(|heap| heap.before()) <= heap_after(first)
         && freed_nothing(next)
-        && (freed_nothing(first) || error_seen(context))
-        && (context.uses(Collector::G1) || error_seen(context));
+        && (freed_nothing(first) || context.ran_out_of_heap())
+        && (context.uses(Collector::G1) || context.ran_out_of_heap());
     (futile(first) && futile(next)) || last_tries
 }
 
@@ -231,8 +223,7 @@ fn failed_allocations(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let facts = HeapExhaustion {
         after: live.map(|point| point.size),
         ceiling: context.ceiling(live.and_then(|point| point.capacity)),
-        error_seen: error_seen(context),
-        ..HeapExhaustion::from_facts(&[])
+        ..Default::default()
     };
     Some(impact.finding(Severity::Critical, facts))
 }

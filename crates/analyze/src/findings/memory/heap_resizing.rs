@@ -10,7 +10,6 @@ facts! {
 
 impl Rule for HeapResizing {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HeapResizing,
         diagnosis: "The heap starts too small",
         title: "Full GCs enlarge a heap that started small",
         meaning: "Serial and Parallel run a Full GC each time before they enlarge the old \
@@ -18,7 +17,7 @@ impl Rule for HeapResizing {
         does_not_prove: "Any shortage of memory.",
         refuted_by: "Full GCs that come as often when the heap starts at its full size.",
         stage: Stage::Fallback,
-        explains: &[FindingId::GcOverhead, FindingId::PromotionFailure],
+        explains: &[GcOverhead, PromotionFailure],
     };
 
     fn criteria() -> String {

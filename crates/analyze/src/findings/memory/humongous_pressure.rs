@@ -1,4 +1,4 @@
-use pausetrail_report::{ChainEnd, Trigger};
+use pausetrail_report::ChainEnd;
 
 use crate::findings::prelude::*;
 
@@ -18,7 +18,6 @@ facts! {
 
 impl Rule for HumongousPressure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HumongousPressure,
         diagnosis: "Large objects",
         title: "Humongous allocations drive G1",
         meaning: "An object of half a region or more goes straight into whole, adjacent regions \
@@ -29,13 +28,13 @@ impl Rule for HumongousPressure {
             enlarged.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::HeapExhaustion,
-            FindingId::EvacuationFailure,
-            FindingId::AbortedMarking,
-            FindingId::FullGcFallback,
-            FindingId::GcOverhead,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
+            HeapExhaustion,
+            EvacuationFailure,
+            AbortedMarking,
+            FullGcFallback,
+            GcOverhead,
+            OomHeap,
+            OomGcOverhead,
         ],
     };
 

@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::metrics::{allocated_in_old, median};
 
 facts! {
     struct LargeAllocations {
@@ -11,7 +10,6 @@ facts! {
 
 impl Rule for LargeAllocations {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LargeAllocations,
         diagnosis: "Large allocations",
         title: "Large objects fill the old generation directly",
         meaning: "Under Serial and Parallel, an array too large for eden goes straight into the \
@@ -20,7 +18,7 @@ impl Rule for LargeAllocations {
         does_not_prove: "Which objects they are.",
         refuted_by: "Full GCs that go on after the large arrays are split or reused.",
         stage: Stage::Cause,
-        explains: &[FindingId::GcOverhead, FindingId::SlowRequests],
+        explains: &[GcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {
@@ -51,8 +49,7 @@ impl Rule for LargeAllocations {
         words.open(format!(
             "objects too large for eden filled the old generation and forced {fulls} of {length}"
         ));
-        let left = self.left.map(|left| format!(", and a Full GC left only {left}"));
-        let (allocated, left) = (self.allocated, left.unwrap_or_default());
+        let (allocated, left) = (self.allocated, phrase(", and a Full GC left only ", self.left));
         words.say(format!("About {allocated} went there directly each time{left}."));
         words.advise(&[ALLOCATION_PROFILE, CHUNK_ARRAYS]);
     }

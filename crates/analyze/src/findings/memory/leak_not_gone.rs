@@ -1,4 +1,4 @@
-use pausetrail_report::{Caveat, Finding, Growth, Location};
+use pausetrail_report::{Caveat, Finding, Growth};
 
 use super::growth::{from_to, pace};
 use crate::findings::prelude::*;
@@ -17,7 +17,6 @@ facts! {
 
 impl Rule for LeakNotGone {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LeakNotGone,
         diagnosis: "The leak is likely still there",
         title: "The growth goes on after the change",
         meaning: "The side before a change had a leak, and the side after it does not show that \
@@ -74,15 +73,15 @@ impl LeakNotGone {
     ) -> Option<Finding> {
         let rising = after.filter(|_| why == Caveat::GrowthGoesOn);
         let facts = Self {
-            in_metaspace: id == FindingId::MetaspacePressure,
+            in_metaspace: id == MetaspacePressure,
             leaked,
             leaked_over,
             first: rising.map(|growth| growth.first),
             last: rising.map(|growth| growth.last),
         };
-        let evidence: Vec<Location> = rising.map(|it| it.evidence.clone()).unwrap_or_default();
-        let extent = rising.map_or(Extent::undated(1), |growth| Extent::during(growth.span));
-        let found = Detection { severity: warning_if(rising.is_some()), facts, extent, evidence };
-        (why != Caveat::StillFull).then(|| found.into_finding())
+        let evidence = rising.map(|it| it.evidence.clone()).unwrap_or_default();
+        let found = Detection::undated(warning_if(rising.is_some()), facts, evidence);
+        let found = found.during(rising.map(|growth| growth.span));
+        (why != Caveat::StillFull).then(|| found.into_finding(LeakNotGone))
     }
 }

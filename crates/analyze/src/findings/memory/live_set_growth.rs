@@ -1,6 +1,5 @@
 use super::growth::*;
 use crate::findings::prelude::*;
-use crate::metrics::{HeapTrend, Trend};
 
 facts! {
     struct LiveSetGrowth {
@@ -26,7 +25,6 @@ facts! {
 
 impl Rule for LiveSetGrowth {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LiveSetGrowth,
         diagnosis: "Likely memory leak",
         title: "The live set keeps growing",
         meaning: "What survives collections of the old generation keeps rising, as it does in a \
@@ -57,8 +55,7 @@ impl Rule for LiveSetGrowth {
         };
         let (first, last, over) = (rise.first, rise.last, rise.span().length());
         // Under Serial and Parallel, the old generation is exhausted before the whole heap is.
-        let filled =
-            filled.or(context.is_during(FindingId::HeapExhaustion, last.at).then_some(last.at));
+        let filled = filled.or(context.is_during(HeapExhaustion, last.at).then_some(last.at));
         let ceiling = context.ceiling(context.live_set().last().and_then(|it| it.capacity));
         let fullness = last.size.share_of(limit);
         let is_tight = filled.is_some() || fullness >= Some(TIGHT_HEAP);
@@ -92,19 +89,14 @@ impl Rule for LiveSetGrowth {
         };
         let still_high = context.live_set().iter().rfind(|point| point.size >= last.size);
         let until = filled.max(still_high.map(|point| point.at));
-        Some(Detection {
-            severity: match (tentative, urgent) {
-                (true, _) => Severity::Note,
-                (false, false) => Severity::Warning,
-                (false, true) => Severity::Critical,
-            },
-            facts,
-            extent: Extent {
-                count: rise.collections as u64,
-                ..Extent::during(Span::new(first.at, until.unwrap_or(last.at).max(last.at)))
-            },
-            evidence: context.locate(&[first.place, last.place]),
-        })
+        let severity = match (tentative, urgent) {
+            (true, _) => Severity::Note,
+            (false, false) => Severity::Warning,
+            (false, true) => Severity::Critical,
+        };
+        let span = Span::new(first.at, until.unwrap_or(last.at).max(last.at));
+        let found = context.detection(severity, facts, &[first.place, last.place]);
+        Some(found.during(span).counting(rise.collections as u64))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -1,6 +1,5 @@
 use super::growth::from_to;
 use crate::findings::prelude::*;
-use crate::metrics::{HeapTrend, Trend};
 
 facts! {
     struct LiveSetLevelled {
@@ -13,7 +12,6 @@ facts! {
 
 impl Rule for LiveSetLevelled {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LiveSetLevelled,
         diagnosis: "Not a leak",
         title: "The heap's use rose and levelled off",
         meaning: "What collections leave rose for much of the log, and then stopped rising. \
@@ -46,13 +44,9 @@ impl Rule for LiveSetLevelled {
             level_for: until - rise.last.at,
             fullness: rise.last.size.share_of(limit)?,
         };
-        let is_told = || context.has_problem(FindingId::TightHeap);
-        (looks_like_a_leak && context.is_timed() && !is_told()).then(|| Detection {
-            severity: Severity::Note,
-            facts,
-            extent: Extent::during(rise.span()),
-            evidence: context.locate(&[rise.first.place, rise.last.place]),
-        })
+        let is_told = || context.has_problem(TightHeap);
+        let found = context.detection(Severity::Note, facts, &[rise.first.place, rise.last.place]);
+        (looks_like_a_leak && context.is_timed() && !is_told()).then(|| found.during(rise.span()))
     }
 
     fn tell(&self, words: &mut Words) {

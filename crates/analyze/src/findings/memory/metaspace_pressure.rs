@@ -1,9 +1,7 @@
-use pausetrail_model::{Cycle, OomKind};
-
 use super::growth::{forecast, from_to, pace};
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
-use crate::metrics::{MetaspaceTrend, Trend};
+use crate::metrics::MetaspaceTrend;
 use crate::vocabulary::is_metaspace;
 
 facts! {
@@ -28,7 +26,6 @@ facts! {
 
 impl Rule for MetaspacePressure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::MetaspacePressure,
         diagnosis: "Metaspace pressure",
         title: "Class metadata drives collections",
         meaning: "Collections run to unload classes, not because the heap is full. A few while an \
@@ -37,12 +34,7 @@ impl Rule for MetaspacePressure {
             collections. A larger heap does not help either way.",
         refuted_by: "A count of loaded classes that levels off, and the collections with it.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::GcOverhead,
-            FindingId::OomMetaspace,
-            FindingId::OomClassSpace,
-            FindingId::OomUnknown,
-        ],
+        explains: &[GcOverhead, OomMetaspace, OomClassSpace, OomUnknown],
     };
 
     fn criteria() -> String {
@@ -83,7 +75,7 @@ impl MetaspacePressure {
             return None;
         };
         let latest = latest?;
-        let exhausted = context.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
+        let exhausted = context.ran_out_of_metaspace();
         let near_limit = limit.is_some_and(|it| committed >= it.scaled(NEAR_METASPACE_LIMIT.0));
         let is_past_startup = !context.may_be_starting(rise.span().middle());
         // The limit is on committed space, which grows faster than what is in use.
@@ -101,14 +93,12 @@ impl MetaspacePressure {
             limit,
             soonest,
             latest: at_latest,
-            ..Self::from_facts(&[])
+            ..Self::default()
         };
-        (rise.firm && (exhausted || near_limit || is_past_startup)).then(|| Detection {
-            severity: if exhausted { Severity::Critical } else { Severity::Warning },
-            facts,
-            extent: Extent { count: rise.collections as u64, ..Extent::during(span) },
-            evidence: context.locate(&[rise.first.place, latest.place]),
-        })
+        let severity = if exhausted { Severity::Critical } else { Severity::Warning };
+        let found = context.detection(severity, facts, &[rise.first.place, latest.place]);
+        let is_leak = rise.firm && (exhausted || near_limit || is_past_startup);
+        is_leak.then(|| found.during(span).counting(rise.collections as u64))
     }
 
     fn tell_of_leak(&self, words: &mut Words) {
@@ -158,7 +148,7 @@ impl MetaspacePressure {
         };
         let exhausted = context.pauses.iter().any(|pause| last_resort(&pause.cause))
             || context.cycles.iter().any(|cycle| last_resort(&cycle.cause))
-            || context.threw(&[OomKind::Metaspace, OomKind::ClassSpace]);
+            || context.ran_out_of_metaspace();
         let goes_on =
             context.span.is_some_and(|span| span.to - last <= span.length().scaled(MOST.0));
         let dominates = impact.count >= STARTUP_METADATA_COLLECTIONS
@@ -183,7 +173,7 @@ impl MetaspacePressure {
             only_startup: late.is_none() && severity == Severity::Note,
             inferred,
             limit: context.metaspace_trend().limit,
-            ..Self::from_facts(&[])
+            ..Self::default()
         };
         (impact.count >= 2 || severity > Severity::Note).then(|| impact.finding(severity, facts))
     }

@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::metrics::promoted;
 
 facts! {
     struct OldGenerationFragmented {
@@ -15,7 +14,6 @@ facts! {
 
 impl Rule for OldGenerationFragmented {
     const DEFINITION: Definition = Definition {
-        id: FindingId::OldGenerationFragmented,
         diagnosis: "Old generation fragmented",
         title: "The old generation has room, but only in small pieces",
         meaning: "CMS does not compact, so its free space breaks up over time. A promotion then \
@@ -24,12 +22,7 @@ impl Rule for OldGenerationFragmented {
         does_not_prove: "Which objects break the space up.",
         refuted_by: "A burst of survivors larger than the free space, at the time of the failure.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::PromotionFailure,
-            FindingId::ConcurrentModeFailure,
-            FindingId::FullGcFallback,
-            FindingId::GcOverhead,
-        ],
+        explains: &[PromotionFailure, ConcurrentModeFailure, FullGcFallback, GcOverhead],
     };
 
     fn criteria() -> String {

@@ -1,8 +1,5 @@
-use pausetrail_report::Space;
-
 use super::growth::from_to;
 use crate::findings::prelude::*;
-use crate::metrics::{HeapTrend, Trend};
 
 facts! {
     struct OldGenerationHigh {
@@ -16,7 +13,6 @@ facts! {
 
 impl Rule for OldGenerationHigh {
     const DEFINITION: Definition = Definition {
-        id: FindingId::OldGenerationHigh,
         diagnosis: "Old generation filling",
         title: "The old generation looks full: watch it, do not dump yet",
         meaning: "The old generation looks full or keeps filling, but no collection has shown how \
@@ -64,9 +60,8 @@ impl Rule for OldGenerationHigh {
 fn counted(context: &Context) -> Option<Detection<OldGenerationHigh>> {
     let counters = context.counters()?;
     let old = counters.space(Space::Old).filter(|old| old.last >= HIGH_OLD)?;
-    counters.sum(|counts| counts == Counted::FullPauses).filter(|&(fulls, _)| fulls == 0)?;
-    let cycle_pauses =
-        counters.sum(|counts| counts == Counted::CyclePauses).map(|(count, _)| count);
+    counters.sum_of(Counted::FullPauses).filter(|&(fulls, _)| fulls == 0)?;
+    let cycle_pauses = counters.sum_of(Counted::CyclePauses).map(|(count, _)| count);
     let facts = OldGenerationHigh { fullness: old.last, cycle_pauses, first: None, last: None };
     context.counted(Severity::Note, facts, 1, None)
 }
@@ -77,15 +72,8 @@ fn logged(context: &Context) -> Option<Detection<OldGenerationHigh>> {
     };
     let (fullness, risen) = (rise.last.size.share_of(limit)?, rise.growth().share_of(limit)?);
     let notable = risen >= UNCONFIRMED_RISE || (risen >= LEAK_RISE && fullness >= HALF_FULL);
-    notable.then(|| Detection {
-        severity: Severity::Note,
-        facts: OldGenerationHigh {
-            fullness,
-            cycle_pauses: None,
-            first: Some(rise.first.size),
-            last: Some(rise.last.size),
-        },
-        extent: Extent::during(rise.span()),
-        evidence: context.locate(&[rise.first.place, rise.last.place]),
-    })
+    let (first, last) = (Some(rise.first.size), Some(rise.last.size));
+    let facts = OldGenerationHigh { fullness, cycle_pauses: None, first, last };
+    let found = context.detection(Severity::Note, facts, &[rise.first.place, rise.last.place]);
+    notable.then(|| found.during(rise.span()))
 }

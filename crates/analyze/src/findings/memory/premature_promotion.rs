@@ -1,5 +1,4 @@
 use crate::findings::prelude::*;
-use crate::metrics::promoted;
 
 facts! {
     struct PrematurePromotion {
@@ -17,7 +16,6 @@ facts! {
 
 impl Rule for PrematurePromotion {
     const DEFINITION: Definition = Definition {
-        id: FindingId::PrematurePromotion,
         diagnosis: "Premature promotion",
         title: "Objects are promoted only to die",
         meaning: "Survivor space overflows, so objects that would soon die reach the old \
@@ -27,11 +25,11 @@ impl Rule for PrematurePromotion {
             too long for the young generation.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::PromotionFailure,
-            FindingId::PromotionGuarantee,
-            FindingId::ConcurrentModeFailure,
-            FindingId::LongPauses,
-            FindingId::GcOverhead,
+            PromotionFailure,
+            PromotionGuarantee,
+            ConcurrentModeFailure,
+            LongPauses,
+            GcOverhead,
         ],
     };
 
@@ -49,8 +47,7 @@ impl Rule for PrematurePromotion {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         // A leak or a full heap overflows the survivor space as a mere side effect.
-        let filling = context.has_problem(FindingId::HeapExhaustion)
-            || context.has_problem(FindingId::LiveSetGrowth);
+        let filling = context.has_problem(HeapExhaustion) || context.has_problem(LiveSetGrowth);
         if filling {
             return None;
         }
@@ -83,21 +80,13 @@ impl PrematurePromotion {
         // Old collections, where there are any, show what the promotion really costs.
         let is_all_there_is =
             context.live_set().is_empty() && !context.may_be_starting(first.start);
-        (overflowing >= DOMINANT_CAUSE && (moved > Bytes::ZERO || emptied == Bytes::ZERO)).then(
-            || Detection {
-                severity: warning_if(
-                    is_all_there_is && count >= RECURRING && promoted >= HEAVY_PROMOTION,
-                ),
-                facts: Self {
-                    overflowing: Some(overflowing),
-                    promoted,
-                    unproven: true,
-                    ..Self::from_facts(&[])
-                },
-                extent: Extent { count, ..Extent::during(first.span().union(last.span())) },
-                evidence: context.locate(&[first.place, last.place]),
-            },
-        )
+        let severity =
+            warning_if(is_all_there_is && count >= RECURRING && promoted >= HEAVY_PROMOTION);
+        let facts =
+            Self { overflowing: Some(overflowing), promoted, unproven: true, ..Self::default() };
+        let found = context.detection(severity, facts, &[first.place, last.place]);
+        (overflowing >= DOMINANT_CAUSE && (moved > Bytes::ZERO || emptied == Bytes::ZERO))
+            .then(|| found.during(first.span().union(last.span())).counting(count))
     }
 
     fn tell_of_ages(&self, words: &mut Words) {
@@ -116,11 +105,23 @@ impl PrematurePromotion {
 
     fn shown_by_old_collections(context: &Context) -> Option<Detection<Self>> {
         let floor = context.live_set().last()?;
-        let flow = Flow::of(young_collections(context), floor.at)?;
-        let promoted = flow.promoted.share_of(flow.emptied)?;
-        let stayed = floor.size - heap_after(flow.first)?;
-        let died = (flow.promoted_before_floor - stayed).share_of(flow.promoted_before_floor)?;
-        let overflowing = Share::of_counts(flow.overflows, flow.with_survivors);
+        let moves = young_collections(context)
+            .filter_map(|pause| Some((pause, promoted(pause)?, pause.young()?.freed())));
+        let moves: Vec<_> = moves.collect();
+        // The first collection only sets the level that later floors are compared with.
+        let (&(first, ..), moves) = moves.split_first()?;
+        let (&(last, ..), collections) = (moves.last()?, moves.len() as u64);
+        let &(heaviest, ..) = moves.iter().rev().max_by_key(|(_, moved, _)| moved)?;
+        let emptied = moves.iter().map(|&(.., emptied)| emptied).sum();
+        let moved =
+            |moves: &[(_, Bytes, _)]| moves.iter().map(|&(_, moved, _)| moved).sum::<Bytes>();
+        let promoted = moved(moves).share_of(emptied)?;
+        let until_floor = &moves[..moves.partition_point(|(pause, ..)| pause.start <= floor.at)];
+        let (before_floor, stayed) = (moved(until_floor), floor.size - heap_after(first)?);
+        let died = (before_floor - stayed).share_of(before_floor)?;
+        let overflows = moves.iter().filter_map(|(pause, ..)| survivors_overflowed(pause));
+        let overflowing =
+            Share::of_counts(overflows.clone().filter(|&it| it).count(), overflows.count());
         let heavy = match overflowing {
             Some(overflowing) => overflowing >= MOST && promoted >= HEAVY_PROMOTION,
             None => promoted.0 >= HEAVY_PROMOTION.0 * 2.0,
@@ -131,15 +132,11 @@ impl PrematurePromotion {
         // The survivor spaces grow with the heap.
         let halfway =
             context.pauses.get(context.pauses.len() / 2).and_then(|it| it.heap?.capacity());
-        (flow.collections >= PROMOTION_COLLECTIONS && heavy && died >= MOST).then(|| Detection {
-            severity: warning_if(frequent && shown && !context.has_grown_since(halfway)),
-            facts: Self { overflowing, promoted, died, old_collections, unproven: false },
-            extent: Extent {
-                count: flow.collections,
-                ..Extent::during(flow.first.span().union(flow.last.span()))
-            },
-            evidence: context.locate(&[flow.heaviest.1.place, floor.place]),
-        })
+        let severity = warning_if(frequent && shown && !context.has_grown_since(halfway));
+        let facts = Self { overflowing, promoted, died, old_collections, unproven: false };
+        let found = context.detection(severity, facts, &[heaviest.place, floor.place]);
+        (collections >= PROMOTION_COLLECTIONS && heavy && died >= MOST)
+            .then(|| found.during(first.span().union(last.span())).counting(collections))
     }
 
     fn tell_of_deaths(&self, words: &mut Words) {
@@ -159,54 +156,6 @@ impl PrematurePromotion {
         if self.overflowing.is_none() {
             words.advise(&[AGE_LOG]);
         }
-    }
-}
-
-/// What young collections moved, over those that say.
-struct Flow<'a> {
-    first: &'a Pause,
-    last: &'a Pause,
-    heaviest: (Bytes, &'a Pause),
-    collections: u64,
-    with_survivors: usize,
-    overflows: usize,
-    emptied: Bytes,
-    promoted: Bytes,
-    promoted_before_floor: Bytes,
-}
-
-impl<'a> Flow<'a> {
-    fn of(young: impl Iterator<Item = &'a Pause>, floor: pausetrail_model::Moment) -> Option<Self> {
-        let mut moves = young.filter_map(|pause| Some((pause, promoted(pause)?, pause.young()?)));
-        // The first collection only sets the level that later floors are compared with.
-        let (first, ..) = moves.next()?;
-        let mut flow = Self {
-            first,
-            last: first,
-            heaviest: (Bytes::ZERO, first),
-            collections: 0,
-            with_survivors: 0,
-            overflows: 0,
-            emptied: Bytes::ZERO,
-            promoted: Bytes::ZERO,
-            promoted_before_floor: Bytes::ZERO,
-        };
-        for (pause, promoted, young) in moves {
-            let overflowed = survivors_overflowed(pause);
-            flow.last = pause;
-            flow.collections += 1;
-            flow.with_survivors += usize::from(overflowed.is_some());
-            flow.overflows += usize::from(overflowed == Some(true));
-            flow.emptied += young.freed();
-            flow.promoted += promoted;
-            if pause.start <= floor {
-                flow.promoted_before_floor += promoted;
-            }
-            if promoted > flow.heaviest.0 {
-                flow.heaviest = (promoted, pause);
-            }
-        }
-        Some(flow)
     }
 }
 

@@ -1,5 +1,3 @@
-use pausetrail_report::Trigger;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -14,7 +12,6 @@ facts! {
 
 impl Rule for PromotionFailure {
     const DEFINITION: Definition = Definition {
-        id: FindingId::PromotionFailure,
         diagnosis: "Promotion failure",
         title: "Survivors did not fit in the old generation",
         meaning: "In the middle of a young collection of Serial, Parallel or CMS, the old \
@@ -25,11 +22,7 @@ impl Rule for PromotionFailure {
         refuted_by: "Failures that go on when less is promoted and the old generation has more \
             room.",
         stage: Stage::Failure,
-        explains: &[
-            FindingId::PromotionGuarantee,
-            FindingId::ConcurrentModeFailure,
-            FindingId::GcOverhead,
-        ],
+        explains: &[PromotionGuarantee, ConcurrentModeFailure, GcOverhead],
     };
 
     fn criteria() -> String {
@@ -44,16 +37,15 @@ impl Rule for PromotionFailure {
         let facts = Self {
             with_full_gcs: climbs.as_ref().map(|it| it.lost).filter(|&lost| lost > impact.lost),
             free_old: free_old(last),
-            fragmented: context.is_during(FindingId::OldGenerationFragmented, last.start),
+            fragmented: context.is_during(OldGenerationFragmented, last.start),
         };
         let severity = impact.failure().max(climbs.map(|it| it.failure()).unwrap_or_default());
         Some(impact.finding(severity, facts))
     }
 
     fn tell(&self, words: &mut Words) {
-        let stopped = self.with_full_gcs.or(words.lost());
-        let stopped = stopped.map(|lost| format!(" and stopped the JVM for {lost}"));
-        let (often, stopped) = (words.times(), stopped.unwrap_or_default());
+        let stopped = phrase(" and stopped the JVM for ", self.with_full_gcs.or(words.lost()));
+        let often = words.times();
         words.open_plainly(format!("promotion into the old generation failed {often}{stopped}"));
         if let Some(free) = self.free_old {
             let which =

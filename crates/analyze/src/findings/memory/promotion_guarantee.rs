@@ -1,5 +1,3 @@
-use pausetrail_report::Trigger;
-
 use crate::chains::is_ergonomic_full;
 use crate::findings::prelude::*;
 
@@ -14,7 +12,6 @@ facts! {
 
 impl Rule for PromotionGuarantee {
     const DEFINITION: Definition = Definition {
-        id: FindingId::PromotionGuarantee,
         diagnosis: "Old generation short of room",
         title: "Parallel expects promotion not to fit",
         meaning: "Parallel runs a Full GC (Ergonomics) when the padded average of past promotions \
@@ -23,7 +20,7 @@ impl Rule for PromotionGuarantee {
         does_not_prove: "That promotion failed, or that the heap is full of live data.",
         refuted_by: "Full GCs that come as often when less is promoted.",
         stage: Stage::Fallback,
-        explains: &[FindingId::GcOverhead],
+        explains: &[GcOverhead],
     };
 
     fn criteria() -> String {

@@ -1,9 +1,5 @@
-use pausetrail_model::OomKind;
-
 use super::growth::SYMPTOMS_OF_A_FULL_HEAP;
-use crate::findings::capitalised;
 use crate::findings::prelude::*;
-use crate::metrics::Trend;
 use crate::metrics::{Basis, LivePoint, freed_next_to_nothing};
 
 facts! {
@@ -21,7 +17,6 @@ facts! {
 
 impl Rule for TightHeap {
     const DEFINITION: Definition = Definition {
-        id: FindingId::TightHeap,
         diagnosis: "Heap too small",
         title: "Live data nearly fills the heap",
         meaning: "Collections of the old generation leave the heap nearly full, always or at peaks \
@@ -42,7 +37,7 @@ impl Rule for TightHeap {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        if context.has_problem(FindingId::LiveSetGrowth) {
+        if context.has_problem(LiveSetGrowth) {
             return None;
         }
         let points: Vec<_> = context.sound_live_set().copied().collect();
@@ -62,11 +57,9 @@ impl Rule for TightHeap {
                 .open(format!("live data reached {live} of {space}, and fell to {low} in between"));
             words.moral = Some("The memory is given back, so this is load and not a leak.");
             words.say(format!("{} found it about as full.", capitalised(&collections)));
-        } else if let Some(level) = self.level_for {
-            words.open(format!("live data held {live} of {space} for {level}, and did not grow"));
-            words.say(format!("The last {collections} all left it about as full."));
         } else {
-            words.open(format!("live data held {live} of {space}"));
+            let level = self.level_for.map(|level| format!(" for {level}, and did not grow"));
+            words.open(format!("live data held {live} of {space}{}", level.unwrap_or_default()));
             words.say(format!("The last {collections} all left it about as full."));
         }
         let has_regions = [Collector::G1, Collector::Zgc, Collector::Shenandoah];
@@ -104,7 +97,7 @@ fn lasting(context: &Context, points: &[LivePoint]) -> Option<Detection<TightHea
     let span = Span::new(tight.first()?.at, last.at);
     // An exhausted heap is level whatever filled it. It is too small only if the application
     // went on working at that level, for a good part of the log.
-    if context.has_problem(FindingId::HeapExhaustion) {
+    if context.has_problem(HeapExhaustion) {
         let heaps = context.pauses_in(span).iter().filter(|it| is_collection(it));
         let working = heaps.filter_map(|it| it.heap).filter(|&it| !freed_next_to_nothing(it));
         let is_level = matches!(context.heap_trend().trend, Trend::Level { .. });
@@ -139,16 +132,12 @@ fn at_peaks(context: &Context, points: &[LivePoint]) -> Option<Detection<TightHe
         old_capacity: None,
     };
     // A heap that empties only when an OutOfMemoryError ends the work has shown nothing of load.
-    let threw = context.threw(&[OomKind::Heap, OomKind::GcOverhead]);
+    let threw = context.ran_out_of_heap();
     found(context, &peaks, facts).filter(|_| lowest <= highest.size.scaled(GROWN_HEAP.0) && !threw)
 }
 
 fn found(context: &Context, tight: &[LivePoint], facts: TightHeap) -> Option<Detection<TightHeap>> {
     let (first, last, count) = (tight.first()?, tight.last()?, tight.len() as u64);
-    (count >= RECURRING).then(|| Detection {
-        severity: Severity::Warning,
-        facts,
-        extent: Extent { count, ..Extent::during(Span::new(first.at, last.at)) },
-        evidence: context.locate(&[first.place, last.place]),
-    })
+    let found = context.detection(Severity::Warning, facts, &[first.place, last.place]);
+    (count >= RECURRING).then(|| found.during(Span::new(first.at, last.at)).counting(count))
 }

@@ -10,7 +10,6 @@ facts! {
 
 impl Rule for TlabWaste {
     const DEFINITION: Definition = Definition {
-        id: FindingId::TlabWaste,
         diagnosis: "Too many threads",
         title: "Idle threads waste eden",
         meaning: "Many threads each take an allocation buffer and use little of it, so eden fills \
@@ -19,7 +18,7 @@ impl Rule for TlabWaste {
         does_not_prove: "That it costs latency: it makes pauses more frequent, not longer.",
         refuted_by: "Young collections that come as often with fewer threads or smaller buffers.",
         stage: Stage::Cause,
-        explains: &[FindingId::GcOverhead],
+        explains: &[GcOverhead],
     };
 
     fn criteria() -> String {
@@ -32,19 +31,13 @@ impl Rule for TlabWaste {
         let view = context.report.tlab.as_ref().filter(|view| view.matters)?;
         let (first, last) = (context.tlabs.first()?, context.tlabs.last()?);
         let worst = context.tlabs.iter().max_by_key(|tlab| tlab.usage.wasted())?;
-        Some(Detection {
-            severity: Severity::Warning,
-            facts: Self {
-                threads: view.median_threads.into(),
-                wasted: view.median_wasted,
-                of_eden: view.median_eden_share,
-            },
-            extent: Extent {
-                count: view.collections,
-                ..Extent::during(Span::new(first.at, last.at))
-            },
-            evidence: context.locate(&[worst.place, last.place]),
-        })
+        let facts = Self {
+            threads: view.median_threads.into(),
+            wasted: view.median_wasted,
+            of_eden: view.median_eden_share,
+        };
+        let found = context.detection(Severity::Warning, facts, &[worst.place, last.place]);
+        Some(found.during(Span::new(first.at, last.at)).counting(view.collections))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use pausetrail_model::{ClassLoader, ClassLoaders, StableSort};
+use pausetrail_model::{ClassLoader, ClassLoaders};
 
-use super::pace::detection;
+use super::pace::of_readings;
 use crate::findings::prelude::*;
 use crate::native::series::snapshots;
 
@@ -42,7 +42,6 @@ facts! {
 
 impl Rule for ClassLoaderCopies {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ClassLoaderCopies,
         diagnosis: "Likely class-loader leak",
         title: "Many class loaders of one kind",
         meaning: "Loaders of one kind, each with about as many classes, are what redeployments or \
@@ -52,13 +51,7 @@ impl Rule for ClassLoaderCopies {
             generation unloads it, and a server may run many copies of one application.",
         refuted_by: "Few of them after a Full GC.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::NativeGrowth,
-            FindingId::MetaspacePressure,
-            FindingId::LiveSetGrowth,
-            FindingId::OomMetaspace,
-            FindingId::OomClassSpace,
-        ],
+        explains: &[NativeGrowth, MetaspacePressure, LiveSetGrowth, OomMetaspace, OomClassSpace],
     };
 
     fn criteria() -> String {
@@ -78,45 +71,33 @@ impl Rule for ClassLoaderCopies {
         for loader in loaders.iter().filter(|loader| loader.classes > 0) {
             kinds.entry(&loader.class).or_default().push(loader);
         }
-        let size_of = |loaders: &mut dyn Iterator<Item = &ClassLoader>| {
-            loaders.map(|it| it.size as f64).sum::<f64>()
-        };
+        let size_of = |some: &[&ClassLoader]| some.iter().map(|it| it.size as f64).sum::<f64>();
+        let all: f64 = loaders.iter().map(|it| it.size as f64).sum();
         let piles =
             kinds.into_iter().filter_map(|(kind, all)| Some((kind, all.len(), copies(kind, all)?)));
-        let (kind, of_kind, copies) =
-            piles.max_by_key(|(.., copies)| size_of(&mut copies.iter().copied()) as u64)?;
+        let (kind, of_kind, copies) = piles.max_by_key(|(.., copies)| size_of(copies) as u64)?;
         let earlier = first.0.iter().filter(|it| *it.class == *kind && it.classes > 0).count();
         let facts = Self {
             loader: Some(PrivateName(kind.to_owned())),
             copies: copies.len() as u64,
             classes_each: copies[copies.len() / 2].classes,
-            of_metaspace: Share::of(
-                size_of(&mut copies.iter().copied()),
-                size_of(&mut loaders.iter()),
-            )
-            .unwrap_or_default(),
+            of_metaspace: Share::of(size_of(&copies), all).unwrap_or_default(),
             earlier: (earlier < of_kind)
                 .then(|| copies.len().saturating_sub(of_kind - earlier) as u64),
         };
         // A dump shows which of them are still held, and so settles it.
         let are_garbage =
             context.report.heap_dumps.last().is_some_and(|it| it.pinned_loaders.is_empty());
-        Some(detection(context, warning_if(!are_garbage), facts, [from, to]))
+        Some(of_readings(context, warning_if(!are_garbage), facts, [from, to]))
     }
 
     fn tell(&self, words: &mut Words) {
-        let kind = self
-            .loader
-            .as_ref()
-            .map_or("loader", |PrivateName(name)| name.rsplit('.').next().unwrap_or(name));
-        let classes = if self.classes_each == 1 {
-            "1 class".to_owned()
-        } else {
-            format!("{} classes", Count(self.classes_each))
-        };
+        let kind =
+            self.loader.as_ref().and_then(|name| name.0.rsplit('.').next()).unwrap_or("loader");
+        let classes = if self.classes_each == 1 { "class" } else { "classes" };
+        let (copies, each) = (Count(self.copies), Count(self.classes_each));
         words.open_plainly(format!(
-            "{} copies of {kind} are loaded, each with about {classes}",
-            Count(self.copies)
+            "{copies} copies of {kind} are loaded, each with about {each} {classes}"
         ));
         words.urgent = true;
         if let Some(earlier) = self.earlier {

@@ -1,6 +1,6 @@
 use pausetrail_model::CpuThrottling as Counters;
 
-use super::pace::{detection, during};
+use super::pace::of_readings;
 use crate::findings::prelude::*;
 use crate::native::series::snapshots;
 
@@ -27,7 +27,6 @@ facts! {
 
 impl Rule for CpuThrottling {
     const DEFINITION: Definition = Definition {
-        id: FindingId::CpuThrottling,
         diagnosis: "CPU throttling",
         title: "The container keeps running out of its CPU quota",
         meaning: "When a container has used its quota for a period, usually 100 ms, the kernel \
@@ -37,13 +36,7 @@ impl Rule for CpuThrottling {
             or that it needs to, since a spinning thread or busy collector uses any quota.",
         refuted_by: "The same latency with the limit removed.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::CpuStarvation,
-            FindingId::SlowSafepoint,
-            FindingId::UnexplainedStall,
-            FindingId::LongPauses,
-            FindingId::SlowRequests,
-        ],
+        explains: &[CpuStarvation, SlowSafepoint, UnexplainedStall, LongPauses, SlowRequests],
     };
 
     fn criteria() -> String {
@@ -71,9 +64,9 @@ impl Rule for CpuThrottling {
         let over = to.since(&from).filter(|_| between_readings);
         let facts =
             Self { share, periods, between_readings, over, quota: last.quota_millis, starting };
-        let stretches_pauses = context.has_problem(FindingId::CpuStarvation);
+        let stretches_pauses = context.has_problem(CpuStarvation);
         let severity = warning_if((share >= HARMFUL && !starting) || stretches_pauses);
-        Some(detection(context, severity, facts, [from, to]))
+        Some(of_readings(context, severity, facts, [from, to]))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -83,7 +76,7 @@ impl Rule for CpuThrottling {
         let (share, periods) = (roughly(self.share), plural(self.periods, "period"));
         words.open_plainly(format!(
             "the container ran out of its {quota} in {share} of {periods}{}",
-            during(self.over)
+            phrase(" in ", self.over)
         ));
         words.say("Each time, all its threads stood still until the next period.");
         if !self.between_readings {

@@ -1,5 +1,3 @@
-use pausetrail_report::MemoryPart;
-
 use super::pace::*;
 use crate::findings::prelude::*;
 use crate::native::trend::level_for;
@@ -16,7 +14,6 @@ facts! {
 
 impl Rule for LargeDirectMemory {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LargeDirectMemory,
         diagnosis: "Direct memory nearly full",
         title: "Direct buffers hold more than the heap",
         meaning: "Direct buffers are a large part of the process, and the readings are too few or \
@@ -25,7 +22,7 @@ impl Rule for LargeDirectMemory {
             much, and buffers that are garbage count until they are collected.",
         refuted_by: "Readings ten minutes apart, under load, that show the same size.",
         stage: Stage::Exhaustion,
-        explains: &[FindingId::OomDirectBuffer],
+        explains: &[OomDirectBuffer],
     };
 
     fn criteria() -> String {
@@ -66,10 +63,10 @@ impl Rule for LargeDirectMemory {
             .filter(|&limit| (limit.scaled(NEAR_LIMIT.0)..=limit + QUICK_GROWTH).contains(&size));
         let exceeds_heap = last.heap.at_most.is_some_and(|heap| size > heap);
         let stands_out =
-            limit.is_some() || (exceeds_heap && context.finding(FindingId::NativeGrowth).is_none());
+            limit.is_some() || (exceeds_heap && context.finding(NativeGrowth).is_none());
         let readings = [last.tracking.unwrap_or(last.taken)];
         (stands_out && !is_level).then(|| {
-            detection(context, warning_if(limit.is_some()), Self { size, limit }, readings)
+            of_readings(context, warning_if(limit.is_some()), Self { size, limit }, readings)
         })
     }
 

@@ -1,8 +1,5 @@
 use std::cmp::Reverse;
 
-use pausetrail_model::{OomKind, StableSort};
-use pausetrail_report::MemoryPart;
-
 use super::pace::*;
 use crate::findings::prelude::*;
 
@@ -29,7 +26,6 @@ facts! {
 
 impl Rule for MemoryLimit {
     const DEFINITION: Definition = Definition {
-        id: FindingId::MemoryLimit,
         diagnosis: "Memory limit reached",
         title: "The parts of the process fill its memory limit",
         meaning: "The heap and the memory outside it come to nearly all that the container or the \
@@ -37,7 +33,7 @@ impl Rule for MemoryLimit {
         does_not_prove: "That any part leaks. The limit may simply be too low for this heap.",
         refuted_by: "A higher limit than the one in the input.",
         stage: Stage::Exhaustion,
-        explains: &[FindingId::OomKilled, FindingId::KilledBySignal, FindingId::OomNative],
+        explains: &[OomKilled, KilledBySignal, OomNative],
     };
 
     fn criteria() -> String {
@@ -77,12 +73,8 @@ impl Rule for MemoryLimit {
             third_size,
             heap_to_come,
         };
-        Some(detection(
-            context,
-            Severity::Warning,
-            facts,
-            [last.taken].into_iter().chain(last.tracking),
-        ))
+        let readings = [last.taken].into_iter().chain(last.tracking);
+        Some(of_readings(context, Severity::Warning, facts, readings))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -1,6 +1,3 @@
-use pausetrail_model::OomKind;
-use pausetrail_report::MemoryPart;
-
 use super::pace::*;
 use crate::findings::prelude::*;
 use crate::native::series::Series;
@@ -34,7 +31,6 @@ facts! {
 
 impl Rule for NativeGrowth {
     const DEFINITION: Definition = Definition {
-        id: FindingId::NativeGrowth,
         diagnosis: "Native memory grows",
         title: "A part of the memory outside the heap grows",
         meaning: "Direct buffers, metaspace, thread stacks or the JVM's own tables keep growing. \
@@ -45,13 +41,13 @@ impl Rule for NativeGrowth {
         refuted_by: "Later readings, under the same load, in which the part has levelled off.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::LargeDirectMemory,
-            FindingId::UntrackedNativeMemory,
-            FindingId::MemoryLimit,
-            FindingId::OomKilled,
-            FindingId::KilledBySignal,
-            FindingId::OomNative,
-            FindingId::OomDirectBuffer,
+            LargeDirectMemory,
+            UntrackedNativeMemory,
+            MemoryLimit,
+            OomKilled,
+            KilledBySignal,
+            OomNative,
+            OomDirectBuffer,
         ],
     };
 
@@ -88,15 +84,15 @@ impl Rule for NativeGrowth {
     fn can_follow(&self, cause: FindingId) -> bool {
         self.part
             == Some(match cause {
-                FindingId::ClassLoaderCopies | FindingId::ClassLoaderLeak => MemoryPart::Metaspace,
-                FindingId::ThreadGrowth => MemoryPart::Threads,
+                ClassLoaderCopies | ClassLoaderLeak => MemoryPart::Metaspace,
+                ThreadGrowth => MemoryPart::Threads,
                 _ => MemoryPart::DirectBuffers,
             })
     }
 
     fn tell(&self, words: &mut Words) {
         let Self { first, last, .. } = *self;
-        let growth = format!("grew from {first} to {last}{}", during(self.over));
+        let growth = format!("grew from {first} to {last}{}", phrase(" in ", self.over));
         if self.slight {
             words.diagnosis = "Native memory may be growing".to_owned();
         }
@@ -186,7 +182,7 @@ fn weigh(
         slight: !is_large,
         near_limit: is_near_limit(context),
     };
-    Some(detection(context, severity, facts, [from, to]))
+    Some(of_readings(context, severity, facts, [from, to]))
 }
 
 fn category_that_grew(context: &Context, wanted: MemoryPart) -> Option<Term> {
@@ -210,7 +206,7 @@ fn resident_alone(context: &Context) -> Option<Detection<NativeGrowth>> {
         first: Bytes(first.cast_unsigned()),
         last: Bytes(last.cast_unsigned()),
         over: to.since(&from),
-        ..NativeGrowth::from_facts(&[])
+        ..Default::default()
     };
-    Some(detection(context, Severity::Note, facts, [from, to]))
+    Some(of_readings(context, Severity::Note, facts, [from, to]))
 }

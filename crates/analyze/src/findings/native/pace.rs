@@ -1,7 +1,5 @@
 //! How much growth matters, and how soon it meets the limit.
 
-use pausetrail_model::OomKind;
-
 use crate::findings::prelude::*;
 use crate::native::series::Taken;
 use crate::native::trend::Rise;
@@ -49,19 +47,14 @@ pub(super) fn severity_of_growth(context: &Context, left: Option<Nanos>) -> Seve
 }
 
 /// Readings are looks at a state, which began before them and outlasts them. So they date nothing.
-pub(super) fn detection<F>(
+pub(super) fn of_readings<F>(
     context: &Context,
     severity: Severity,
     facts: F,
     readings: impl IntoIterator<Item = Taken>,
 ) -> Detection<F> {
     let places: Vec<_> = readings.into_iter().map(|taken| taken.place).collect();
-    Detection::undated(severity, facts, context.locate(&places))
-}
-
-/// Such as " in 12 min", or nothing.
-pub(super) fn during(over: Option<Nanos>) -> String {
-    over.map(|over| format!(" in {over}")).unwrap_or_default()
+    context.detection(severity, facts, &places)
 }
 
 pub(super) fn say_time_left(words: &mut Words, left: Option<Nanos>) {

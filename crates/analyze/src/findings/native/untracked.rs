@@ -1,5 +1,4 @@
 use pausetrail_model::ClassHistogram;
-use pausetrail_report::MemoryPart;
 
 use super::pace::*;
 use crate::findings::prelude::*;
@@ -52,7 +51,6 @@ facts! {
 
 impl Rule for UntrackedNativeMemory {
     const DEFINITION: Definition = Definition {
-        id: FindingId::UntrackedNativeMemory,
         diagnosis: "Untracked native memory",
         title: "Resident memory that the JVM does not account for",
         meaning: "The process holds far more than its heap and the JVM's own parts. The rest was \
@@ -62,12 +60,7 @@ impl Rule for UntrackedNativeMemory {
             meant to be large.",
         refuted_by: "Resident memory that stays level, near the sum of what was configured.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::MemoryLimit,
-            FindingId::OomKilled,
-            FindingId::KilledBySignal,
-            FindingId::OomNative,
-        ],
+        explains: &[MemoryLimit, OomKilled, KilledBySignal, OomNative],
     };
 
     fn criteria() -> String {
@@ -126,7 +119,7 @@ impl Rule for UntrackedNativeMemory {
             slight: severity == Severity::Note,
         };
         let readings = [growth.map(|(first, ..)| first.taken), Some(last.taken), last.tracking];
-        Some(detection(context, severity, facts, readings.into_iter().flatten()))
+        Some(of_readings(context, severity, facts, readings.into_iter().flatten()))
     }
 
     fn can_follow(&self, _cause: FindingId) -> bool {
@@ -139,7 +132,7 @@ impl Rule for UntrackedNativeMemory {
         let outside = if self.tracked { "what the JVM tracks" } else { "the heap" };
         words.open_plainly(match self.grew_by {
             Some(amount) => {
-                let over = during(self.over);
+                let over = phrase(" in ", self.over);
                 format!("memory outside {outside} grew by {amount} or more{over}, to {size}")
             }
             None if self.at_kill => {

@@ -1,7 +1,5 @@
 //! The words for a kill, in the terms of whoever did it.
 
-use pausetrail_model::{Framework, Killer};
-
 use super::{Failure, often};
 use crate::findings::prelude::*;
 use crate::triage;
@@ -51,7 +49,7 @@ impl Failure {
     }
 
     fn tell_host(&self, words: &mut Words) {
-        let held = self.limit.map(|used| format!(", when it held {used}")).unwrap_or_default();
+        let held = phrase(", when it held ", self.limit);
         words
             .open(format!("the host ran out, and the kernel killed the JVM{}{held}", often(words)));
         words.say("The kernel picks the largest process, which need not be the one that grew.");
@@ -80,7 +78,7 @@ impl Failure {
         let figures = match (self.limit, self.process_limit) {
             (Some(used), Some(limit)) => format!(", at {used} under a limit of {limit}"),
             (Some(used), None) => format!(", when it held {used}"),
-            (None, _) => limit.map(|it| format!(", under a limit of {it}")).unwrap_or_default(),
+            (None, _) => phrase(", under a limit of ", limit),
         };
         words.open(format!("{event}{}{figures}", often(words)));
         match heap.zip(limit) {

@@ -57,10 +57,8 @@ impl Failure {
             words.diagnosis = "Heap too large for the host".to_owned();
             words.open(format!("{system} refused the JVM {size} at start-up"));
         } else {
-            let asker = match (&self.method, self.in_compiler) {
-                (Some(PrivateName(name)), true) => format!(" as it compiled {name}"),
-                _ => String::new(),
-            };
+            let asker =
+                phrase(" as it compiled ", self.method.as_ref().filter(|_| self.in_compiler));
             words.open(format!("{system} refused the JVM {size}{asker}{}", often(words)));
         }
         let is_small = self.requested.is_some_and(|size| size <= SMALL_REQUEST) && !self.on_windows;
@@ -69,8 +67,8 @@ impl Failure {
             false => triage::NOTHING_TO_COMMIT.to_owned(),
         }));
         if let Some(resident) = self.limit.filter(|_| !self.at_start) {
-            let heap = words.jvm.setup.max_heap.map(|it| format!(", with a heap of at most {it}"));
-            words.say(format!("The process held {resident}{}.", heap.unwrap_or_default()));
+            let heap = phrase(", with a heap of at most ", words.jvm.setup.max_heap);
+            words.say(format!("The process held {resident}{heap}."));
         }
         if let Some(full) = self.heap_fullness.filter(|&full| full < TIGHT_HEAP) {
             words.moral =

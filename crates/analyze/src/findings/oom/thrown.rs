@@ -1,7 +1,5 @@
 //! The words for an error that Java code could catch.
 
-use pausetrail_model::{EvidenceKind, Framework, OomKind};
-
 use super::{Failure, often};
 use crate::findings::prelude::*;
 use crate::findings::reported::memory_guard::ROOMY_BUILD;
@@ -36,7 +34,7 @@ impl Failure {
     }
 
     fn event(&self, kind: OomKind) -> String {
-        let limit = self.limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+        let limit = phrase(" of ", self.limit);
         match (kind, self.framework) {
             (OomKind::DirectBuffer, Some(Framework::NettyCounter)) => {
                 format!("Netty's buffers reached its own limit{limit}")
@@ -94,13 +92,11 @@ impl Failure {
     }
 
     fn tell_where(&self, words: &mut Words) {
-        let method = self.method.as_ref().map(|PrivateName(name)| format!(" in {name}"));
-        let thread = self.thread.as_ref().map(|PrivateName(it)| format!(" on the thread \"{it}\""));
-        let request = self.requested.map(|size| format!(", asking for {size}"));
-        if method.is_some() || thread.is_some() || request.is_some() {
-            let [method, thread, request] =
-                [method, thread, request].map(Option::unwrap_or_default);
-            words.say(format!("It failed{method}{thread}{request}."));
+        let method = phrase(" in ", self.method.as_ref());
+        let thread = phrase(" on the thread ", self.thread.as_ref().map(|it| format!("\"{it}\"")));
+        let place = method + &thread + &phrase(", asking for ", self.requested);
+        if !place.is_empty() {
+            words.say(format!("It failed{place}."));
         }
     }
 

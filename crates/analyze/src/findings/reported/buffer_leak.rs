@@ -8,7 +8,6 @@ facts! {
 
 impl Rule for BufferLeak {
     const DEFINITION: Definition = Definition {
-        id: FindingId::BufferLeak,
         diagnosis: "Netty buffer leak",
         title: "Netty buffers are never released",
         meaning: "A pooled buffer became garbage before it was released, so its memory never goes \
@@ -18,12 +17,12 @@ impl Rule for BufferLeak {
         refuted_by: "Use of direct memory that stays flat for days.",
         stage: Stage::Cause,
         explains: &[
-            FindingId::NativeGrowth,
-            FindingId::LargeDirectMemory,
-            FindingId::UntrackedNativeMemory,
-            FindingId::OomDirectBuffer,
-            FindingId::OomKilled,
-            FindingId::KilledBySignal,
+            NativeGrowth,
+            LargeDirectMemory,
+            UntrackedNativeMemory,
+            OomDirectBuffer,
+            OomKilled,
+            KilledBySignal,
         ],
     };
 
@@ -40,18 +39,16 @@ impl Rule for BufferLeak {
             .unzip();
         let commonest = heaviest(places.into_iter().flatten().map(|method| (method, 1)));
         let facts = Self { allocated_in: commonest.map(|(method, _)| super::short(method)) };
-        let mut found = super::of_signals(context, Severity::Warning, facts, &signals)?;
-        // The leak goes on between the reports.
-        (found.extent.from, found.extent.to) = (None, None);
-        Some(found)
+        let found = super::of_signals(context, Severity::Warning, facts, &signals)?;
+        // The leak goes on between the reports, so they do not date it.
+        Some(found.during(None))
     }
 
     fn tell(&self, words: &mut Words) {
         let was = if words.extent.count == 1 { "was" } else { "were" };
-        let method =
-            self.allocated_in.as_ref().map(|PrivateName(it)| format!(" allocated in {it}"));
+        let method = phrase(" allocated in ", self.allocated_in.as_ref());
         let buffers = words.counted("ByteBuf");
-        words.open(format!("{buffers}{} {was} never released", method.unwrap_or_default()));
+        words.open(format!("{buffers}{method} {was} never released"));
         words.say("Netty watches only a sample of its buffers, so each report stands for many.");
         words.moral = Some("That memory is usually outside the heap, and no collection frees it.");
         words.advise(&[NETTY_LEAK_DETECTOR, NETTY_GAUGE, RELEASE_BUFFERS]);

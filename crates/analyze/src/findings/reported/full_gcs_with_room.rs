@@ -1,5 +1,3 @@
-use pausetrail_report::Space;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -11,7 +9,6 @@ facts! {
 
 impl Rule for FullGcsWithRoom {
     const DEFINITION: Definition = Definition {
-        id: FindingId::FullGcsWithRoom,
         diagnosis: "Likely calls to System.gc()",
         title: "Full GCs run while the heap has room",
         meaning: "Counters show Full GCs that the old generation gives no reason for. Something \
@@ -19,7 +16,7 @@ impl Rule for FullGcsWithRoom {
         does_not_prove: "Which of those it is, since these counters name no cause.",
         refuted_by: "Allocation Failure as their cause, which would point at very large arrays.",
         stage: Stage::Cause,
-        explains: &[FindingId::GcOverhead, FindingId::FullGcFallback],
+        explains: &[GcOverhead, FullGcFallback],
     };
 
     fn criteria() -> String {
@@ -32,8 +29,8 @@ impl Rule for FullGcsWithRoom {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let counters = context.counters().filter(|it| it.causes.is_empty())?;
-        let (fulls, lost) = counters.sum(|counts| counts == Counted::FullPauses)?;
-        let (young, _) = counters.sum(|counts| counts == Counted::YoungPauses)?;
+        let (fulls, lost) = counters.sum_of(Counted::FullPauses)?;
+        let (young, _) = counters.sum_of(Counted::YoungPauses)?;
         let old = counters.space(Space::Old).filter(|old| old.highest < HALF_FULL)?;
         let share = counters.length.and_then(|length| lost.share_of(length));
         let severity = warning_if(share.is_none_or(|share| share >= NEEDLESS_SHARE));

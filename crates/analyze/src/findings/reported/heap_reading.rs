@@ -1,4 +1,4 @@
-use pausetrail_model::{EvidenceKind, HeapUse, OomKind, Place, SpaceSize};
+use pausetrail_model::SpaceSize;
 
 use crate::findings::lifetime::Lifetime;
 use crate::findings::prelude::*;
@@ -26,7 +26,6 @@ const OTHER_QUESTIONS: [EvidenceKind; 4] = [
 
 impl Rule for HeapReading {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HeapReading,
         diagnosis: "Heap may be full",
         title: "One reading of the heap",
         meaning: "A tool or a monitor looked once at how much of the heap is in use. The figure \
@@ -47,24 +46,21 @@ impl Rule for HeapReading {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        let is_logged =
-            [EvidenceKind::GcLog, EvidenceKind::Jfr].iter().any(|&it| context.run.has(it));
         let has_died = super::crashes(context).next().is_some();
-        if is_logged || has_died || context.has_problem(FindingId::HeapExhaustion) {
+        if context.report.is_logged() || has_died || context.has_problem(HeapExhaustion) {
             return None;
         }
         let (facts, place) = measured(context).or_else(|| counted(context))?;
-        let severity =
-            warning_if(facts.nearly_full && !context.threw(&[OomKind::Heap, OomKind::GcOverhead]));
+        let severity = warning_if(facts.nearly_full && !context.ran_out_of_heap());
         // A heap with room is no news beside evidence that was taken for another question.
         let is_aside = context.run.layers.iter().any(|kind| OTHER_QUESTIONS.contains(kind));
         let is_told = facts.nearly_full || !is_aside;
-        is_told.then(|| Detection::undated(severity, facts, context.locate(&[place])))
+        is_told.then(|| context.detection(severity, facts, &[place]))
     }
 
     fn tell(&self, words: &mut Words) {
         let fullness = self.used.zip(self.max).and_then(|(used, max)| used.share_of(max));
-        let of_max = self.max.map(|max| format!(" of {max}")).unwrap_or_default();
+        let of_max = phrase(" of ", self.max);
         let sizes = self.used.map(|used| format!("{used}{of_max}"));
         words.open(match (self.old_fullness, fullness, &sizes) {
             (Some(old), ..) => format!("one reading shows the old generation {old} full"),
@@ -110,8 +106,7 @@ fn measured(context: &Context) -> Option<(HeapReading, Place)> {
     let nearly_full = old_fullness.or(share(heap.used)) >= Some(FULL_SPACE)
         || young.and_then(|young| share(heap.used - young)) >= Some(HIGH_OLD);
     let used = Some(heap.used);
-    let facts =
-        HeapReading { used, max, old_fullness, young, nearly_full, ..Facts::from_facts(&[]) };
+    let facts = HeapReading { used, max, old_fullness, young, nearly_full, ..Default::default() };
     Some((facts, place))
 }
 
@@ -125,7 +120,7 @@ fn counted(context: &Context) -> Option<(HeapReading, Place)> {
         full_gcs: life.row.full.map(|full| full.count),
         full_gc_time: life.row.has_times.then_some(full.time),
         nearly_full: old >= FULL_SPACE && is_mostly_full_gcs,
-        ..Facts::from_facts(&[])
+        ..Default::default()
     };
     (facts.nearly_full || context.run.jstat.len() == 1).then_some((facts, life.row.place))
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use pausetrail_model::{CodeKind, Crash, HeapUse};
+use pausetrail_model::{CodeKind, Crash};
 
 use crate::findings::prelude::*;
 
@@ -28,7 +28,6 @@ facts! {
 
 impl Rule for JvmCrash {
     const DEFINITION: Definition = Definition {
-        id: FindingId::JvmCrash,
         diagnosis: "JVM crash",
         title: "The JVM crashed",
         meaning: "The process died of a bad memory access or of a failed check, and not for lack \
@@ -50,11 +49,10 @@ impl Rule for JvmCrash {
         let (crash, signal) = crashes().max_by_key(|(it, _)| {
             (it.frame.is_some(), it.signal.is_some(), it.java_frames.len())
         })?;
-        let mut found =
+        let found =
             super::of_signals(context, Severity::Critical, Self::of(crash, context), &[signal])?;
         let pids: BTreeSet<_> = crashes().filter_map(|(crash, _)| crash.pid).collect();
-        found.extent.count = pids.len().max(1) as u64;
-        Some(found)
+        Some(found.counting(pids.len().max(1) as u64))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -70,10 +68,9 @@ impl Rule for JvmCrash {
         words.diagnosis = format!("JVM crashed{place}");
         words.title = format!("The JVM crashed{place}");
         words.open(self.event(words));
-        let name = |name: &Option<PrivateName>| name.as_ref().map(|PrivateName(it)| it.clone());
-        match (name(&self.compiling), name(&self.called_from), name(&self.caller)) {
+        match (&self.compiling, &self.called_from, &self.caller) {
             (Some(method), ..) => words.say(format!("It was compiling {method}.")),
-            (_, Some(method), Some(caller)) if method != caller => {
+            (_, Some(method), Some(caller)) if method.0 != caller.0 => {
                 words.say(format!("The thread was in {method}, called from {caller}."));
             }
             (_, Some(method), _) => words.say(format!("The thread was in {method}.")),
@@ -97,9 +94,9 @@ impl JvmCrash {
         let collected = || context.pauses.last()?.heap?.fullness_after();
         Self {
             signal: crash.signal.as_deref().map(|it| Term(it.into())),
-            failed_check: crash.failed_check.as_deref().map(|it| PrivateName(it.into())),
+            failed_check: crash.failed_check.as_deref().map(PrivateName::new),
             code: frame.map(|it| it.code),
-            library: frame.and_then(|it| it.library.as_deref()).map(|it| PrivateName(it.into())),
+            library: frame.and_then(|it| it.library.as_deref()).map(PrivateName::new),
             symbol: symbol
                 .map(|it| if is_java { super::short(it) } else { PrivateName(it.into()) }),
             called_from: crash.java_frames.first().map(|it| super::short(it)),
@@ -123,11 +120,8 @@ impl JvmCrash {
             _ => "a fatal error".to_owned(),
         };
         let place = match (&self.library, &self.symbol) {
-            (Some(PrivateName(library)), Some(PrivateName(symbol))) => {
-                format!(" in {library} ({symbol})")
-            }
-            (Some(PrivateName(name)), _) | (_, Some(PrivateName(name))) => format!(" in {name}"),
-            _ => String::new(),
+            (Some(library), Some(symbol)) => format!(" in {library} ({symbol})"),
+            (library, symbol) => phrase(" in ", library.as_ref().or(symbol.as_ref())),
         };
         let often =
             if words.extent.count > 1 { format!(", {}", words.times()) } else { String::new() };

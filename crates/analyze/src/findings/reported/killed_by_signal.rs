@@ -1,5 +1,3 @@
-use pausetrail_model::Killer;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -10,7 +8,6 @@ facts! {
 
 impl Rule for KilledBySignal {
     const DEFINITION: Definition = Definition {
-        id: FindingId::KilledBySignal,
         diagnosis: "Killed from outside",
         title: "The process was killed with SIGKILL",
         meaning: "Exit code 137 is a process that was sent SIGKILL. Most often the kernel did that \

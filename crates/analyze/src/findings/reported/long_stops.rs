@@ -1,5 +1,3 @@
-use pausetrail_model::{Safepoint, StallKind};
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -17,7 +15,6 @@ facts! {
 
 impl Rule for LongStops {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LongStops,
         diagnosis: "Long GC pauses",
         title: "Long stops, with no GC log to explain them",
         meaning: "A safepoint log or a pause monitor shows that the JVM stood still, but the input \
@@ -26,7 +23,7 @@ impl Rule for LongStops {
             collections at all.",
         refuted_by: "A GC log of the same minutes that shows only short pauses.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {
@@ -43,12 +40,10 @@ impl Rule for LongStops {
 
     fn tell(&self, words: &mut Words) {
         let is_gc = self.from_monitor || self.operation.is_some();
-        let noun = if self.full_gc {
-            "Full GC"
-        } else if is_gc {
-            "GC pause"
-        } else {
-            "stop"
+        let noun = match (self.full_gc, is_gc) {
+            (true, _) => "Full GC",
+            (false, true) => "GC pause",
+            (false, false) => "stop",
         };
         let (stops, length) = (words.counted(noun), words.up_to());
         let share = self.share.filter(|&share| share >= OVERHEAD_SHARE && words.extent.count > 1);
@@ -86,7 +81,7 @@ fn logged(context: &Context) -> Option<Detection<LongStops>> {
     let long = stops().filter(|stop| stop.working() >= NOTICEABLE_STOP);
     let impact = match Impact::of(context, long.clone().map(Occurrence::working)) {
         Some(long) if !is_heavy || long.lost >= all.lost.scaled(MOST.0) => long,
-        _ if is_heavy && !context.has_problem(FindingId::SafepointStorm) => all,
+        _ if is_heavy && !context.has_problem(SafepointStorm) => all,
         _ => return None,
     };
     let worst = stops().max_by_key(|stop| stop.working())?;
@@ -121,9 +116,7 @@ fn monitored(context: &Context) -> Option<Detection<LongStops>> {
         _ => None,
     });
     let impact = Impact::of(context, stalls.map(|it| Occurrence::whole(it.span(), it.place)))
-        .or_else(|| {
-            Impact::of(context, windows).filter(|_| !context.has_problem(FindingId::GcOverhead))
-        })?;
-    let facts = LongStops { from_monitor: true, ..Facts::from_facts(&[]) };
+        .or_else(|| Impact::of(context, windows).filter(|_| !context.has_problem(GcOverhead)))?;
+    let facts = LongStops { from_monitor: true, ..Default::default() };
     Some(impact.finding(impact.harm(), facts))
 }

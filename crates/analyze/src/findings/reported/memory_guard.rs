@@ -19,7 +19,6 @@ pub(in crate::findings) const ROOMY_BUILD: Bytes = Bytes::from_gib(4);
 
 impl Rule for MemoryGuard {
     const DEFINITION: Definition = Definition {
-        id: FindingId::MemoryGuard,
         diagnosis: "Short of memory",
         title: "The application's own guard refuses work for lack of memory",
         meaning: "Elasticsearch's circuit breakers, Gradle's check of its daemon and Spark's memory \
@@ -27,7 +26,7 @@ impl Rule for MemoryGuard {
         does_not_prove: "A leak. What the guard measures may include garbage.",
         refuted_by: "Collections at the same time that leave most of the heap free.",
         stage: Stage::Exhaustion,
-        explains: &[FindingId::OomHeap, FindingId::OomGcOverhead, FindingId::OomMetaspace],
+        explains: &[OomHeap, OomGcOverhead, OomMetaspace],
     };
 
     fn criteria() -> String {
@@ -81,7 +80,7 @@ impl MemoryGuard {
     fn tell_gradle(&self, words: &mut Words) {
         let is_heap = self.guard == Some(Guard::GradleHeap);
         let space = if is_heap { "heap" } else { "metaspace" };
-        let size = self.limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+        let size = phrase(" of ", self.limit);
         words.diagnosis = format!("Gradle daemon out of {space}");
         words.title = format!("The Gradle daemon ran out of {space}");
         words.open(match self.fatal {
@@ -120,7 +119,7 @@ impl MemoryGuard {
         words.diagnosis = diagnosis.to_owned();
         words.title = "A circuit breaker of Elasticsearch or OpenSearch tripped".to_owned();
         let used = self.used.map(|used| format!(", with {used} {what}")).unwrap_or_default();
-        let limit = self.limit.map(|it| format!(" against a limit of {it}")).unwrap_or_default();
+        let limit = phrase(" against a limit of ", self.limit);
         words.open(format!("the {breaker} circuit breaker refused requests{used}{limit}"));
         if let Some(size) = self.field_data.filter(|_| is_field_data) {
             words.say(format!("Field data holds {size} of that."));

@@ -9,32 +9,10 @@ pub(super) mod killed_by_signal;
 pub(super) mod long_stops;
 pub(super) mod memory_guard;
 
-use pausetrail_model::frame::{self, Origin};
-use pausetrail_model::{CodeKind, Crash, Framework, Guard, Killer, Name, Refused, Signal};
-use pausetrail_report::Fact;
+use pausetrail_model::frame::Origin;
+use pausetrail_model::{Crash, Name, Signal};
 
-use super::FactKind;
-use super::facts::FactValue;
 use super::prelude::*;
-
-/// Lets enums be facts, under their labels.
-macro_rules! terms {
-    ($($type:ty),*) => {$(
-        impl FactValue for $type {
-            const KIND: FactKind = FactKind::Term;
-
-            fn to_fact(&self) -> Option<Fact> {
-                Some(Fact::Term(self.label().to_owned()))
-            }
-
-            fn from_fact(fact: &Fact) -> Option<Self> {
-                if let Fact::Term(label) = fact { Self::from_label(label) } else { None }
-            }
-        }
-    )*};
-}
-
-terms!(CodeKind, Framework, Guard, Killer, Refused);
 
 pub(super) fn crashes<'c>(context: &'c Context) -> impl Iterator<Item = (&'c Crash, &'c Signal)> {
     context.signals.iter().filter_map(|&signal| match &signal.kind {
@@ -68,11 +46,6 @@ fn of_signals<F>(
     signals: &[&Signal],
 ) -> Option<Detection<F>> {
     let (first, last) = (signals.first()?, signals.last()?);
-    let (from, to) = (first.at, last.at.or(first.at));
-    Some(Detection {
-        severity,
-        facts,
-        extent: Extent { from, to, ..Extent::undated(signals.len() as u64) },
-        evidence: context.locate(&[first.place, last.place]),
-    })
+    let found = context.detection(severity, facts, &[first.place, last.place]);
+    Some(found.between(first.at, last.at).counting(signals.len() as u64))
 }

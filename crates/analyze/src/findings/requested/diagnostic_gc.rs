@@ -15,7 +15,6 @@ facts! {
 
 impl Rule for DiagnosticGc {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DiagnosticGc,
         diagnosis: "A tool is stopping the JVM",
         title: "A diagnostic tool forces collections",
         meaning: "Histograms, heap dumps, jcmd GC.run and some agents collect the whole heap \
@@ -24,7 +23,7 @@ impl Rule for DiagnosticGc {
         does_not_prove: "Any shortage of memory, or who ran the tool.",
         refuted_by: "Full GCs that go on, under another cause, once the tool is stopped.",
         stage: Stage::Cause,
-        explains: &[FindingId::GcOverhead, FindingId::SlowRequests],
+        explains: &[GcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {
@@ -38,8 +37,7 @@ impl Rule for DiagnosticGc {
     fn check(context: &Context) -> Option<Detection<Self>> {
         let Triggered { occurrences, full_gcs, .. } = Triggered::by(context, &is_diagnostic);
         let Some(impact) = Impact::new(context, occurrences) else {
-            let facts = Self::from_facts(&[]);
-            return context.named_by_counters(is_diagnostic, facts);
+            return context.named_by_counters(is_diagnostic, Self::default());
         };
         let count =
             |cause: Cause| Triggered::by(context, &|it| *it == cause).occurrences.len() as u64;
@@ -80,12 +78,8 @@ impl Rule for DiagnosticGc {
         let tools: Vec<_> = tools.map(|&(count, tool)| some(count, tool)).collect();
         let tools = if tools.is_empty() { "a diagnostic tool".to_owned() } else { listed(&tools) };
         let kind = if self.full_gcs == words.extent.count { "Full GC" } else { "collection" };
-        let length = words
-            .extent
-            .longest
-            .filter(|_| self.full_gcs > 0)
-            .map(|_| format!(" of {}", words.up_to()))
-            .unwrap_or_default();
+        let is_timed = words.extent.longest.is_some() && self.full_gcs > 0;
+        let length = phrase(" of ", is_timed.then(|| words.up_to()));
         words.open(format!("{tools} forced {}{length}", words.counted(kind)));
         match self.stopped {
             Some(stopped) => {

@@ -1,5 +1,3 @@
-use pausetrail_model::{EvidenceKind, Moment, Safepoint};
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -12,7 +10,6 @@ facts! {
 
 impl Rule for DiagnosticStops {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DiagnosticStops,
         diagnosis: "A tool is stopping the JVM",
         title: "Diagnostic tools stop the JVM",
         meaning: "Thread dumps, heap walks and agents stop every thread without collecting. They \
@@ -20,7 +17,7 @@ impl Rule for DiagnosticStops {
         does_not_prove: "Who ran the tool.",
         refuted_by: "Stops that go on once the tool is stopped.",
         stage: Stage::Cause,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {
@@ -30,7 +27,7 @@ impl Rule for DiagnosticStops {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        if context.has_problem(FindingId::SafepointStorm) {
+        if context.has_problem(SafepointStorm) {
             return None;
         }
         let recorder = Recorder::of(context);

@@ -1,8 +1,7 @@
-use pausetrail_model::{OomKind, SampleKind};
+use pausetrail_model::SampleKind;
 
 use crate::findings::prelude::*;
 use crate::findings::triggered::Triggered;
-use crate::metrics::{median, timer_interval};
 use crate::vocabulary::is_gc_call;
 
 facts! {
@@ -22,7 +21,6 @@ facts! {
 
 impl Rule for ExplicitGc {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ExplicitGc,
         diagnosis: "Explicit GC",
         title: "Code calls System.gc()",
         meaning: "Collections ran because code asked for them, not because the heap was full. RMI \
@@ -32,12 +30,7 @@ impl Rule for ExplicitGc {
             the heap is large enough.",
         refuted_by: "Collections that keep coming, under another cause, once the calls are gone.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::GcOverhead,
-            FindingId::SlowRequests,
-            FindingId::OomDirectBuffer,
-            FindingId::OomNative,
-        ],
+        explains: &[GcOverhead, SlowRequests, OomDirectBuffer, OomNative],
     };
 
     fn criteria() -> String {
@@ -155,7 +148,7 @@ fn on_a_timer(context: &Context) -> Option<Detection<ExplicitGc>> {
         usual_interval: heaviest(timed.iter().map(|&(_, interval)| (interval, 1))).map(|it| it.0),
         regular: true,
         inferred: true,
-        ..ExplicitGc::from_facts(&[])
+        ..Default::default()
     };
     Some(impact.finding(impact.needless(impact.count), facts))
 }
@@ -167,7 +160,7 @@ fn caller(context: &Context) -> Option<PrivateName> {
         matches!(sample.kind, SampleKind::SystemGc { .. }) && in_window(sample.at)
     });
     let callers = calls.filter_map(|call| {
-        Some((call.stack.iter().find(|period| !is_gc_call(period))?, i64::from(call.count)))
+        Some((call.stack.iter().find(|frame| !is_gc_call(frame))?, i64::from(call.count)))
     });
-    heaviest(callers).map(|(period, _)| PrivateName(period.to_string()))
+    heaviest(callers).map(|(frame, _)| PrivateName(frame.to_string()))
 }

@@ -9,7 +9,6 @@ facts! {
 
 impl Rule for AccidentalSerial {
     const DEFINITION: Definition = Definition {
-        id: FindingId::AccidentalSerial,
         diagnosis: "Serial by default",
         title: "The JVM probably chose Serial by itself",
         meaning: "On a small machine or pod the JVM picks Serial instead of its usual collector. \

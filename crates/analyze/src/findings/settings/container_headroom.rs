@@ -1,5 +1,3 @@
-use pausetrail_model::OomKind;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -11,7 +9,6 @@ facts! {
 
 impl Rule for ContainerHeadroom {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ContainerHeadroom,
         diagnosis: "Heap too large for its container",
         title: "The heap leaves too little of the memory limit",
         meaning: "A JVM needs memory beyond its heap: metaspace, stacks, compiled code, direct \
@@ -21,7 +18,7 @@ impl Rule for ContainerHeadroom {
         refuted_by: "Resident memory that stays well under the limit with the heap fully \
             committed.",
         stage: Stage::Setting,
-        explains: &[FindingId::OomKilled, FindingId::OomNative],
+        explains: &[OomKilled, OomNative],
     };
 
     fn criteria() -> String {

@@ -12,7 +12,6 @@ facts! {
 
 impl Rule for ContainerRestarted {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ContainerRestarted,
         diagnosis: "Restarted",
         title: "The JVM that failed is not in the input",
         meaning: "The container was restarted, and the input holds at most the new JVM. Low \
@@ -37,7 +36,7 @@ impl Rule for ContainerRestarted {
         };
         let logged = context.evidence.runs.iter().filter(|run| !run.pauses.is_empty());
         let alone = context.run.restart == 0 && logged.take(2).count() < 2;
-        alone.then(|| Detection::undated(Severity::Note, facts, context.locate(&[container.place])))
+        alone.then(|| context.detection(Severity::Note, facts, &[container.place]))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -1,5 +1,3 @@
-use pausetrail_model::{OomKind, Place};
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -16,7 +14,6 @@ facts! {
 
 impl Rule for CounterproductiveFlags {
     const DEFINITION: Definition = Definition {
-        id: FindingId::CounterproductiveFlags,
         diagnosis: "Harmful flags",
         title: "Flags work against this workload",
         meaning: "A setting is known to cause the kind of trouble that the evidence shows. A flag \
@@ -25,11 +22,11 @@ impl Rule for CounterproductiveFlags {
         refuted_by: "The same trouble, under the same load, without the flag.",
         stage: Stage::Setting,
         explains: &[
-            FindingId::EvacuationFailure,
-            FindingId::PrematurePromotion,
-            FindingId::OomMetaspace,
-            FindingId::OomClassSpace,
-            FindingId::OomDirectBuffer,
+            EvacuationFailure,
+            PrematurePromotion,
+            OomMetaspace,
+            OomClassSpace,
+            OomDirectBuffer,
         ],
     };
 
@@ -53,40 +50,32 @@ impl Rule for CounterproductiveFlags {
         let mut flags = Flags { context, cited: Vec::new() };
         let facts = Self {
             fixed_young_size: g1
-                && troubled(&[FindingId::EvacuationFailure, FindingId::LongPauses])
+                && troubled(&[EvacuationFailure, LongPauses])
                 && (flags.number("NewSize", &|_| true) || flags.number("NewRatio", &|_| true)),
             tight_pause_goal: g1
-                && troubled(&[FindingId::GcOverhead, FindingId::PrematurePromotion])
+                && troubled(&[GcOverhead, PrematurePromotion])
                 && flags.number("MaxGCPauseMillis", &|goal| goal < TIGHT_PAUSE_GOAL.millis()),
-            too_many_workers: troubled(&[
-                FindingId::LongPauses,
-                FindingId::CpuStarvation,
-                FindingId::GcOverhead,
-            ]) && flags
-                .number("ParallelGCThreads", &|it| cpus.is_some_and(|cpus| it > cpus)),
-            no_ageing: troubled(&[
-                FindingId::PromotionFailure,
-                FindingId::PromotionGuarantee,
-                FindingId::ConcurrentModeFailure,
-            ]) && flags.number("MaxTenuringThreshold", &|age| age == 0.0),
+            too_many_workers: troubled(&[LongPauses, CpuStarvation, GcOverhead])
+                && flags.number("ParallelGCThreads", &|it| cpus.is_some_and(|cpus| it > cpus)),
+            no_ageing: troubled(&[PromotionFailure, PromotionGuarantee, ConcurrentModeFailure])
+                && flags.number("MaxTenuringThreshold", &|age| age == 0.0),
             explicit_gc_disabled: context.threw(&[OomKind::DirectBuffer])
                 && flags.switch("DisableExplicitGC", true),
-            no_class_unloading: context.threw(&[OomKind::Metaspace, OomKind::ClassSpace])
+            no_class_unloading: context.ran_out_of_metaspace()
                 && flags.switch("ClassUnloading", false),
             wide_pointers: !context.uses(Collector::Zgc)
                 && context.shortage().is_some()
                 && flags
                     .number("MaxHeapSize", &|it| (narrow..worthwhile).contains(&Bytes(it as u64))),
         };
-        let evidence = context.locate(&flags.cited);
         let young = context.jvm.number("NewSize").map(|size| Bytes(size as u64));
         let young_share = young.zip(context.jvm.max_heap).and_then(|(it, heap)| it.share_of(heap));
         let leaves_no_room = facts.fixed_young_size
             && young_share >= Some(MOST)
-            && context.has_problem(FindingId::EvacuationFailure)
+            && context.has_problem(EvacuationFailure)
             && context.shortage().is_none();
         let severity = warning_if(leaves_no_room);
-        (!evidence.is_empty()).then(|| Detection::undated(severity, facts, evidence))
+        (!flags.cited.is_empty()).then(|| context.detection(severity, facts, &flags.cited))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -12,7 +12,6 @@ facts! {
 
 impl Rule for DefaultHeap {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DefaultHeap,
         diagnosis: "Default heap size",
         title: "The heap is a quarter of the memory, by default",
         meaning: "With no maximum given, the JVM takes a quarter of the memory that it sees. In a \
@@ -21,12 +20,12 @@ impl Rule for DefaultHeap {
         refuted_by: "A flag that sets this size on purpose.",
         stage: Stage::Setting,
         explains: &[
-            FindingId::TightHeap,
-            FindingId::HeapExhaustion,
-            FindingId::AllocationStall,
-            FindingId::DegeneratedGc,
-            FindingId::OomHeap,
-            FindingId::OomGcOverhead,
+            TightHeap,
+            HeapExhaustion,
+            AllocationStall,
+            DegeneratedGc,
+            OomHeap,
+            OomGcOverhead,
         ],
     };
 

@@ -8,7 +8,6 @@ facts! {
 
 impl Rule for DroppedLines {
     const DEFINITION: Definition = Definition {
-        id: FindingId::DroppedLines,
         diagnosis: "Lines missing",
         title: "The JVM dropped log lines",
         meaning: "Asynchronous logging discards lines when its buffer fills, which is likeliest \

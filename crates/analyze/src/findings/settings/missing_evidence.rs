@@ -1,5 +1,3 @@
-use pausetrail_model::LossKind;
-
 use crate::findings::prelude::*;
 use crate::verdict::completeness::{Hole, holes};
 
@@ -26,7 +24,6 @@ facts! {
 
 impl Rule for MissingEvidence {
     const DEFINITION: Definition = Definition {
-        id: FindingId::MissingEvidence,
         diagnosis: "Evidence missing",
         title: "Part of the evidence is missing",
         meaning: "The input shows that stops are missing from it, or cannot be put in order. \
@@ -47,11 +44,10 @@ impl Rule for MissingEvidence {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let holes = holes(context);
-        let mut facts = Self::from_facts(&[]);
+        let mut facts = Self::default();
         holes.iter().for_each(|&hole| facts.count(hole));
         let cited: Vec<_> = holes.iter().take(RECURRING as usize).map(|it| it.place()).collect();
-        (!cited.is_empty())
-            .then(|| Detection::undated(Severity::Note, facts, context.locate(&cited)))
+        (!cited.is_empty()).then(|| context.detection(Severity::Note, facts, &cited))
     }
 
     fn tell(&self, words: &mut Words) {

@@ -15,7 +15,6 @@ facts! {
 
 impl Rule for GcOverhead {
     const DEFINITION: Definition = Definition {
-        id: FindingId::GcOverhead,
         diagnosis: "Too much time in GC",
         title: "GC takes a large share of the time",
         meaning: "The application is stopped for collections so much of the time that throughput \
@@ -23,7 +22,7 @@ impl Rule for GcOverhead {
         does_not_prove: "Why. Concurrent work and time to safepoint come on top.",
         refuted_by: "Throughput that stays the same when the share falls.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests, FindingId::OomHeap, FindingId::OomGcOverhead],
+        explains: &[SlowRequests, OomHeap, OomGcOverhead],
     };
 
     fn criteria() -> String {
@@ -42,7 +41,6 @@ impl Rule for GcOverhead {
     }
 
     fn can_follow(&self, cause: FindingId) -> bool {
-        use FindingId::{DiagnosticGc, ExplicitGc, MetaspacePressure};
         match self.requester() {
             Some(requester) => cause == requester,
             None => !matches!(cause, ExplicitGc | DiagnosticGc | MetaspacePressure),
@@ -59,8 +57,8 @@ impl Rule for GcOverhead {
             words.say(format!("Over the whole input they took {overall}."));
         }
         if let Some(kind) = self.main_kind {
-            let cause = self.main_cause.as_ref().map(|cause| format!(" with the cause {cause}"));
-            let (kind, cause) = (kind.label(), cause.unwrap_or_default());
+            let (kind, cause) =
+                (kind.label(), phrase(" with the cause ", self.main_cause.as_ref()));
             words.say(format!("The largest part went to {kind} pauses{cause}."));
         }
         if self.requester().is_none() {
@@ -74,9 +72,9 @@ impl GcOverhead {
     /// The finding for whatever asked for most of the collections, unless the heap did.
     fn requester(&self) -> Option<FindingId> {
         match self.main_cause.as_ref()? {
-            cause if is_explicit(cause) => Some(FindingId::ExplicitGc),
-            cause if is_diagnostic(cause) => Some(FindingId::DiagnosticGc),
-            cause if crate::vocabulary::is_metaspace(cause) => Some(FindingId::MetaspacePressure),
+            cause if is_explicit(cause) => Some(ExplicitGc),
+            cause if is_diagnostic(cause) => Some(DiagnosticGc),
+            cause if crate::vocabulary::is_metaspace(cause) => Some(MetaspacePressure),
             _ => None,
         }
     }
@@ -97,7 +95,7 @@ impl GcOverhead {
     fn of(paused: Nanos, over: Nanos) -> Option<Self> {
         let share = paused.min(over).share_of(over)?;
         let heavy = share >= OVERHEAD_SHARE && paused >= OVERHEAD_TIME;
-        heavy.then(|| Self { paused: share, over, ..Self::from_facts(&[]) })
+        heavy.then(|| Self { paused: share, over, ..Self::default() })
     }
 
     fn severity(&self) -> Severity {
@@ -181,7 +179,7 @@ fn counted(context: &Context) -> Option<Detection<GcOverhead>> {
     let counters = context.counters()?;
     let (count, paused) = counters.sum(Counted::is_pauses)?;
     let mut facts = GcOverhead::of(paused, counters.length?)?;
-    let young = counters.sum(|counts| counts == Counted::YoungPauses);
+    let young = counters.sum_of(Counted::YoungPauses);
     facts.main_kind =
         young.filter(|&(_, time)| time > paused.scaled(MOST.0)).map(|_| PauseKind::Young);
     context.counted(facts.severity(), facts, count, None).filter(|_| count >= RECURRING)

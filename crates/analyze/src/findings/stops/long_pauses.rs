@@ -2,9 +2,7 @@ use pausetrail_report::Purpose;
 
 use super::slow_group::{Group, Reason};
 use crate::chains::is_ergonomic_full;
-use crate::findings::capitalised;
 use crate::findings::prelude::*;
-use crate::metrics::{allocated_in_old, timer_interval};
 
 facts! {
     struct LongPauses {
@@ -46,7 +44,6 @@ facts! {
 
 impl Rule for LongPauses {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LongPauses,
         diagnosis: "Long GC pauses",
         title: "Long GC pauses",
         meaning: "Ordinary collections stop the application for long enough to notice. Pauses that \
@@ -55,7 +52,7 @@ impl Rule for LongPauses {
             that they matter to a batch job.",
         refuted_by: "Slow requests that do not overlap these pauses.",
         stage: Stage::Symptom,
-        explains: &[FindingId::GcOverhead, FindingId::SlowRequests],
+        explains: &[GcOverhead, SlowRequests],
     };
 
     fn criteria() -> String {
@@ -74,8 +71,8 @@ impl Rule for LongPauses {
         let second = groups.get(1).filter(|it| it.lost >= impact.lost.scaled(NOTABLE_CAUSE.0));
         let Reason { phase, work, cpus, beyond_its_work, copies_slowly, survivors_overflow } =
             main.reason();
-        let lost_to = |id| context.finding(id).and_then(|it| Extent::from_facts(&it.facts).lost);
-        let by_host = lost_to(FindingId::CpuStarvation).max(lost_to(FindingId::HighSysTime));
+        let lost_to = |id| context.finding(id).and_then(|it| Extent::of(it).lost);
+        let by_host = lost_to(CpuStarvation).max(lost_to(HighSysTime));
         let facts = Self {
             kind: Some(main.kind),
             phase_time: phase.map(|(_, time)| time),
@@ -112,11 +109,11 @@ impl Rule for LongPauses {
 
     fn can_follow(&self, cause: FindingId) -> bool {
         match cause {
-            FindingId::HostMemoryShort => self.host_is_slow || self.beyond_its_work,
-            FindingId::CpuStarvation | FindingId::HighSysTime => self.host_is_slow,
+            HostMemoryShort => self.host_is_slow || self.beyond_its_work,
+            CpuStarvation | HighSysTime => self.host_is_slow,
             _ if self.beyond_its_work => false,
             // A young pause does not grow with the old generation. Marking and a Full GC do.
-            FindingId::PrematurePromotion => self.kind == Some(PauseKind::Full),
+            PrematurePromotion => self.kind == Some(PauseKind::Full),
             _ => !matches!(self.kind, Some(PauseKind::Young | PauseKind::Mixed)),
         }
     }
@@ -299,9 +296,9 @@ fn has_own_finding(context: &Context, pause: &Pause) -> bool {
         || failed_evacuation(pause)
         || failed_promotion(pause)
         || timer_interval(context, pause).is_some()
-        || (time_off_cpu(pause).is_some() && is_found(FindingId::CpuStarvation))
-        || (time_in_kernel(pause).is_some() && is_found(FindingId::HighSysTime))
-        || (context.enlarged_heap(pause) && is_found(FindingId::HeapResizing))
-        || (allocated_in_old(context, pause).is_some() && is_found(FindingId::LargeAllocations))
+        || (time_off_cpu(pause).is_some() && is_found(CpuStarvation))
+        || (time_in_kernel(pause).is_some() && is_found(HighSysTime))
+        || (context.enlarged_heap(pause) && is_found(HeapResizing))
+        || (allocated_in_old(context, pause).is_some() && is_found(LargeAllocations))
         || context.is_part_of_exhaustion(pause)
 }

@@ -1,5 +1,3 @@
-use pausetrail_model::Safepoint;
-
 use crate::findings::prelude::*;
 
 facts! {
@@ -12,7 +10,6 @@ facts! {
 
 impl Rule for LongVmOperation {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LongVmOperation,
         diagnosis: "Long VM operation",
         title: "Long stops that GC does not account for",
         meaning: "All threads had stopped promptly, and then stood for far longer than any \
@@ -21,7 +18,7 @@ impl Rule for LongVmOperation {
         does_not_prove: "What took the time, unless the operation is named.",
         refuted_by: "A collection in these stops that is missing from the input.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {
@@ -48,7 +45,7 @@ impl Rule for LongVmOperation {
     }
 
     fn can_follow(&self, cause: FindingId) -> bool {
-        cause != FindingId::HeapExhaustion || self.after_full_heap
+        cause != HeapExhaustion || self.after_full_heap
     }
 
     fn tell(&self, words: &mut Words) {

@@ -10,7 +10,6 @@ facts! {
 
 impl Rule for PauseOverrun {
     const DEFINITION: Definition = Definition {
-        id: FindingId::PauseOverrun,
         diagnosis: "Stopped outside GC",
         title: "Stops last far longer than their pauses",
         meaning: "The real time beside a pause is far more than the pause itself. The application \
@@ -18,7 +17,7 @@ impl Rule for PauseOverrun {
         does_not_prove: "What held the JVM: the disk, swap or a frozen machine.",
         refuted_by: "A safepoint log in which the same stops are short.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {

@@ -1,5 +1,3 @@
-use pausetrail_model::Safepoint;
-
 use crate::findings::prelude::*;
 use crate::vocabulary::operation_class;
 
@@ -13,7 +11,6 @@ facts! {
 
 impl Rule for SafepointStorm {
     const DEFINITION: Definition = Definition {
-        id: FindingId::SafepointStorm,
         diagnosis: "Safepoint storm",
         title: "A storm of safepoints that are not collections",
         meaning: "The JVM stops all threads very often for something other than GC, such as thread \
@@ -21,7 +18,7 @@ impl Rule for SafepointStorm {
         does_not_prove: "That the stops explain a slowdown: set their share of time against it.",
         refuted_by: "Latency that stays the same once the stops are gone.",
         stage: Stage::Cause,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {

@@ -2,10 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pausetrail_model::StableSort;
-
 use crate::findings::prelude::*;
-use crate::metrics::{median, promoted};
 
 pub(super) struct Group<'a> {
     /// The kind in it that cost most.

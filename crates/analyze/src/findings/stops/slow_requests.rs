@@ -12,7 +12,6 @@ facts! {
 
 impl Rule for SlowRequests {
     const DEFINITION: Definition = Definition {
-        id: FindingId::SlowRequests,
         diagnosis: "Slow requests",
         title: "Stops explain slow requests",
         meaning: "On one clock, slow requests overlap stops that are long enough to make up most \

@@ -1,9 +1,9 @@
-use pausetrail_model::{Name, Safepoint};
+use pausetrail_model::Name;
 
 use pausetrail_report::{StackQuestion, StackRow};
 
 use crate::findings::prelude::*;
-use crate::threads::words::{at_line, in_method};
+use crate::threads::words::{at_line, called_from, in_method};
 
 /// A method is named from this many samples, if they are this share of all.
 const LATE_SAMPLES: u64 = 5;
@@ -31,7 +31,6 @@ facts! {
 
 impl Rule for SlowSafepoint {
     const DEFINITION: Definition = Definition {
-        id: FindingId::SlowSafepoint,
         diagnosis: "Slow time to safepoint",
         title: "Threads are slow to reach safepoints",
         meaning: "Every stop waits for the last thread to arrive, while the others already stand \
@@ -42,7 +41,7 @@ impl Rule for SlowSafepoint {
         refuted_by: "Long stops whose time to safepoint is short, which would be the operation's \
             own work.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {
@@ -60,13 +59,10 @@ impl Rule for SlowSafepoint {
         let timeouts =
             context.signalled(|kind| matches!(kind, SignalKind::SafepointTimeout { .. }));
         let reported = timeouts.first().map(|occurrence| occurrence.place);
-        let logged = match (waits(SLOW_WAIT), waits(NOTABLE_WAIT)) {
-            (Some(slow), _) => Some((slow.failure(), slow)),
-            (None, Some(notable)) => Some((notable.harm(), notable)),
-            (None, None) => {
-                Impact::new(context, timeouts).map(|impact| (Severity::Warning, impact))
-            }
-        };
+        let logged = waits(SLOW_WAIT)
+            .map(|slow| (slow.failure(), slow))
+            .or_else(|| waits(NOTABLE_WAIT).map(|notable| (notable.harm(), notable)))
+            .or_else(|| Impact::new(context, timeouts).map(|impact| (Severity::Warning, impact)));
         let profile = context.report.threads.as_ref().and_then(|view| view.profile.as_ref());
         let profile = profile.filter(|it| it.is_of_safepoints != Some(false));
         let late_code = profile.map_or_else(|| recorded_late_code(context), |it| it.rows.first());
@@ -94,19 +90,11 @@ impl Rule for SlowSafepoint {
             // The profiler's own recording times each wait.
             let longest = profile?.longest_wait.filter(|&wait| wait >= SLOW_WAIT);
             let extent = Extent { longest: Some(longest?), ..Extent::undated(1) };
-            return Some(Detection {
-                severity: Severity::Warning,
-                facts,
-                extent,
-                evidence: profiled,
-            });
+            let severity = Severity::Warning;
+            return Some(Detection { severity, facts, extent, evidence: profiled });
         };
-        Some(
-            impact
-                .finding(severity, facts)
-                .citing(context.locate(reported.as_slice()))
-                .citing(profiled),
-        )
+        let found = impact.finding(severity, facts);
+        Some(found.citing(context.locate(reported.as_slice())).citing(profiled))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -167,9 +155,8 @@ impl Rule for SlowSafepoint {
 impl SlowSafepoint {
     fn tell_code(&self, words: &mut Words) {
         let Some(PrivateName(code)) = &self.late_code else { return };
-        let caller =
-            self.late_caller.as_ref().map(|it| at_line(&it.0).replacen(" in", ", called from", 1));
-        let place = format!("{}{}", at_line(code), caller.unwrap_or_default());
+        let caller = text(&self.late_caller);
+        let place = at_line(code) + &called_from(caller);
         let share = roughly(self.late_share.unwrap_or_default());
         let is_assumed = self.is_ttsp_assumed == Some(true);
         let own = in_method(self.late_caller.as_ref().map_or(code, |caller| &caller.0));

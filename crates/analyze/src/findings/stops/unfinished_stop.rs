@@ -1,5 +1,3 @@
-use pausetrail_model::LossKind;
-
 use crate::findings::prelude::*;
 use crate::metrics::stops::cut_short;
 
@@ -12,7 +10,6 @@ facts! {
 
 impl Rule for UnfinishedStop {
     const DEFINITION: Definition = Definition {
-        id: FindingId::UnfinishedStop,
         diagnosis: "Long stop",
         title: "A long stop whose end is not in the log",
         meaning: "The log ends, or its line is torn, when a stop had already lasted long. A JVM \
@@ -20,7 +17,7 @@ impl Rule for UnfinishedStop {
         does_not_prove: "How long the stop was in the end, or that the JVM died in it.",
         refuted_by: "A later copy of the log in which the stop is shorter.",
         stage: Stage::Symptom,
-        explains: &[FindingId::SlowRequests],
+        explains: &[SlowRequests],
     };
 
     fn criteria() -> String {

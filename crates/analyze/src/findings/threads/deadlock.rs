@@ -1,7 +1,4 @@
-use pausetrail_model::Activity;
-
 use super::*;
-use crate::threads::words::{at_line, in_method, lock};
 
 facts! {
     struct Deadlock {
@@ -27,7 +24,6 @@ facts! {
 
 impl Rule for Deadlock {
     const DEFINITION: Definition = Definition {
-        id: FindingId::Deadlock,
         diagnosis: "Deadlock",
         title: "Threads are deadlocked",
         meaning: "Each thread of a cycle holds a lock that the next one needs, so none can ever go \
@@ -36,7 +32,7 @@ impl Rule for Deadlock {
             the work behind a future.",
         refuted_by: "A later dump in which these threads have moved, as when they wait with a timeout.",
         stage: Stage::Cause,
-        explains: &[FindingId::PoolExhaustion, FindingId::ThreadGrowth],
+        explains: &[PoolExhaustion, ThreadGrowth],
     };
 
     fn criteria() -> String {
@@ -70,12 +66,8 @@ impl Rule for Deadlock {
         };
         let cited: Vec<_> =
             worst.cycle.iter().take(4).filter_map(|it| it.location.clone()).collect();
-        Some(detection(
-            if has_ended { Severity::Warning } else { Severity::Critical },
-            facts,
-            None,
-            &cited,
-        ))
+        let severity = if has_ended { Severity::Warning } else { Severity::Critical };
+        Some(Detection::undated(severity, facts, cited))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -86,8 +78,8 @@ impl Rule for Deadlock {
             threads => format!("{first}, {second} and {} more threads", Count(threads - 2)),
         };
         let (here, there) = (in_method(text(&self.first_site)), in_method(text(&self.second_site)));
-        let what =
-            if self.first_wait == Activity::ClassInit { "static initialisers" } else { "locks" };
+        let is_class_init = self.first_wait == Activity::ClassInit;
+        let what = if is_class_init { "static initialisers" } else { "locks" };
         let placed = match self.threads {
             ..=2 if here != there => {
                 format!("{first}{here} and {second}{there} wait for each other's {what}")
@@ -101,17 +93,10 @@ impl Rule for Deadlock {
             let lock = lock(text(class), wait);
             format!("{thread} waits{} for {lock}, which {owner} holds", at_line(text(site)))
         };
-        words.say(format!(
-            "The thread {}, and {}.",
-            waits(first, &self.first_site, &self.first_lock, self.first_wait, second),
-            waits(
-                second,
-                &self.second_site,
-                &self.second_lock,
-                self.second_wait,
-                if self.threads > 2 { third } else { first }
-            ),
-        ));
+        let next = if self.threads > 2 { third } else { first };
+        let one = waits(first, &self.first_site, &self.first_lock, self.first_wait, second);
+        let other = waits(second, &self.second_site, &self.second_lock, self.second_wait, next);
+        words.say(format!("The thread {one}, and {other}."));
         if self.has_ended {
             words
                 .say("A later dump no longer shows it, so one of them gave up or was interrupted.");
@@ -130,10 +115,6 @@ impl Rule for Deadlock {
         if !self.has_ended {
             words.advise(&[RESTART_STUCK]);
         }
-        words.advise(&[if self.first_wait == Activity::ClassInit {
-            UNTANGLE_INITIALISERS
-        } else {
-            ORDER_LOCKS
-        }]);
+        words.advise(&[if is_class_init { UNTANGLE_INITIALISERS } else { ORDER_LOCKS }]);
     }
 }

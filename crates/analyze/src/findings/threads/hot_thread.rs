@@ -1,8 +1,7 @@
-use pausetrail_model::{frame, three_digits};
+use pausetrail_model::three_digits;
 
 use super::*;
 use crate::threads::busy_criteria;
-use crate::threads::words::{at_line, in_method, threads};
 
 facts! {
     struct HotThread {
@@ -20,7 +19,6 @@ facts! {
 
 impl Rule for HotThread {
     const DEFINITION: Definition = Definition {
-        id: FindingId::HotThread,
         diagnosis: "Hot thread",
         title: "A thread keeps a CPU busy",
         meaning: "A thread runs without a break in one piece of code, as in a loop that never ends \
@@ -30,7 +28,7 @@ impl Rule for HotThread {
             thread only at safepoint polls, so trust the method more than the line.",
         refuted_by: "A profile that spreads this thread's time over its ordinary work.",
         stage: Stage::Cause,
-        explains: &[FindingId::LockContention],
+        explains: &[LockContention],
     };
 
     fn criteria() -> String {
@@ -48,7 +46,7 @@ impl Rule for HotThread {
             top: private(&found.top),
             carries: found.top.starts_with("jdk.internal.vm.Continuation."),
         };
-        Some(detection(found.severity, facts, found.span, &found.evidence))
+        Some(Detection::undated(found.severity, facts, found.evidence.clone()).during(found.span))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -59,42 +57,25 @@ impl Rule for HotThread {
             ..1.05 => format!("{} of a CPU", roughly(Share(cpu.0.min(1.0)))),
             cpus => format!("{} CPUs", three_digits((cpus * 10.0).round() / 10.0)),
         });
+        let (uses, keeps) = if is_one { ("uses", "keeps") } else { ("use", "keep") };
         let (present, past) = match &cpu {
-            Some(cpu) => {
-                (format!("{} {cpu}", if is_one { "uses" } else { "use" }), format!("used {cpu}"))
-            }
-            None => (
-                format!("{} running", if is_one { "keeps" } else { "keep" }),
-                "kept running".to_owned(),
-            ),
+            Some(cpu) => (format!("{uses} {cpu}"), format!("used {cpu}")),
+            None => (format!("{keeps} running"), "kept running".to_owned()),
         };
         let place = in_method(site);
-        set_gist(
-            words,
-            &[
-                format!("{who} {present}{place}"),
-                format!("{} {present}{place}", some(self.threads, "thread")),
-            ],
-        );
+        let unnamed = some(self.threads, "thread");
+        set_gist(words, &[&who, &unnamed].map(|who| format!("{who} {present}{place}")));
         words.clause = format!("{who} {past}{place}");
         let subject = if is_one { format!("The thread {who}") } else { who };
-        let dumps = plural(self.dumps, "dump");
-        words.say(match (cpu.is_some(), self.dumps) {
-            (true, ..=1) => format!(
-                "{subject} {past} on average since it started, and was running{}.",
-                at_line(site)
-            ),
-            (true, _) if site.is_empty() => format!("{subject} {past} across {dumps}."),
-            (true, _) => format!(
-                "{subject} {past} across {dumps}, each of which shows {}{}.",
-                if is_one { "it" } else { "them" },
-                at_line(site)
-            ),
-            (false, _) => format!(
-                "{subject} was running{} in each of {dumps}, which give no CPU times.",
-                at_line(site)
-            ),
-        });
+        let (dumps, line) = (plural(self.dumps, "dump"), at_line(site));
+        let them = if is_one { "it" } else { "them" };
+        let seen = match (cpu.is_some(), self.dumps) {
+            (true, ..=1) => format!("{past} on average since it started, and was running{line}"),
+            (true, _) if site.is_empty() => format!("{past} across {dumps}"),
+            (true, _) => format!("{past} across {dumps}, each of which shows {them}{line}"),
+            (false, _) => format!("was running{line} in each of {dumps}, which give no CPU times"),
+        };
+        words.say(format!("{subject} {seen}."));
         if !self.carries && frame::method(top) != frame::method(site) {
             words.say(format!("The top frame was {top}."));
         }

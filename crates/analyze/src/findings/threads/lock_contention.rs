@@ -1,5 +1,4 @@
 use super::*;
-use crate::threads::words::{at_line, in_method, lock, telling_class, threads};
 use crate::threads::{bottleneck_criteria, recorded_criteria};
 
 facts! {
@@ -19,19 +18,14 @@ facts! {
         /// What that thread, or else the owner, was doing and where.
         root_activity: Option<Activity>,
         root_site: Option<PrivateName>,
-        dumps: u64,
-        seen_in: u64,
-        is_stuck: bool,
+        in_dumps: InDumps,
         dumps_name_owners: bool,
-        waits: Option<u64>,
-        waited: Option<Nanos>,
-        longest_wait: Option<Nanos>,
+        in_recording: InRecording,
     }
 }
 
 impl Rule for LockContention {
     const DEFINITION: Definition = Definition {
-        id: FindingId::LockContention,
         diagnosis: "Lock contention",
         title: "Threads queue for one lock",
         meaning: "Only one thread at a time gets past a lock, so whatever its owner does there sets \
@@ -40,7 +34,7 @@ impl Rule for LockContention {
             system. A dump also shows only the moment at which it was taken.",
         refuted_by: "Dumps taken during the trouble in which few threads wait here.",
         stage: Stage::Cause,
-        explains: &[FindingId::PoolExhaustion, FindingId::ThreadGrowth],
+        explains: &[PoolExhaustion, ThreadGrowth],
     };
 
     fn criteria() -> String {
@@ -63,20 +57,16 @@ impl Rule for LockContention {
             root: root.filter(|_| found.holders.len() > 1).and_then(|it| private(&it.name)),
             root_activity: root.and_then(|it| it.activity),
             root_site: root.and_then(|it| private(&it.site)),
-            dumps: view.dumps.len() as u64,
-            seen_in: found.seen_in,
-            is_stuck: found.is_stuck,
+            in_dumps: InDumps::of(found, view),
             dumps_name_owners: view.dumps.iter().any(|it| it.names_lock_owners),
-            waits: found.recorded.as_ref().map(|it| it.waits),
-            waited: found.recorded.as_ref().map(|it| it.total),
-            longest_wait: found.recorded.as_ref().map(|it| it.longest),
+            in_recording: InRecording::of(found),
         };
         Some(of_bottleneck(found, facts))
     }
 
     fn can_follow(&self, cause: FindingId) -> bool {
         match cause {
-            FindingId::HotThread => self.root_activity == Some(Activity::Running) && self.is_stuck,
+            HotThread => self.root_activity == Some(Activity::Running) && self.in_dumps.is_stuck,
             _ => self.root_activity.is_some_and(Activity::waits_for_resource),
         }
     }
@@ -87,10 +77,7 @@ impl Rule for LockContention {
         let place = if telling_class(class).is_some() { String::new() } else { in_method(site) };
         let queue = format!("{} for {lock}{place}", wait(self.waiters));
         let root_site = in_method(text(&self.root_site));
-        let doing = self
-            .root_activity
-            .filter(|_| self.root.is_none())
-            .map(|it| format!(" while {}", it.label()));
+        let doing = self.root_activity.filter(|_| self.root.is_none()).map(Activity::label);
         let held = match (self.ownership, text(&self.owner)) {
             (Ownership::Nobody, _) => ", which was never unlocked".to_owned(),
             (_, "") => String::new(),
@@ -98,7 +85,7 @@ impl Rule for LockContention {
             (_, owner) if self.owners > 1 => format!(", held in turn by {owner}"),
             (_, owner) => format!(", held by {owner}"),
         };
-        let held_while = format!("{queue}{held}{}", doing.as_deref().unwrap_or_default());
+        let held_while = format!("{queue}{held}{}", phrase(" while ", doing));
         let elsewhere = if root_site == place || doing.is_none() { "" } else { &root_site };
         set_gist(
             words,
@@ -106,29 +93,15 @@ impl Rule for LockContention {
         );
         words.clause = format!("{} waited for {lock}{place}", plural(self.waiters, "thread"));
 
-        let waiters = threads(self.waiters, text(&self.family));
-        let at_once = if self.seen_in == 0 {
-            "Up to "
-        } else if self.waiters == 1 {
-            "The thread "
-        } else {
-            ""
-        };
-        words.say(format!("{at_once}{waiters} waited{} for {lock}.", at_line(site)));
+        let waiters = self.in_dumps.waiters(self.waiters, &self.family);
+        words.say(format!("{waiters} waited{} for {lock}.", at_line(site)));
         words.seen.extend(self.owner_sentence());
         if self.hides_owner() && self.root_activity == Some(Activity::Lock) {
             words.say("The dump does not name the owner of that lock, so this may be a deadlock.");
         }
-        let duration = Duration {
-            dumps: self.dumps,
-            seen_in: self.seen_in,
-            is_stuck: self.is_stuck,
-            waits: self.waits,
-            waited: self.waited,
-            longest: self.longest_wait,
-        };
-        duration.tell(words);
-        self.advise(&duration, words);
+        self.in_recording.tell(words);
+        self.in_dumps.tell(words);
+        self.advise(words);
     }
 }
 
@@ -139,7 +112,7 @@ impl LockContention {
 
     fn hides_owner(&self) -> bool {
         let is_unnamed = self.ownership != Ownership::Named && self.wait == Activity::Lock;
-        self.seen_in > 0
+        self.in_dumps.seen_in > 0
             && !self.dumps_name_owners
             && (is_unnamed || self.root_activity == Some(Activity::Lock))
     }
@@ -179,18 +152,18 @@ impl LockContention {
         })
     }
 
-    fn advise(&self, duration: &Duration, words: &mut Words) {
+    fn advise(&self, words: &mut Words) {
         use Activity::*;
         match self.root_activity {
             _ if self.is_leaked() => words.advise(&[RESTART_STUCK]),
             Some(Network | Selector) => words.advise(&[CHECK_DEPENDENCY]),
-            _ if self.is_stuck => words.advise(&[RESTART_STUCK]),
+            _ if self.in_dumps.is_stuck => words.advise(&[RESTART_STUCK]),
             _ => words.advise(&[SPREAD_LOAD]),
         }
         if self.hides_owner() {
             words.advise(&[LOCK_OWNERS]);
         }
-        duration.advise(words);
+        self.in_dumps.advise(&self.in_recording, words);
         words.advise(&[match self.root_activity {
             _ if self.is_leaked() => UNLOCK_IN_FINALLY,
             _ if self.wait == ClassInit => UNTANGLE_INITIALISERS,

@@ -6,41 +6,10 @@ pub(super) mod lock_contention;
 pub(super) mod pool_exhaustion;
 pub(super) mod thread_growth;
 
-use pausetrail_model::Activity;
-use pausetrail_report::{Bottleneck, BottleneckKind, Fact, Location, Ownership, ThreadsView};
+use pausetrail_report::{Bottleneck, BottleneckKind, Ownership, ThreadsView};
 
-use super::facts::{FactKind, FactValue};
 use super::prelude::*;
-
-/// Spells each variant of an enum by its name, which is then fixed.
-macro_rules! named_variants {
-    ($($type:ident { $($variant:ident)* })*) => {$(
-        impl FactValue for $type {
-            const KIND: FactKind = FactKind::Term;
-
-            fn to_fact(&self) -> Option<Fact> {
-                Some(Fact::Term(match self { $(Self::$variant => stringify!($variant),)* }.to_owned()))
-            }
-
-            fn from_fact(fact: &Fact) -> Option<Self> {
-                let Fact::Term(term) = fact else { return None };
-                match term.as_str() {
-                    $(stringify!($variant) => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    )*};
-}
-
-named_variants! {
-    Activity {
-        Monitor Lock ClassInit Pool Permit QueueRoom Result Running Native Unknown Network File
-        Sleep Signal Selector Idle
-    }
-    BottleneckKind { Lock Pool Workers Carriers }
-    Ownership { Unknown Named Inferred Nobody }
-}
+use crate::threads::words::{at_line, called_from, in_method, lock, telling_class, threads};
 
 fn view<'c>(context: &'c Context) -> Option<&'c ThreadsView> {
     context.report.threads.as_ref()
@@ -50,23 +19,9 @@ fn private(name: &str) -> Option<PrivateName> {
     (!name.is_empty()).then(|| PrivateName(name.to_owned()))
 }
 
-fn text(name: &Option<PrivateName>) -> &str {
-    name.as_ref().map_or("", |name| &name.0)
-}
-
-fn detection<F>(
-    severity: Severity,
-    facts: F,
-    span: Option<Span>,
-    evidence: &[Location],
-) -> Detection<F> {
-    let extent = span.map_or(Extent::undated(1), Extent::during);
-    Detection { severity, facts, extent, evidence: evidence.to_vec() }
-}
-
 /// A recording's waits overlap, so they are no time that the whole JVM lost.
 fn of_bottleneck<F>(found: &Bottleneck, facts: F) -> Detection<F> {
-    detection(found.severity, facts, found.span, &found.evidence)
+    Detection::undated(found.severity, facts, found.evidence.clone()).during(found.span)
 }
 
 /// The first of the headlines that fits, or else the last.
@@ -80,25 +35,60 @@ fn wait(count: u64) -> String {
     format!("{} {}", plural(count, "thread"), if count == 1 { "waits" } else { "wait" })
 }
 
-/// How long a bottleneck lasted, as far as the evidence can show.
-struct Duration {
-    dumps: u64,
-    seen_in: u64,
-    is_stuck: bool,
-    waits: Option<u64>,
-    waited: Option<Nanos>,
-    longest: Option<Nanos>,
+// How long a bottleneck lasted, as far as dumps can show and as a recording timed it.
+facts! {
+    struct InDumps {
+        dumps: u64,
+        seen_in: u64,
+        is_stuck: bool,
+    }
 }
 
-impl Duration {
+facts! {
+    struct InRecording {
+        waits: Option<u64>,
+        waited: Option<Nanos>,
+        longest_wait: Option<Nanos>,
+    }
+}
+
+impl InRecording {
+    fn of(found: &Bottleneck) -> Self {
+        found.recorded.as_ref().map_or_else(Self::default, |it| Self {
+            waits: Some(it.waits),
+            waited: Some(it.total),
+            longest_wait: Some(it.longest),
+        })
+    }
+
     fn tell(&self, words: &mut Words) {
-        if let (Some(waits), Some(waited), Some(longest)) = (self.waits, self.waited, self.longest)
+        if let (Some(waits), Some(waited), Some(longest)) =
+            (self.waits, self.waited, self.longest_wait)
         {
             let waits = plural(waits, "such wait");
             words.say(format!(
                 "The recording has {waits}, of {waited} in all and {longest} at worst."
             ));
         }
+    }
+}
+
+impl InDumps {
+    fn of(found: &Bottleneck, view: &ThreadsView) -> Self {
+        Self { dumps: view.dumps.len() as u64, seen_in: found.seen_in, is_stuck: found.is_stuck }
+    }
+
+    /// The threads that waited, as the subject of a sentence.
+    fn waiters(&self, count: u64, family: &Option<PrivateName>) -> String {
+        let opening = match (self.seen_in, count) {
+            (0, _) => "Up to ",
+            (_, 1) => "The thread ",
+            _ => "",
+        };
+        format!("{opening}{}", threads(count, text(family)))
+    }
+
+    fn tell(&self, words: &mut Words) {
         let showing = match (self.seen_in, self.dumps) {
             (0, _) => return,
             (1, 1) => {
@@ -114,8 +104,8 @@ impl Duration {
         words.say(format!("{showing}{stuck}."));
     }
 
-    fn advise(&self, words: &mut Words) {
-        if self.dumps < 2 && self.waits.is_none() {
+    fn advise(&self, recording: &InRecording, words: &mut Words) {
+        if self.dumps < 2 && recording.waits.is_none() {
             words.advise(&[DUMP_SERIES]);
         } else if !self.is_stuck {
             // A recording has only the waits that end.

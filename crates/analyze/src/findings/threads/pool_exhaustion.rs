@@ -1,5 +1,4 @@
 use super::*;
-use crate::threads::words::{at_line, in_method, threads};
 
 facts! {
     struct PoolExhaustion {
@@ -16,18 +15,13 @@ facts! {
         users: u64,
         user_activity: Option<Activity>,
         user_site: Option<PrivateName>,
-        dumps: u64,
-        seen_in: u64,
-        is_stuck: bool,
-        waits: Option<u64>,
-        waited: Option<Nanos>,
-        longest_wait: Option<Nanos>,
+        in_dumps: InDumps,
+        in_recording: InRecording,
     }
 }
 
 impl Rule for PoolExhaustion {
     const DEFINITION: Definition = Definition {
-        id: FindingId::PoolExhaustion,
         diagnosis: "Pool exhausted",
         title: "A pool has nothing left to give",
         meaning: "Every connection, permit or worker is taken, so further work waits. Usually \
@@ -36,7 +30,7 @@ impl Rule for PoolExhaustion {
             system behind it. A dump also shows only the moment at which it was taken.",
         refuted_by: "The pool's own counters showing free members during the trouble.",
         stage: Stage::Cause,
-        explains: &[FindingId::LockContention, FindingId::ThreadGrowth],
+        explains: &[LockContention, ThreadGrowth],
     };
 
     fn criteria() -> String {
@@ -62,12 +56,8 @@ impl Rule for PoolExhaustion {
             users: users.map_or(0, |it| it.threads),
             user_activity: users.and_then(|it| it.activity),
             user_site: users.and_then(|it| private(&it.site)),
-            dumps: view.dumps.len() as u64,
-            seen_in: found.seen_in,
-            is_stuck: found.is_stuck,
-            waits: found.recorded.as_ref().map(|it| it.waits),
-            waited: found.recorded.as_ref().map(|it| it.total),
-            longest_wait: found.recorded.as_ref().map(|it| it.longest),
+            in_dumps: InDumps::of(found, view),
+            in_recording: InRecording::of(found),
         };
         Some(of_bottleneck(found, facts))
     }
@@ -77,35 +67,21 @@ impl Rule for PoolExhaustion {
     }
 
     fn tell(&self, words: &mut Words) {
-        let duration = Duration {
-            dumps: self.dumps,
-            seen_in: self.seen_in,
-            is_stuck: self.is_stuck,
-            waits: self.waits,
-            waited: self.waited,
-            longest: self.longest_wait,
-        };
         match self.kind {
             BottleneckKind::Workers => self.tell_workers(words),
             BottleneckKind::Carriers => self.tell_carriers(words),
             _ if self.wait == Activity::QueueRoom => self.tell_queue(words),
             _ => self.tell_pool(words),
         }
-        duration.tell(words);
-        duration.advise(words);
+        self.in_recording.tell(words);
+        self.in_dumps.tell(words);
+        self.in_dumps.advise(&self.in_recording, words);
     }
 }
 
 impl PoolExhaustion {
     fn waiters(&self) -> String {
-        let opening = if self.seen_in == 0 {
-            "Up to "
-        } else if self.waiters == 1 {
-            "The thread "
-        } else {
-            ""
-        };
-        format!("{opening}{}", threads(self.waiters, text(&self.family)))
+        self.in_dumps.waiters(self.waiters, &self.family)
     }
 
     fn tell_pool(&self, words: &mut Words) {
@@ -113,7 +89,7 @@ impl PoolExhaustion {
         let permit = if self.wait == Activity::Permit { " for a permit" } else { "" };
         let queue = format!("{}{permit}{}", wait(self.waiters), in_method(lender));
         let is_leak = self.ownership == Ownership::Nobody;
-        let users = match (self.user_activity, self.seen_in, self.users) {
+        let users = match (self.user_activity, self.in_dumps.seen_in, self.users) {
             (None, ..) => None,
             (Some(doing), 0, _) => Some(format!("its users are {}", doing.label())),
             (Some(doing), _, 1) => Some(format!("its one user is {}", doing.label())),
@@ -133,11 +109,7 @@ impl PoolExhaustion {
         set_gist(words, &choices);
         words.clause =
             format!("{} waited{permit}{}", plural(self.waiters, "thread"), in_method(lender));
-        let called = if site == lender || site.is_empty() {
-            String::new()
-        } else {
-            at_line(site).replacen(" in", ", called from", 1)
-        };
+        let called = if site == lender { String::new() } else { called_from(site) };
         words.say(format!("{} waited{permit}{}{called}.", self.waiters(), at_line(lender)));
         if let Some(doing) = self.user_activity {
             let place = at_line(text(&self.user_site));
@@ -182,7 +154,9 @@ impl PoolExhaustion {
             Activity::Network | Activity::Selector => {
                 words.advise(&[CHECK_DEPENDENCY, SET_TIMEOUTS])
             }
-            Activity::Result if self.is_stuck => words.advise(&[RESTART_STUCK, SEPARATE_EXECUTORS]),
+            Activity::Result if self.in_dumps.is_stuck => {
+                words.advise(&[RESTART_STUCK, SEPARATE_EXECUTORS])
+            }
             _ => words.advise(&[SPREAD_LOAD, SET_TIMEOUTS]),
         }
     }
@@ -191,7 +165,7 @@ impl PoolExhaustion {
         let site = text(&self.user_site);
         words.diagnosis = "Carriers pinned".to_owned();
         words.title = "No carrier is free for virtual threads".to_owned();
-        let doing = self.user_activity.map(|it| format!(", {}", it.label())).unwrap_or_default();
+        let doing = phrase(", ", self.user_activity.map(Activity::label));
         let all =
             format!("virtual threads hold on to all {}{doing}", plural(self.waiters, "carrier"));
         words.gist = Some(format!("{all}{}", in_method(site)));

@@ -1,6 +1,5 @@
 use super::*;
 use crate::threads::growth_criteria;
-use crate::threads::words::{at_line, in_method};
 
 facts! {
     struct ThreadGrowth {
@@ -16,7 +15,6 @@ facts! {
 
 impl Rule for ThreadGrowth {
     const DEFINITION: Definition = Definition {
-        id: FindingId::ThreadGrowth,
         diagnosis: "Thread leak",
         title: "A family of threads keeps growing",
         meaning: "Threads are started faster than they end. Each takes memory outside the heap, \
@@ -25,11 +23,7 @@ impl Rule for ThreadGrowth {
             does not say who started a thread.",
         refuted_by: "A later dump in which the family has shrunk or levelled off.",
         stage: Stage::Cause,
-        explains: &[
-            FindingId::NativeGrowth,
-            FindingId::ThreadStartFailure,
-            FindingId::OomNativeThread,
-        ],
+        explains: &[NativeGrowth, ThreadStartFailure, OomNativeThread],
     };
 
     fn criteria() -> String {
@@ -48,7 +42,7 @@ impl Rule for ThreadGrowth {
             site: private(&found.site),
         };
         // Threads that were leaked stay, so this explains a failure at any time.
-        Some(detection(found.severity, facts, None, &found.evidence))
+        Some(Detection::undated(found.severity, facts, found.evidence.clone()))
     }
 
     fn can_follow(&self, _: FindingId) -> bool {
@@ -57,7 +51,7 @@ impl Rule for ThreadGrowth {
 
     fn tell(&self, words: &mut Words) {
         let (family, site, now) = (text(&self.family), text(&self.site), Count(self.threads));
-        let over = self.over.map(|over| format!(" in {over}")).unwrap_or_default();
+        let over = phrase(" in ", self.over);
         words.clause = match self.before {
             Some(before) => {
                 format!("threads named {family} grew from {} to {now}{over}", Count(before))
