@@ -20,14 +20,12 @@ pub fn brief(report: &Report) -> Vec<Block> {
     if let Some(compared) = &report.comparison {
         blocks.push(Block::Heading("Before and after".to_owned()));
         blocks.extend(comparison(compared));
-        blocks.push(Block::Heading(
-            match compared.shown {
-                Some(Side::Before) => "The report before the change",
-                Some(Side::After) => "The report after the change",
-                None => "The report of one side",
-            }
-            .to_owned(),
-        ));
+        let title = match compared.shown {
+            Some(Side::Before) => "The report before the change",
+            Some(Side::After) => "The report after the change",
+            None => "The report of one side",
+        };
+        blocks.push(Block::Heading(title.to_owned()));
     }
     blocks.extend(first_screen(report));
     blocks.push(input::outline(report));

@@ -156,7 +156,13 @@ impl Entry {
             location: location(evidence, event.place),
         };
         match self {
-            Self::Pause(index) => describe_pause(&mut row, &run.pauses[index as usize]),
+            Self::Pause(index) => {
+                let pause = &run.pauses[index as usize];
+                row.gc_id = pause.gc_id;
+                row.cpu = pause.cpu().map(|cpu| [cpu.user, cpu.sys, cpu.real]);
+                row.phases
+                    .extend(pause.phases().iter().map(|it| (it.name.to_string(), it.duration)));
+            }
             Self::Cycle(index) => row.gc_id = run.cycles[index as usize].gc_id,
             Self::Safepoint(index) => {
                 row.time_to_safepoint = run.safepoints[index as usize].waiting
@@ -174,12 +180,6 @@ impl Entry {
             Self::Stall(index) => vec![stall_note(run.stalls[index as usize].kind)],
         }
     }
-}
-
-fn describe_pause(row: &mut EventRow, pause: &Pause) {
-    row.gc_id = pause.gc_id;
-    row.cpu = pause.cpu().map(|cpu| [cpu.user, cpu.sys, cpu.real]);
-    row.phases.extend(pause.phases().iter().map(|phase| (phase.name.to_string(), phase.duration)));
 }
 
 fn pause_notes(pause: &Pause) -> impl Iterator<Item = &'static str> {

@@ -168,7 +168,5 @@ fn what_is_missing(report: &Report) -> Vec<String> {
 }
 
 fn in_jvm(report: &Report, jvm: Option<&JvmReport>) -> String {
-    jvm.filter(|_| report.verdict.jvms > 1)
-        .map(|jvm| format!(" in {}", jvm.name()))
-        .unwrap_or_default()
+    findings::phrase(" in ", jvm.filter(|_| report.verdict.jvms > 1).map(JvmReport::name))
 }

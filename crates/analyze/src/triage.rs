@@ -224,11 +224,8 @@ pub(crate) fn narrate(jvm: &mut JvmReport) {
         let known = knowledge(oom.kind);
         oom.title = known.title.to_owned();
         oom.points_at = known.points_at.to_owned();
-        oom.first_step = known
-            .first_step
-            .step(target)
-            .or_else(|| READ_THE_STACK.step(target))
-            .unwrap_or_default();
+        let step = known.first_step.step(target).or_else(|| READ_THE_STACK.step(target));
+        oom.first_step = step.unwrap_or_default();
         oom.heap_dump = heap_dump(oom.kind).to_owned();
     }
     jvm.ooms = ooms;

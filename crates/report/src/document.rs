@@ -114,6 +114,16 @@ impl Block {
         Self::Fold(Fold { summary: summary.into(), is_open: false, anchor: None, blocks })
     }
 
+    /// As [`Self::folded`], but open at first.
+    pub fn unfolded(summary: impl Into<Text>, blocks: Vec<Self>) -> Self {
+        Self::Fold(Fold { summary: summary.into(), is_open: true, anchor: None, blocks })
+    }
+
+    /// Figures with no value are left out.
+    pub fn figures(figures: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Self {
+        Self::Figures(figures.into_iter().filter_map(|(name, it)| Some((name, it?))).collect())
+    }
+
     /// Whether there is nothing in it. Renderers pass over such a block, so a section need not.
     pub fn is_blank(&self) -> bool {
         match self {
@@ -138,11 +148,5 @@ impl Block {
             | Self::Chart(_)
             | Self::Empty(_) => false,
         }
-    }
-}
-
-impl From<Table> for Block {
-    fn from(table: Table) -> Self {
-        Self::Table(table)
     }
 }

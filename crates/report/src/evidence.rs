@@ -252,6 +252,16 @@ impl CounterWindow {
     }
 }
 
+impl Panel {
+    pub fn say(&mut self, paragraph: impl Into<String>) {
+        self.paragraphs.push(paragraph.into());
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}
+
 impl Agreement {
     pub fn is_gap(self) -> bool {
         matches!(self, Self::MissingFromLog | Self::MissingFromLayer | Self::TimesDiffer)

@@ -107,6 +107,7 @@ report_types! {
         pub location: Location,
     }
 
+    #[derive(Default)]
     pub struct TlabThreadRow {
         /// The operating system's thread id.
         pub id: u64,

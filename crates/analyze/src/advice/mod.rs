@@ -222,13 +222,8 @@ pub fn offers(jvm: &JvmReport, size: Bytes) -> Vec<Offer> {
     let offer = |advice: &Advice| {
         let sets_flags = matches!(advice.form(target)?.command, Command::Flags(_));
         let Advice { name, purpose, action, .. } = *advice;
-        Some(Offer {
-            name,
-            purpose,
-            sets_flags,
-            action,
-            step: advice.sized_step(target, Some(size)),
-        })
+        let step = advice.sized_step(target, Some(size));
+        Some(Offer { name, purpose, sets_flags, action, step })
     };
     tables.into_iter().filter_map(offer).collect()
 }

@@ -46,7 +46,7 @@ fn names(findings: &[&Finding]) -> Text {
 pub fn key_figures(jvm: &JvmReport) -> Block {
     let (totals, pauses) = (jvm.totals, jvm.metrics.pauses);
     let counted = |text: String| (pauses.is_some() || totals.pauses > 0).then_some(text);
-    let figures = [
+    Block::figures([
         ("Pauses", counted(Count(totals.pauses).to_string())),
         ("Total", counted(totals.total_pause.to_string())),
         ("Median", pauses.map(|it| it.median.to_string())),
@@ -55,8 +55,7 @@ pub fn key_figures(jvm: &JvmReport) -> Block {
         ("Time paused", jvm.metrics.paused_share.map(|it| it.to_string())),
         ("Full GCs", counted(Count(totals.full_gcs).to_string())),
         ("Longest time to safepoint", totals.max_time_to_safepoint.map(|it| it.to_string())),
-    ];
-    Block::Figures(figures.into_iter().filter_map(|(name, it)| Some((name, it?))).collect())
+    ])
 }
 
 /// The JVMs, the odd one first, each with the number that `--jvm` takes.

@@ -30,11 +30,8 @@ impl<'a> Readings<'a> {
     }
 
     pub fn of_beans(scope: &Scope<'a>) -> Option<Self> {
-        Self::new(
-            scope,
-            EvidenceKind::Beans,
-            scope.run.snapshots_of().map(Reading::Beans).collect(),
-        )
+        let scrapes = scope.run.snapshots_of().map(Reading::Beans);
+        Self::new(scope, EvidenceKind::Beans, scrapes.collect())
     }
 
     fn new(scope: &Scope, layer: EvidenceKind, mut all: Vec<Reading<'a>>) -> Option<Self> {
@@ -168,10 +165,11 @@ impl<'a> Readings<'a> {
             }
             if let Some(Reading::Beans(first)) = first {
                 for bean in &first.content.beans {
-                    let count = bean.cause.as_ref().and_then(|cause| counts.get_mut(cause.name()));
-                    count
-                        .into_iter()
-                        .for_each(|count| *count = count.saturating_sub(bean.tally.count));
+                    if let Some(count) =
+                        bean.cause.as_ref().and_then(|it| counts.get_mut(it.name()))
+                    {
+                        *count = count.saturating_sub(bean.tally.count);
+                    }
                 }
             }
         }

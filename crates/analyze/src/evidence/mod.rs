@@ -54,10 +54,11 @@ fn take_totals(windows: &[CounterWindow], jvm: &mut JvmReport) {
     let spans_time = |window: &&CounterWindow| window.readings > 1;
     let scrape = || windows.iter().find(|window| window.layer == EvidenceKind::Beans);
     let Some(window) = windows.iter().find(spans_time).or_else(scrape) else { return };
-    let sum = |wanted: fn(Counted) -> bool| window.sum(wanted).unwrap_or_default();
-    (jvm.totals.pauses, jvm.totals.total_pause) = sum(Counted::is_pauses);
-    jvm.totals.full_gcs = sum(|counts| counts == Counted::FullPauses).0;
-    jvm.totals.concurrent_cycles = sum(|counts| counts == Counted::Cycles).0;
+    let count = |kind| window.sum_of(kind).map_or(0, |(count, _)| count);
+    (jvm.totals.pauses, jvm.totals.total_pause) =
+        window.sum(Counted::is_pauses).unwrap_or_default();
+    jvm.totals.full_gcs = count(Counted::FullPauses);
+    jvm.totals.concurrent_cycles = count(Counted::Cycles);
     jvm.metrics.observed = window.length;
     jvm.metrics.paused_share = window.paused_share();
 }

@@ -52,12 +52,8 @@ impl Rows<'_, '_> {
         let sightings = &self.scope.run.sightings;
         for pause in made {
             let cause = pause.cause.as_ref().map_or("", Cause::name);
-            self.add(
-                self.layer_of(pause.place, EvidenceKind::GcLog),
-                cause,
-                pause.duration,
-                pause.place,
-            );
+            let layer = self.layer_of(pause.place, EvidenceKind::GcLog);
+            self.add(layer, cause, pause.duration, pause.place);
             let seen = sightings.binary_search_by_key(&pause.start, |it| it.at).ok();
             if let Some(recorded) =
                 seen.and_then(|at| sightings[at].logged.and(sightings[at].recorded))
@@ -69,11 +65,8 @@ impl Rows<'_, '_> {
 
     fn add_stops(&mut self, made: &[&Pause]) {
         let scope = self.scope;
-        let around: Vec<_> = made
-            .iter()
-            .filter_map(|pause| scope.safepoint_around(pause))
-            .map(|it| it.start)
-            .collect();
+        let around = made.iter().filter_map(|pause| scope.safepoint_around(pause));
+        let around: Vec<_> = around.map(|stop| stop.start).collect();
         for stop in scope.safepoints {
             let operation = stop.operation.as_deref().unwrap_or("safepoint");
             // The recorder stops the JVM too, but only for a moment as a chunk opens or closes.
@@ -83,12 +76,8 @@ impl Rows<'_, '_> {
             let is_tool =
                 stop.operation.is_some() && scope.class_of(stop) == OperationClass::Diagnostic;
             if (is_tool && !is_recorder) || around.binary_search(&stop.start).is_ok() {
-                self.add(
-                    self.layer_of(stop.place, EvidenceKind::SafepointLog),
-                    operation,
-                    stop.total,
-                    stop.place,
-                );
+                let layer = self.layer_of(stop.place, EvidenceKind::SafepointLog);
+                self.add(layer, operation, stop.total, stop.place);
             }
         }
     }

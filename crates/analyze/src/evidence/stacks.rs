@@ -20,16 +20,12 @@ pub(super) const JUST_BEFORE: Nanos = Nanos::from_millis(250);
 
 pub(super) fn measure(scope: &Scope) -> Vec<StackAnswer> {
     let samples = within(&scope.run.samples, scope.window);
-    let of_kind =
-        |wanted: fn(&SampleKind) -> bool| samples.iter().filter(|it| wanted(&it.kind)).collect();
-    let calls = answer(
-        StackQuestion::SystemGcCallers,
-        of_kind(|it| matches!(it, SampleKind::SystemGc { .. })),
-    );
-    let allocation = answer(
-        StackQuestion::Allocation,
-        of_kind(|it| matches!(it, SampleKind::Allocation { .. })),
-    );
+    let ask = |question, wanted: fn(&SampleKind) -> bool| {
+        answer(question, samples.iter().filter(|it| wanted(&it.kind)).collect())
+    };
+    let calls = ask(StackQuestion::SystemGcCallers, |it| matches!(it, SampleKind::SystemGc { .. }));
+    let allocation =
+        ask(StackQuestion::Allocation, |it| matches!(it, SampleKind::Allocation { .. }));
     let answers = [calls, allocation].into_iter().filter(|answer| answer.samples > 0);
     answers.chain(before_slow_safepoints(scope)).collect()
 }

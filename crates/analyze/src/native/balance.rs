@@ -210,24 +210,19 @@ impl<'s, 'a> Readings<'s, 'a> {
             own(Gauge::Anonymous).or(own(Gauge::ContainerAnonymous).filter(|_| stated.is_none()));
         let shared = own(Gauge::Shared).unwrap_or_default();
         let is_zgc = jvm.collector == Some(Collector::Zgc);
+        let exactly = |size| Heap { at_least: size, at_most: size, is_apart: false };
         let heap = match (own(Gauge::HeapTouched), private) {
             (_, Some(_)) if is_zgc => {
                 let size = own(Gauge::Shared).into_iter().chain(committed).min();
-                Heap { at_least: size, at_most: size, is_apart: true }
+                Heap { is_apart: true, ..exactly(size) }
             }
             // Before it had generations, ZGC mapped each page three times, and each counts.
             _ if is_zgc && !jvm.generational => Heap::default(),
-            (Some(touched), _) => {
-                Heap { at_least: Some(touched), at_most: Some(touched), is_apart: false }
-            }
+            (Some(touched), _) => exactly(Some(touched)),
             _ if jvm.switch("AlwaysPreTouch") == Some(true) && tracking.is_some() => {
-                Heap { at_least: committed, at_most: committed, is_apart: false }
+                exactly(committed)
             }
-            _ => Heap {
-                at_least: logged.heap_used.min(committed),
-                at_most: committed,
-                is_apart: false,
-            },
+            _ => Heap { at_least: logged.heap_used.min(committed), ..exactly(committed) },
         };
         let mapped_files = private.zip(stated).map(|(private, all)| all - private - shared);
         let apart = if heap.is_apart { heap.at_most.unwrap_or_default() } else { shared };

@@ -77,13 +77,9 @@ impl<'a> NativeMemory<'a> {
         let first_parts = first.map(Balance::parts).or_else(|| {
             let (_, baseline) = self.summaries.first().filter(|_| self.summaries.len() > 1)?;
             let heap = (MemoryPart::Heap, baseline.committed(MemoryPart::Heap));
-            Some(
-                baseline
-                    .parts()
-                    .into_iter()
-                    .chain(last.resident.is_none().then_some(heap))
-                    .collect(),
-            )
+            let mut parts = baseline.parts();
+            parts.extend(last.resident.is_none().then_some(heap));
+            Some(parts)
         });
         let part = |(part, bytes)| {
             let first = first_parts.iter().flatten().find(|(known, _)| *known == part);
@@ -92,11 +88,8 @@ impl<'a> NativeMemory<'a> {
         let parts: Vec<BudgetPart> = last.parts().into_iter().map(part).collect();
         let heap = parts.iter().find(|it| it.part == MemoryPart::Heap).map(|it| it.bytes);
         let first = first.or(earlier.first());
-        let mut places: Vec<_> = [first.map(|it| it.taken), Some(last.taken), last.tracking]
-            .into_iter()
-            .flatten()
-            .map(|taken| taken.place)
-            .collect();
+        let cited = [first.map(|it| it.taken), Some(last.taken), last.tracking];
+        let mut places: Vec<_> = cited.iter().flatten().map(|taken| taken.place).collect();
         places.dedup();
         Some(MemoryBudget {
             limit_bytes: self.limit,

@@ -33,13 +33,8 @@ pub(crate) type Series<T> = Vec<(Taken, T)>;
 
 /// The snapshots of one kind in the window.
 pub(crate) fn snapshots<'a, T: SnapshotKind + 'a>(excerpt: &Excerpt<'a>) -> Series<&'a T> {
-    thinned(
-        excerpt
-            .run
-            .snapshots_of::<T>()
-            .filter_map(|it| Some((taken(excerpt, &it)?, it.content)))
-            .collect(),
-    )
+    let all = excerpt.run.snapshots_of::<T>();
+    thinned(all.filter_map(|it| Some((taken(excerpt, &it)?, it.content))).collect())
 }
 
 /// The readings that give a gauge, from the kernel, a recording, a table or a scrape.
@@ -80,12 +75,8 @@ fn taken<T>(excerpt: &Excerpt, snapshot: &Snapshot<T>) -> Option<Taken> {
     let is_outside = at.zip(excerpt.window).is_some_and(|(at, window)| !window.contains(at));
     let wall = at.and_then(|at| clock.wall_time(at)).or(snapshot.taken);
     let time = wall.map(|wall| wall - WallTime(0)).or(uptime);
-    (!is_outside && uptime.is_none_or(|uptime| uptime >= Nanos::ZERO)).then_some(Taken {
-        at,
-        time,
-        uptime,
-        place: snapshot.place,
-    })
+    let is_before_start = uptime.is_some_and(|uptime| uptime < Nanos::ZERO);
+    (!is_outside && !is_before_start).then_some(Taken { at, time, uptime, place: snapshot.place })
 }
 
 fn thinned<T: Copy>(series: Series<T>) -> Series<T> {

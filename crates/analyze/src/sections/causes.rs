@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Cause, Collector, Count, Nanos, Pause, StableSort, plural};
+use pausetrail_model::{Cause, Collector, Pause};
 
 use super::prelude::*;
 use crate::vocabulary::{cause_class, enquiry, pause_class};
@@ -33,20 +33,26 @@ impl Section for Causes {
     type Data = Vec<CauseRow>;
     type Spelling = List<Self>;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.causes
-    }
-
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.causes = measure(scope);
     }
 
+    /// Moves a cause from routine to pressure when a finding about it is more than a note.
     fn conclude(_: &Scope, outcome: &Outcome, jvm: &mut JvmReport) {
-        reclassify(&mut jvm.causes, outcome.findings);
+        for (cause, id) in ROUTINE_UNLESS {
+            if outcome.findings.iter().any(|it| it.id == id && it.severity > Severity::Note) {
+                let rows =
+                    jvm.causes.iter_mut().filter(|it| it.cause.as_deref() == Some(cause.name()));
+                rows.for_each(|row| row.class = CauseClass::ResourcePressure);
+            }
+        }
     }
 
     fn narrate(jvm: &mut JvmReport) {
-        jvm.causes.iter_mut().for_each(narrate);
+        for row in &mut jvm.causes {
+            let cause = row.cause.as_deref().map(Cause::from_name);
+            row.enquiry = enquiry(cause.as_ref(), row.class).to_owned();
+        }
     }
 
     fn describe(_: &Report, jvm: &JvmReport) -> Vec<Block> {
@@ -73,22 +79,6 @@ fn measure(scope: &Scope) -> Vec<CauseRow> {
     let mut rows: Vec<_> = rows.0.into_values().collect();
     rows.stable_sort_by_key(|row| Reverse((row.paused(), row.cycles)));
     rows
-}
-
-/// Moves a cause from routine to pressure when a finding about it is more than a note.
-fn reclassify(rows: &mut [CauseRow], findings: &[Finding]) {
-    for (cause, id) in ROUTINE_UNLESS {
-        if findings.iter().any(|finding| finding.id == id && finding.severity > Severity::Note) {
-            for row in rows.iter_mut().filter(|row| row.cause.as_deref() == Some(cause.name())) {
-                row.class = CauseClass::ResourcePressure;
-            }
-        }
-    }
-}
-
-fn narrate(row: &mut CauseRow) {
-    let cause = row.cause.as_deref().map(Cause::from_name);
-    enquiry(cause.as_ref(), row.class).clone_into(&mut row.enquiry);
 }
 
 /// Gives the pauses of a ZGC or Shenandoah cycle the cause that only the cycle states.

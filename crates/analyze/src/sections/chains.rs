@@ -1,7 +1,5 @@
 //! Each climb towards a Full GC, rung by rung.
 
-use pausetrail_model::{Bytes, Count, Nanos, plural};
-
 use super::prelude::*;
 
 /// Later chains are folded away.
@@ -44,10 +42,6 @@ impl Section for Chains {
 
     type Data = Vec<Chain>;
     type Spelling = List<Self>;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.chains
-    }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.chains = crate::chains::fold(scope, scope.climbs());

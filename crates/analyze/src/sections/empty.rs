@@ -11,6 +11,11 @@ pub(super) fn nothing(reason: &Option<EmptyReason>) -> Option<Vec<Block>> {
     Some(vec![Block::Empty(reason.clone()?)])
 }
 
+/// The blocks of a section whose evidence is not in the input, with the command that would get it.
+pub(super) fn not_given(reason: &str, command: Option<&str>) -> Vec<Block> {
+    vec![Block::Empty(EmptyReason { reason: reason.to_owned(), flags: command.map(str::to_owned) })]
+}
+
 /// A section that a link dropped must not say that the JVM logged nothing.
 pub(super) fn or_withheld(blocks: Vec<Block>, jvm: &JvmReport) -> Vec<Block> {
     match blocks.as_slice() {

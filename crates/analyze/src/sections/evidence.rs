@@ -16,10 +16,6 @@ impl Section for EvidenceSection {
     type Data = EvidenceView;
     type Spelling = Self;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.evidence
-    }
-
     fn measure(scope: &Scope, question: &Question, jvm: &mut JvmReport) {
         crate::evidence::measure(scope, &question.assumptions, jvm);
     }

@@ -1,9 +1,8 @@
 //! Who holds the memory in each heap dump.
 
 use pausetrail_model::{
-    Bytes, Collection, Count, FailedThread, HeapDump, Holder, HolderKind, LoaderSign, ObjectCount,
-    ObjectLayout, OnStack, PathStep, PinnedLoaders, Reachable, Share, StableSort, StepKind, plural,
-    simple_class,
+    Collection, FailedThread, HeapDump, Holder, HolderKind, LoaderSign, ObjectCount, ObjectLayout,
+    OnStack, PathStep, PinnedLoaders, Reachable, StepKind, simple_class,
 };
 
 use super::prelude::*;
@@ -100,10 +99,6 @@ impl Section for Heap {
     type Data = Vec<HeapDump>;
     type Spelling = List<Self>;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.heap_dumps
-    }
-
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.heap_dumps = measure(scope);
     }
@@ -111,11 +106,10 @@ impl Section for Heap {
     fn describe(_: &Report, jvm: &JvmReport) -> Vec<Block> {
         match jvm.heap_dumps.split_last() {
             Some((dump, earlier)) => describe(dump, earlier, jvm),
-            None => vec![Block::Empty(EmptyReason {
-                reason: "No heap dump is in the input. Add one to see who holds the memory."
-                    .to_owned(),
-                flags: HEAP_DUMP.step(AdviceTarget::of(jvm)).and_then(|step| step.command),
-            })],
+            None => not_given(
+                "No heap dump is in the input. Add one to see who holds the memory.",
+                HEAP_DUMP.step(AdviceTarget::of(jvm)).and_then(|step| step.command).as_deref(),
+            ),
         }
     }
 
@@ -178,29 +172,25 @@ fn shrink(dump: &mut HeapDump, rows: usize) -> bool {
 
 fn describe(dump: &HeapDump, earlier: &[HeapDump], jvm: &JvmReport) -> Vec<Block> {
     let is_notable = |bytes: Bytes| bytes >= dump.bytes.scaled(NOTABLE.0);
-    let figure = |label, bytes: Bytes| is_notable(bytes).then(|| (label, bytes.to_string()));
-    let figures = [
-        Some(("Objects", Count(dump.objects).to_string())),
-        Some(("Strongly reachable", dump.reachable.strongly.to_string())),
-        figure("Only softly", dump.reachable.softly),
-        figure("Only weakly", dump.reachable.weakly),
-        figure("Garbage", dump.reachable.not_at_all),
-        figure("Direct buffers", dump.buffer_bytes + dump.dead_buffer_bytes),
-    ];
+    let notable = |bytes: Bytes| is_notable(bytes).then(|| bytes.to_string());
     let mut blocks = Vec::new();
     if dump.incomplete {
         let text = "This dump is incomplete. Its sizes are lower bounds, and the holders of some \
                     objects are missing.";
         blocks.push(Block::Notice(Tone::Warning, vec![Block::paragraph(text)]));
     }
-    blocks.push(Block::Figures(figures.into_iter().flatten().collect()));
+    blocks.push(Block::figures([
+        ("Objects", Some(Count(dump.objects).to_string())),
+        ("Strongly reachable", Some(dump.reachable.strongly.to_string())),
+        ("Only softly", notable(dump.reachable.softly)),
+        ("Only weakly", notable(dump.reachable.weakly)),
+        ("Garbage", notable(dump.reachable.not_at_all)),
+        ("Direct buffers", notable(dump.buffer_bytes + dump.dead_buffer_bytes)),
+    ]));
     let holders = holder_table("Holders", dump, HOLDERS_SHOWN).then_minor();
     blocks.push(holders.text("Contents", contents).block());
-    let mut told: Vec<_> = dump.holders.iter().take(HOLDERS_SHOWN).collect();
-    told.stable_sort_by_key(|it| {
-        std::cmp::Reverse(it.retained_bytes - it.earlier_bytes.unwrap_or_default())
-    });
-    if let Some(holder) = told.first() {
+    let growth = |it: &&Holder| it.retained_bytes - it.earlier_bytes.unwrap_or_default();
+    if let Some(holder) = dump.holders.iter().take(HOLDERS_SHOWN).rev().max_by_key(growth) {
         blocks.push(path(format!("Path from a GC root to {}", holder.name), &holder.path));
     }
     for group in &dump.pinned_loaders {
@@ -209,7 +199,8 @@ fn describe(dump: &HeapDump, earlier: &[HeapDump], jvm: &JvmReport) -> Vec<Block
     }
     if let Some(FailedThread { name, frames }) = &dump.failed_thread {
         let frames = frames.iter().take(FRAMES_SHOWN).cloned().collect();
-        blocks.push(open(format!("Thread {name} ran out of memory here"), Block::Lines(frames)));
+        let title = format!("Thread {name} ran out of memory here");
+        blocks.push(Block::unfolded(title, vec![Block::Lines(frames)]));
     }
     if is_notable(dump.reachable.softly) {
         blocks.push(counts("Held only softly, by", "References", &dump.soft_holders));
@@ -257,11 +248,7 @@ fn contents(holder: &Holder) -> String {
 }
 
 fn path(title: String, steps: &[PathStep]) -> Block {
-    open(title, Block::Lines(steps.iter().map(PathStep::to_string).collect()))
-}
-
-fn open(title: String, block: Block) -> Block {
-    Block::Fold(Fold { summary: title.into(), is_open: true, anchor: None, blocks: vec![block] })
+    Block::unfolded(title, vec![Block::Lines(steps.iter().map(PathStep::to_string).collect())])
 }
 
 fn counts(title: &str, unit: &str, rows: &[ObjectCount]) -> Block {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Bytes, ClassLoaders, Share, StableSort};
+use pausetrail_model::ClassLoaders;
 
 use super::prelude::*;
 use crate::native::series::snapshots;
@@ -51,10 +51,6 @@ impl Section for Memory {
     type Data = Option<MemoryBudget>;
     type Spelling = Maybe<Self>;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.memory
-    }
-
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.memory = scope.native().budget(scope);
         if let Some((taken, loaders)) = snapshots::<ClassLoaders>(scope).pop() {
@@ -66,9 +62,8 @@ impl Section for Memory {
 
     fn describe(report: &Report, jvm: &JvmReport) -> Vec<Block> {
         let Some(budget) = &jvm.memory else {
-            let reason = "No reading of memory outside the heap is in the input.".to_owned();
-            let flags = Some("pausetrail collect PID".to_owned());
-            return vec![Block::Empty(EmptyReason { reason, flags })];
+            let reason = "No reading of memory outside the heap is in the input.";
+            return not_given(reason, Some("pausetrail collect PID"));
         };
         let findings: Vec<&Finding> = report.findings_of(report.focus).collect();
         let lines = Text::from(Inline::Places(budget.evidence.clone()));
@@ -134,13 +129,12 @@ fn figures(budget: &MemoryBudget) -> Block {
         let change = Some(change(now, then)).filter(|change| !change.is_empty());
         change.unwrap_or_else(|| "none".to_owned())
     });
-    let figures = [
+    Block::figures([
         (resident, budget.resident_bytes.map(|size| size.to_string())),
         ("Limit", budget.limit_bytes.map(|size| size.to_string())),
         ("Change", change),
         ("Watched for", budget.over_ms.map(|time| time.to_string())),
-    ];
-    Block::Figures(figures.into_iter().filter_map(|(name, it)| Some((name, it?))).collect())
+    ])
 }
 
 /// Parts beyond the `most` largest are drawn as one.

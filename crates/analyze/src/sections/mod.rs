@@ -25,17 +25,17 @@ pub use self::shrink::{Cut, each, keep, keep_at};
 use crate::scope::Scope;
 
 sections! {
-    timeline::TimelineSection,
-    heap::Heap,
-    threads::Threads,
-    memory::Memory,
-    causes::Causes,
-    chains::Chains,
-    ooms::Ooms,
-    safepoints::Safepoints,
-    tlab::Tlab,
-    numbers::Numbers,
-    evidence::EvidenceSection,
+    timeline: timeline::TimelineSection,
+    heap_dumps: heap::Heap,
+    threads: threads::Threads,
+    memory: memory::Memory,
+    causes: causes::Causes,
+    chains: chains::Chains,
+    ooms: ooms::Ooms,
+    safepoints: safepoints::Safepoints,
+    tlab: tlab::Tlab,
+    metrics: numbers::Numbers,
+    evidence: evidence::EvidenceSection,
 }
 
 pub(crate) trait Section {
@@ -47,11 +47,9 @@ pub(crate) trait Section {
     /// The question that it answers.
     const ABOUT: &str;
 
-    /// Its field of a [`JvmReport`], and how a link spells that.
+    /// The type of its field of a [`JvmReport`], and how a link spells that.
     type Data: Default + PartialEq;
     type Spelling: Wire<Self::Data>;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data;
 
     /// Runs before the checks, which may read what it measured.
     fn measure(_scope: &Scope, _question: &Question, _jvm: &mut JvmReport) {}
@@ -97,9 +95,9 @@ pub struct Region {
     pub describe: fn(&Report, &JvmReport) -> Vec<Block>,
 }
 
-/// Lists the sections, in the order in which they are measured and shown.
+/// Lists the sections with their fields, in the order in which they are measured and shown.
 macro_rules! sections {
-    ($($section:ty,)*) => {
+    ($($field:ident: $section:ty,)*) => {
         pub const REGIONS: &[Region] = &[$(Region {
             id: <$section>::ID,
             title: <$section>::TITLE,
@@ -133,41 +131,32 @@ macro_rules! sections {
 
         /// Leaves what the verdict, the findings and a list of JVMs are written from.
         pub fn strip(jvm: &mut JvmReport) {
-            $(<$section>::strip(<$section>::data(jvm));)*
+            $(<$section>::strip(&mut jvm.$field);)*
         }
 
         /// Writes each section that has something, and gives their titles.
         pub fn put(jvm: &mut JvmReport, index: usize, out: &mut Writer) -> Vec<&'static str> {
-            [$(put_one::<$section>(jvm, index, out)),*].into_iter().flatten().collect()
+            [$(put_one::<$section>(&jvm.$field, index, out)),*].into_iter().flatten().collect()
         }
 
         /// Reads the section with this number.
         #[deny(unreachable_patterns, reason = "two sections would share a number")]
         pub fn take(number: u32, jvm: &mut JvmReport, input: &mut Reader) -> Result<(), Error> {
             match number {
-                $(<$section>::NUMBER => take_one::<$section>(jvm, input),)*
-                _ => Err(Error::TooNew),
+                $(<$section>::NUMBER => jvm.$field = <$section as Section>::Spelling::take(input)?,)*
+                _ => return Err(Error::TooNew),
             }
+            Ok(())
         }
     };
 }
 use sections;
 
-fn put_one<S: Section>(
-    jvm: &mut JvmReport,
-    index: usize,
-    out: &mut Writer,
-) -> Option<&'static str> {
-    let data = &*S::data(jvm);
+fn put_one<S: Section>(data: &S::Data, index: usize, out: &mut Writer) -> Option<&'static str> {
     (*data != S::Data::default()).then(|| {
         out.section(S::NUMBER, index, |out| S::Spelling::put(data, out));
         S::TITLE
     })
-}
-
-fn take_one<S: Section>(jvm: &mut JvmReport, input: &mut Reader) -> Result<(), Error> {
-    *S::data(jvm) = S::Spelling::take(input)?;
-    Ok(())
 }
 
 /// The `count` items with the largest keys, largest first. Of equals, the earlier wins.
@@ -185,10 +174,13 @@ pub(crate) fn largest<T>(items: &[T], count: usize, key: impl Fn(&T) -> i64) -> 
 /// What the file of every section needs.
 mod prelude {
     pub(in crate::sections) use pausetrail_link::*;
+    pub(in crate::sections) use pausetrail_model::{
+        Bytes, Count, Nanos, Share, Span, StableSort, plural,
+    };
     pub(in crate::sections) use pausetrail_report::document::*;
     pub(in crate::sections) use pausetrail_report::*;
 
-    pub(in crate::sections) use super::empty::nothing;
-    pub(in crate::sections) use super::{Cut, Outcome, Section, each, keep, keep_at};
+    pub(in crate::sections) use super::empty::{not_given, nothing};
+    pub(in crate::sections) use super::{Cut, Outcome, Section, each, keep, keep_at, largest};
     pub(in crate::sections) use crate::scope::Scope;
 }

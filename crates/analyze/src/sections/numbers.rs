@@ -1,7 +1,5 @@
 //! The figures behind the verdict. What the input lacks is left out, never shown as zero.
 
-use pausetrail_model::{Count, plural};
-
 use super::prelude::*;
 
 pub(super) struct Numbers;
@@ -40,10 +38,6 @@ impl Section for Numbers {
     type Data = Metrics;
     type Spelling = Self;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.metrics
-    }
-
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.metrics = crate::metrics::measure(scope, &scope.derived);
     }
@@ -57,12 +51,10 @@ impl Section for Numbers {
             vec![figures(jvm)],
             vec![Block::folded("Phases of pauses", vec![phases.block()]), flags(jvm)],
         ]);
-        let reason = "The input records no sizes or rates.".to_owned();
-        vec![if numbers.is_blank() {
-            Block::Empty(EmptyReason { reason, flags: None })
-        } else {
-            numbers
-        }]
+        if numbers.is_blank() {
+            return not_given("The input records no sizes or rates.", None);
+        }
+        vec![numbers]
     }
 
     fn shrink(jvm: &mut JvmReport, cut: Cut) -> bool {

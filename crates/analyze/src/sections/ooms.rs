@@ -1,7 +1,5 @@
 //! Failures grouped by kind, each with the chain that led to it.
 
-use pausetrail_model::plural;
-
 use super::prelude::*;
 
 const FRAMES_LISTED: usize = 6;
@@ -30,10 +28,6 @@ impl Section for Ooms {
 
     type Data = Vec<OomTriage>;
     type Spelling = List<Self>;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.ooms
-    }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.ooms = measure(scope, &jvm.chains);

@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{Count, Nanos, Safepoint, Share, Span, StableSort};
+use pausetrail_model::Safepoint;
 
-use super::largest;
 use super::prelude::*;
 use crate::metrics::distribution;
 use crate::scope::touching;
@@ -43,10 +42,6 @@ impl Section for Safepoints {
 
     type Data = Option<SafepointsView>;
     type Spelling = Maybe<Self>;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.safepoints
-    }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.safepoints = measure(scope);
@@ -128,7 +123,7 @@ fn row(scope: &Scope, stop: &Safepoint) -> Stop {
 
 fn figures(SafepointsView { stops, waiting, stopped_share, .. }: &SafepointsView) -> Block {
     let wait = |figure: fn(Distribution) -> Nanos| waiting.map(|it| figure(it).to_string());
-    let figures = [
+    Block::figures([
         ("Stops", Some(Count(stops.count).to_string())),
         ("Stopped in all", Some(stops.total.to_string())),
         ("Time stopped", stopped_share.map(|share| share.to_string())),
@@ -137,8 +132,7 @@ fn figures(SafepointsView { stops, waiting, stopped_share, .. }: &SafepointsView
         ("Median wait", wait(|it| it.median)),
         ("p99 wait", wait(|it| it.p99)),
         ("Longest wait", wait(|it| it.max)),
-    ];
-    Block::Figures(figures.into_iter().filter_map(|(name, it)| Some((name, it?))).collect())
+    ])
 }
 
 fn by_operation(rows: &[OperationRow]) -> Block {
@@ -164,10 +158,8 @@ fn by_operation(rows: &[OperationRow]) -> Block {
 fn worst_stops(stops: &[Stop], clock: ReportClock) -> Block {
     let length = |stop: &Stop| stop.waiting.unwrap_or_default() + stop.working;
     let when = |stop: &Stop| {
-        Inline::Link(
-            clock.describe_exactly(stop.at),
-            Target::Zoom(Span::starting(stop.at, length(stop))),
-        )
+        let span = Span::starting(stop.at, length(stop));
+        Inline::Link(clock.describe_exactly(stop.at), Target::Zoom(span))
     };
     let scale = stops.iter().map(length).max();
     Table::of("Worst stops", stops)

@@ -3,8 +3,8 @@
 mod flows;
 mod spelling;
 
+use pausetrail_model::Activity;
 use pausetrail_model::frame::{self, Origin};
-use pausetrail_model::{Activity, Count, plural};
 
 use super::prelude::*;
 use crate::threads::words::in_method;
@@ -26,31 +26,17 @@ impl Section for Threads {
     type Data = Option<ThreadsView>;
     type Spelling = Maybe<Self>;
 
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.threads
-    }
-
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.threads = crate::threads::measure(scope);
     }
 
     fn describe(_: &Report, jvm: &JvmReport) -> Vec<Block> {
         let Some(view) = &jvm.threads else {
-            let reason =
-                "No thread dump is in the input, and no recorded wait for a lock.".to_owned();
-            return vec![Block::Empty(EmptyReason {
-                reason,
-                flags: Some("pausetrail collect PID".to_owned()),
-            })];
+            let reason = "No thread dump is in the input, and no recorded wait for a lock.";
+            return not_given(reason, Some("pausetrail collect PID"));
         };
-        [
-            waits(view),
-            busy(view),
-            dumps(view),
-            groups(view),
-            view.profile.iter().flat_map(profile).collect(),
-        ]
-        .concat()
+        let profile = view.profile.iter().flat_map(profile).collect();
+        [waits(view), busy(view), dumps(view), groups(view), profile].concat()
     }
 
     fn exhibit(incident: &[&Finding], jvm: &JvmReport) -> Option<Block> {
@@ -125,13 +111,8 @@ fn extent(found: &Bottleneck) -> String {
     let stuck = if found.is_stuck { ", without moving" } else { "" };
     let dumps =
         (found.seen_in > 0).then(|| format!("In {}{stuck}.", plural(found.seen_in, "dump")));
-    let recorded = found.recorded.as_ref().map(|it| {
-        format!(
-            "Recorded {}, for {} in all and {} at worst.",
-            plural(it.waits, "time"),
-            it.total,
-            it.longest
-        )
+    let recorded = found.recorded.as_ref().map(|RecordedWaits { waits, total, longest }| {
+        format!("Recorded {}, for {total} in all and {longest} at worst.", plural(*waits, "time"))
     });
     dumps.into_iter().chain(recorded).collect::<Vec<_>>().join(" ")
 }
@@ -200,12 +181,8 @@ fn groups(view: &ThreadsView) -> Vec<Block> {
             .and(others)
             .and(Inline::Muted(format!(" {}{site}", group.activity.label())));
         let blocks = vec![stack(group), Block::small_print(group.location.as_ref())];
-        Block::Fold(Fold {
-            summary,
-            is_open: group.is_involved && index < MOST_OPEN,
-            anchor: None,
-            blocks,
-        })
+        let is_open = group.is_involved && index < MOST_OPEN;
+        Block::Fold(Fold { summary, is_open, anchor: None, blocks })
     });
     let dump = view.grouped_dump.and_then(|at| view.dumps.get(at));
     let shown = view.groups.iter().fold(0u64, |sum, group| sum.saturating_add(group.threads));
@@ -213,11 +190,11 @@ fn groups(view: &ThreadsView) -> Vec<Block> {
     let rest = rest.map(|rest| format!(" ({} with other stacks left out)", plural(rest, "thread")));
     let source =
         dump.and_then(|dump| Some(Text::from("From the dump at ").and(dump.location.as_ref()?)));
-    let opening = [
+    vec![
         Block::Subheading("Threads by stack".to_owned()),
         Block::small_print(Text::from(source).and(rest)),
-    ];
-    opening.into_iter().chain([Block::Nested(folds.collect())]).collect()
+        Block::Nested(folds.collect()),
+    ]
 }
 
 fn stack(group: &StackGroup) -> Block {

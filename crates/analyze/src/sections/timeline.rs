@@ -3,8 +3,6 @@
 mod reduce;
 mod spelling;
 
-use pausetrail_model::Span;
-
 use super::prelude::*;
 use crate::timeline::{NARROW, WIDE, measure};
 
@@ -21,10 +19,6 @@ impl Section for TimelineSection {
 
     type Data = Timeline;
     type Spelling = Self;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.timeline
-    }
 
     fn conclude(scope: &Scope, outcome: &Outcome, jvm: &mut JvmReport) {
         let columns = if outcome.is_prominent { WIDE } else { NARROW };

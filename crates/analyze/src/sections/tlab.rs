@@ -3,11 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pausetrail_model::{
-    Bytes, Count, Nanos, Pause, Share, StableSort, TlabTotals, TlabUsage, plural,
-};
+use pausetrail_model::{Pause, TlabTotals, TlabUsage};
 
-use super::largest;
 use super::prelude::*;
 use crate::metrics::median;
 
@@ -61,10 +58,6 @@ impl Section for Tlab {
 
     type Data = Option<TlabView>;
     type Spelling = Maybe<Self>;
-
-    fn data(jvm: &mut JvmReport) -> &mut Self::Data {
-        &mut jvm.tlab
-    }
 
     fn measure(scope: &Scope, _: &Question, jvm: &mut JvmReport) {
         jvm.tlab = measure(scope);
@@ -168,12 +161,8 @@ fn collection_of<'a>(scope: &Scope<'a>, tlab: &TlabTotals) -> Option<&'a Pause> 
 fn threads(tlabs: &[TlabTotals]) -> Vec<TlabThreadRow> {
     let mut rows = BTreeMap::new();
     for thread in tlabs.iter().flat_map(|tlab| &tlab.per_thread) {
-        let row = rows.entry(thread.id).or_insert_with(|| TlabThreadRow {
-            id: thread.id,
-            collections: 0,
-            desired_size: Bytes::ZERO,
-            usage: TlabFigures::default(),
-        });
+        let row: &mut TlabThreadRow = rows.entry(thread.id).or_default();
+        row.id = thread.id;
         row.collections += 1;
         row.desired_size = thread.desired_size;
         row.usage = plus(row.usage, thread.usage);
@@ -211,14 +200,12 @@ fn describe(view: &TlabView) -> Vec<Block> {
     let meanings = TlabFigures::FIELDS.map(|(name, meaning)| (name, Some(meaning)));
     vec![
         Block::paragraph(&view.reading),
-        Block::Fold(Fold {
-            summary: title(view.rows.len(), view.collections, "collection").into(),
-            is_open: true,
-            anchor: None,
-            blocks: vec![
+        Block::unfolded(
+            title(view.rows.len(), view.collections, "collection"),
+            vec![
                 with_usage(collections, |row| row.usage).text("Line", |row| &row.location).block(),
             ],
-        }),
+        ),
         Block::folded(
             title(view.threads.len(), view.threads_seen, "thread"),
             vec![with_usage(threads, |row| row.usage).block()],

@@ -53,6 +53,8 @@ pub(super) fn find(scope: &Scope, dumps: &[Dump]) -> Vec<BusyThreads> {
     }
     let series = &series[series.len().saturating_sub(MOST_DUMPS)..];
     let Some((last, earlier)) = series.split_last() else { return Vec::new() };
+    let severity =
+        if last.snapshot.content.is_routine { Severity::Note } else { Severity::Warning };
     let busy = last.threads().filter(|it| it.cpu.is_some() || it.activity == Activity::Running);
     let groups =
         grouped(busy.filter_map(|it| follow(it, last, earlier)), |it| frame::method(it.site));
@@ -62,11 +64,7 @@ pub(super) fn find(scope: &Scope, dumps: &[Dump]) -> Vec<BusyThreads> {
         let since = series.iter().position(|dump| dump.index == first.first_dump)?;
         let least = if series.len() - since > 2 { SPINNING_IN_MORE } else { SPINNING_IN_TWO };
         cpu.is_none_or(|cpu| cpu >= least).then_some(BusyThreads {
-            severity: if last.snapshot.content.is_routine {
-                Severity::Note
-            } else {
-                Severity::Warning
-            },
+            severity,
             name: names::of(&threads),
             threads: threads.len() as u64,
             cpu,

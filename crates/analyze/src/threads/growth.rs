@@ -58,18 +58,12 @@ fn judge(scope: &Scope, now: &[Seen], last: &Dump, earlier: &[&Dump]) -> Option<
         grown.is_some_and(|before| now.len() - before.len() >= NEW_THREADS.max(before.len() / 4));
     let is_one_pool =
         executors < NEW_EXECUTORS && (typical.is_worker() || typical.activity == Activity::Idle);
+    let was_refused = scope.ooms.iter().any(|it| it.kind == OomKind::NativeThread);
+    let is_too_many = executors >= TOO_MANY_EXECUTORS
+        || now.len() >= TOO_MANY_THREADS
+        || (was_refused && now.len() >= TOO_MANY_EXECUTORS);
     let severity = match () {
-        () if leaks_executors
-            || executors >= TOO_MANY_EXECUTORS
-            || now.len() >= TOO_MANY_THREADS =>
-        {
-            Severity::Warning
-        }
-        () if now.len() >= TOO_MANY_EXECUTORS
-            && scope.ooms.iter().any(|it| it.kind == OomKind::NativeThread) =>
-        {
-            Severity::Warning
-        }
+        () if leaks_executors || is_too_many => Severity::Warning,
         // A pool grows to its bound under load. If its threads are held up, other findings say so.
         () if grows && is_one_pool && now.len() < TOO_MANY_THREADS / 4 => Severity::Note,
         () if grows => Severity::Warning,

@@ -33,20 +33,13 @@ impl<'a> Holders<'a> {
         let holders = commonest(holders.into_iter(), |it| (it.activity, frame::method(it.site())));
         let Some(&first) = holders.first() else {
             let is_nobody = may_be_nobody && dump.snapshot.content.is_whole;
-            return Self {
-                ownership: if is_nobody { Ownership::Nobody } else { Ownership::Unknown },
-                chain: Vec::new(),
-            };
+            let ownership = if is_nobody { Ownership::Nobody } else { Ownership::Unknown };
+            return Self { ownership, chain: Vec::new() };
         };
         let further = std::iter::successors(dump.owner(first), |&it| dump.owner(it));
-        Self {
-            ownership: if named.is_some() { Ownership::Named } else { Ownership::Inferred },
-            chain: [holders]
-                .into_iter()
-                .chain(further.map(|it| vec![it]))
-                .take(LONGEST_CHAIN)
-                .collect(),
-        }
+        let ownership = if named.is_some() { Ownership::Named } else { Ownership::Inferred };
+        let chain = std::iter::once(holders).chain(further.map(|it| vec![it]));
+        Self { ownership, chain: chain.take(LONGEST_CHAIN).collect() }
     }
 
     pub fn first(&self) -> Option<Seen<'a>> {

@@ -35,13 +35,9 @@ pub(crate) fn measure(scope: &Scope) -> Option<ThreadsView> {
     found.stable_sort_by_key(|it| Reverse((it.bottleneck.severity, it.bottleneck.waiters)));
     let deadlocked = dumps.iter().rposition(|dump| !dump.cycles.is_empty());
     let last_whole = dumps.iter().rposition(|dump| dump.snapshot.content.is_whole);
-    let grouped_dump = deadlocked
-        .or(found
-            .first()
-            .filter(|it| it.bottleneck.severity > Severity::Note)
-            .and_then(|it| it.worst_dump))
-        .or(last_whole);
-    let grouped_dump = grouped_dump.or(dumps.len().checked_sub(1));
+    let harmful = found.first().filter(|it| it.bottleneck.severity > Severity::Note);
+    let worst = deadlocked.or(harmful.and_then(|it| it.worst_dump));
+    let grouped_dump = worst.or(last_whole).or(dumps.len().checked_sub(1));
     let mut view = ThreadsView {
         dumps: dumps.iter().map(|dump| summary(scope, dump)).collect(),
         deadlocks: deadlocked.map(|at| deadlocks::describe(scope, &dumps[at])).unwrap_or_default(),

@@ -89,11 +89,8 @@ pub(crate) fn narrate(report: &mut Report) {
     let mut asides: Vec<_> = report_asides(report).chain(asides).collect();
     asides.truncate(MOST_SENTENCES - 1);
     // What was seen may hold two sentences in one entry.
-    sentences = sentences
-        .iter()
-        .flat_map(|it| it.split_inclusive(". "))
-        .map(|it| it.trim().to_owned())
-        .collect();
+    let split = sentences.iter().flat_map(|it| it.split_inclusive(". "));
+    sentences = split.map(|it| it.trim().to_owned()).collect();
     sentences.truncate(MOST_SENTENCES - asides.len());
     next_steps.truncate(MOST_STEPS);
     report.verdict.headline = headline;

@@ -2,7 +2,7 @@
 
 use pausetrail_model::ABSENT;
 
-use super::Text;
+use super::{Block, Text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
@@ -80,7 +80,7 @@ impl<'a, T> Listing<'a, T> {
         self
     }
 
-    pub fn block(self) -> super::Block {
-        self.table.into()
+    pub fn block(self) -> Block {
+        Block::Table(self.table)
     }
 }

@@ -12,11 +12,9 @@ use super::has_timed_stops;
 use crate::scope::Scope;
 use crate::typed::parse_moment;
 
-pub(super) struct Aligned {
-    /// With what is known before any stop is looked at, and the reason if `slow` is absent.
-    pub view: RequestsView,
-    pub slow: Option<Vec<Placed>>,
-}
+/// The view with what is known before any stop is looked at, and the slow requests on the JVM's
+/// axis, or else the reason why they cannot be put there.
+pub(super) type Aligned = (RequestsView, Result<Vec<Placed>, RequestsConclusion>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Placed {
@@ -138,7 +136,7 @@ impl<'run> Aligner<'_, 'run> {
             let at = at.ok_or(RequestsConclusion::UnreadTime)? - reading.skew.0;
             Ok(vec![Placed::new(at, duration, reading.stamp, None)])
         };
-        Aligned::new(RequestsView { requests: 1, reading, ..RequestsView::default() }, place())
+        (RequestsView { requests: 1, reading, ..RequestsView::default() }, place())
     }
 
     fn logged(&self, requests: Vec<&Request>) -> Option<Aligned> {
@@ -156,12 +154,8 @@ impl<'run> Aligner<'_, 'run> {
                 let RequestReading { stamp, utc_offset_secs, skew, .. } =
                     self.reading(request.form);
                 let wall = request.at - Nanos::from_secs(utc_offset_secs.0.into()) - skew.0;
-                Placed::new(
-                    self.moment(wall, scope, clock),
-                    length(request),
-                    stamp,
-                    Some(request.place),
-                )
+                let at = self.moment(wall, scope, clock);
+                Placed::new(at, length(request), stamp, Some(request.place))
             };
             slow.map(place).collect()
         });
@@ -171,7 +165,7 @@ impl<'run> Aligner<'_, 'run> {
             reading,
             ..RequestsView::default()
         };
-        Some(Aligned::new(view, placed))
+        Some((view, placed))
     }
 
     fn moment(&self, mut wall: WallTime, scope: &Scope, clock: ReportClock) -> Moment {
@@ -185,15 +179,6 @@ impl<'run> Aligner<'_, 'run> {
         }
         let exact = scope.run.clock.moment(wall).filter(|_| self.assumptions.jvm_start.is_none());
         exact.unwrap_or(Moment::default() + (wall - zero))
-    }
-}
-
-impl Aligned {
-    fn new(view: RequestsView, slow: Result<Vec<Placed>, RequestsConclusion>) -> Self {
-        match slow {
-            Ok(slow) => Self { view, slow: Some(slow) },
-            Err(conclusion) => Self { view: RequestsView { conclusion, ..view }, slow: None },
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use pausetrail_report::{
     Assumptions, Basis, JvmReport, RequestsConclusion, RequestsView, SlowRequest,
 };
 
-use self::align::{Aligned, Placed};
+use self::align::Placed;
 use self::stops::Stops;
 use crate::scope::Scope;
 use crate::sections::largest;
@@ -77,8 +77,11 @@ fn answer(
     focus: Option<(&Scope, &JvmReport)>,
     assumptions: &Assumptions,
 ) -> Option<Answer> {
-    let Aligned { mut view, slow } = align::align(evidence, focus, assumptions)?;
-    let (Some(mut slow), Some((chosen, covered))) =
+    let (mut view, slow) = align::align(evidence, focus, assumptions)?;
+    if let Err(conclusion) = slow {
+        view.conclusion = conclusion;
+    }
+    let (Ok(mut slow), Some((chosen, covered))) =
         (slow, focus.and_then(|(scope, _)| Some((scope, scope.run.span?))))
     else {
         return Some(Answer { view, spans: Vec::new(), is_impossible: false });
@@ -91,7 +94,8 @@ fn answer(
     let seen = if is_from_start { Span::new(Moment::default(), covered.to) } else { covered };
     let (all, gc, unseen) = (Stops::all(scope), Stops::of_gc(scope), Stops::unseen(scope, seen));
     let slack = Nanos::from_secs(view.reading.whole_seconds.into());
-    let test = Test { scope, covered, stops: &all, unseen: &unseen, usual: view.usual, slack };
+    let matcher =
+        Matcher { scope, covered, stops: &all, unseen: &unseen, usual: view.usual, slack };
     let outlives_jvm =
         |span: Span| span.from + slack < Moment::default() && covered.contains(span.to);
     let is_impossible =
@@ -99,7 +103,7 @@ fn answer(
 
     // Logs rarely say which end of a request they stamp. If only the other end fits, it is that.
     let flipped: Vec<Placed> = slow.iter().map(|request| request.flipped()).collect();
-    if view.reading.stamp.1 == Basis::Assumed && test.fits_far_better(&flipped, &slow) {
+    if view.reading.stamp.1 == Basis::Assumed && matcher.fits_far_better(&flipped, &slow) {
         let was_end = view.reading.stamp.0 == RequestStamp::End;
         view.reading.stamp.0 = if was_end { RequestStamp::Start } else { RequestStamp::End };
         slow = flipped;
@@ -108,24 +112,24 @@ fn answer(
     if let Some(window) = chosen.window.filter(|_| !is_alone) {
         slow.retain(|request| window.intersection(request.span).is_some());
     }
-    let outcome = test.run(&slow);
+    let outcome = matcher.run(&slow);
     view.conclusion = match outcome.explained {
         // Chance has no bearing on what happened to one request.
         1 if is_alone => RequestsConclusion::Stops,
         _ => outcome.conclusion(),
     };
     if matches!(view.conclusion, RequestsConclusion::NotStops | RequestsConclusion::NoCommonTime) {
-        view.better_shift = test.better_shift(&slow);
+        view.better_shift = matcher.better_shift(&slow);
         view.conclusion =
             view.better_shift.map_or(view.conclusion, |_| RequestsConclusion::DoubtfulClock);
     }
 
-    slow.retain(|request| test.covers(request.span));
-    let by_gc = Test { stops: &gc, ..test };
+    slow.retain(|request| matcher.covers(request.span));
+    let by_gc = Matcher { stops: &gc, ..matcher };
     let count =
         |wanted: &dyn Fn(Span) -> bool| slow.iter().filter(|it| wanted(it.span)).count() as u64;
     let unexplained: Vec<Span> =
-        slow.iter().map(|it| it.span).filter(|&it| !test.explains(it)).collect();
+        slow.iter().map(|it| it.span).filter(|&it| !matcher.explains(it)).collect();
     let view = RequestsView {
         waits: waits::explain(scope, &unexplained, view.usual, slack),
         slow: outcome.slow,
@@ -138,7 +142,7 @@ fn answer(
         sees_safepoints: !scope.run.safepoints.is_empty(),
         rows: largest(&slow, MOST_ROWS, |it| it.span.length().0)
             .into_iter()
-            .map(|it| test.row(it))
+            .map(|it| matcher.row(it))
             .collect(),
         ..view
     };
@@ -152,8 +156,9 @@ fn has_timed_stops(scope: &Scope) -> bool {
     scope.is_timed() && layers.into_iter().any(|layer| scope.run.has(layer))
 }
 
+/// Sets requests against one set of stops.
 #[derive(Clone, Copy)]
-struct Test<'a, 'run> {
+struct Matcher<'a, 'run> {
     scope: &'a Scope<'run>,
     covered: Span,
     stops: &'a Stops,
@@ -176,7 +181,7 @@ struct Outcome {
     stopped: Nanos,
 }
 
-impl Test<'_, '_> {
+impl Matcher<'_, '_> {
     /// Time that the evidence does not cover may have been a stop, so it clears no request.
     fn covers(&self, request: Span) -> bool {
         let unseen = self.unseen.stopped(Span::new(request.from, request.to + self.slack));

@@ -25,15 +25,15 @@ pub(super) fn panel(window: &CounterWindow, jvm: &JvmReport) -> Panel {
         ("Mean", Number),
     ];
     let mut panel = titled(window.layer.label(), &columns);
-    panel.paragraphs.push(summary(window));
+    panel.say(summary(window));
     panel.paragraphs.extend(old_generation(window));
     panel.paragraphs.extend(occupancy(&window.spaces));
     panel.paragraphs.extend(causes(window));
     if jvm.restart > 0 {
-        panel.paragraphs.push("These readings cannot follow those of the run before. The JVM restarted, or they are of another JVM, or the newest came first.".to_owned());
+        panel.say("These readings cannot follow those of the run before. The JVM restarted, or they are of another JVM, or the newest came first.");
     }
     panel.rows = window.counters.iter().map(|counter| counter_row(counter, window)).collect();
-    panel.notes = limits(window, jvm.collector);
+    note_limits(&mut panel, window, jvm.collector);
     if window.needs_interval {
         let interval =
             window.length.map(|length| length.scaled(1.0 / (window.readings.max(2) - 1) as f64));
@@ -91,7 +91,7 @@ fn summary(window: &CounterWindow) -> String {
 fn old_generation(window: &CounterWindow) -> Option<String> {
     let old =
         window.space(Space::Old).filter(|old| old.highest >= LOOKS_FULL && window.readings > 1)?;
-    let count = |counts: Counted| window.sum(|it| it == counts).map(|(count, _)| count);
+    let count = |counts: Counted| window.sum_of(counts).map(|(count, _)| count);
     let cycling = count(Counted::CyclePauses).or(count(Counted::Cycles)) > Some(0);
     let peak = format!("The old generation reached {}", old.highest);
     Some(match count(Counted::FullPauses) {
@@ -147,14 +147,8 @@ fn counter_row(counter: &CounterRow, window: &CounterWindow) -> PanelRow {
     let mean =
         time.filter(|_| counter.count > 0).map(|time| time.scaled(1.0 / counter.count as f64));
     let rate = or_absent(window.length.map(per_minute));
-    let cells = row(&[
-        &counter.name,
-        &meaning(counter.counts),
-        &Count(counter.count),
-        &rate,
-        &or_absent(time),
-        &or_absent(mean),
-    ]);
+    let (counts, count) = (meaning(counter.counts), Count(counter.count));
+    let cells = row(&[&counter.name, &counts, &count, &rate, &or_absent(time), &or_absent(mean)]);
     PanelRow { location: Some(window.location.clone()), ..cells }
 }
 
@@ -171,36 +165,27 @@ pub(super) fn meaning(counts: Counted) -> &'static str {
     }
 }
 
-fn limits(window: &CounterWindow, collector: Option<Collector>) -> Vec<String> {
+fn note_limits(panel: &mut Panel, window: &CounterWindow, collector: Option<Collector>) {
     let is_jstat = window.layer == EvidenceKind::Jstat;
     let lacks_cgc = is_jstat && !window.counters.iter().any(|row| row.name == "CGC");
     let full_rose = window.sum_of(Counted::FullPauses).is_some_and(|(count, _)| count > 0);
     let has_cms_bean = window.sum_of(Counted::FullPausesAndCycles).is_some();
-    let notes = [
-        (
-            collector == Some(Collector::G1),
-            "G1's mixed pauses count as young, and a tool's Full GC counts like any other.",
-        ),
-        (
-            has_cms_bean,
+    if collector == Some(Collector::G1) {
+        panel.note("G1's mixed pauses count as young, and a tool's Full GC counts like any other.");
+    }
+    if has_cms_bean {
+        panel.note(
             "The CMS bean does not tell Full GCs from cycles, so the pauses above leave it out.",
-        ),
-        (
-            true,
-            "Counters hold no single pause, so the longest is unknown, and none holds the time to safepoint.",
-        ),
-        (
-            !is_jstat,
-            "A bean counts a collection only when it ends: a pause that is still going on is in no figure.",
-        ),
-        (
-            !window.spaces.is_empty(),
-            "Occupancy is a share of committed space at the instant of a reading, garbage included. A high figure for metaspace is normal.",
-        ),
-        (
-            lacks_cgc && collector.is_none() && full_rose,
-            "These rows do not name the collector. Under CMS on JDK 8, FGC rises by two for each ordinary cycle, with no Full GC.",
-        ),
-    ];
-    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect()
+        );
+    }
+    panel.note("Counters hold no single pause, so the longest is unknown, and none holds the time to safepoint.");
+    if !is_jstat {
+        panel.note("A bean counts a collection only when it ends: a pause that is still going on is in no figure.");
+    }
+    if !window.spaces.is_empty() {
+        panel.note("Occupancy is a share of committed space at the instant of a reading, garbage included. A high figure for metaspace is normal.");
+    }
+    if lacks_cgc && collector.is_none() && full_rose {
+        panel.note("These rows do not name the collector. Under CMS on JDK 8, FGC rises by two for each ordinary cycle, with no Full GC.");
+    }
 }

@@ -55,7 +55,7 @@ pub(super) fn panel(jvm: &JvmReport, has_requests: bool) -> Panel {
     let present =
         LAYERS.iter().map(|known| known.0).filter(|&layer| has(layer)).chain(extra.copied());
     let present: Vec<&str> = present.map(EvidenceKind::label).collect();
-    panel.paragraphs.push(format!("This report rests on: {}.", present.join(", ")));
+    panel.say(format!("This report rests on: {}.", present.join(", ")));
     panel.rows = (LAYERS.iter())
         .map(|(layer, can, cannot)| {
             row(&[&layer.label(), &if has(*layer) { "yes" } else { "no" }, can, cannot])
@@ -67,7 +67,7 @@ pub(super) fn panel(jvm: &JvmReport, has_requests: bool) -> Panel {
 
 /// The first thing that is missing, from the cheapest to the dearest.
 fn cheapest_next(jvm: &JvmReport, has: &dyn Fn(EvidenceKind) -> bool) -> Option<Step> {
-    let has_events = has(EvidenceKind::GcLog) || has(EvidenceKind::Jfr);
+    let has_events = jvm.is_logged();
     let has_window = jvm.evidence.counters.iter().any(|window| window.readings > 1);
     let has_stops = has(EvidenceKind::SafepointLog) || has(EvidenceKind::Jfr);
     let has_sites = jvm.evidence.stacks.iter().any(|it| it.question == StackQuestion::Allocation);

@@ -30,12 +30,11 @@ pub(super) fn agreement(checks: &[CrossCheck], events: EvidenceKind) -> Option<P
         ("Result", Text),
     ];
     let mut panel = titled("Cross-check", &columns);
-    panel.paragraphs.push(conclusion.to_owned());
+    panel.say(conclusion);
     panel.rows = checks.iter().map(check_row).collect();
-    panel.notes.push(
+    panel.note(
         "Each source is set against the log over its own window. Readings without times are \
-         placed by their summed counts, which leaves the split and the times to be checked."
-            .to_owned(),
+         placed by their summed counts, which leaves the split and the times to be checked.",
     );
     Some(panel)
 }
@@ -67,16 +66,10 @@ fn check_row(check: &CrossCheck) -> PanelRow {
     };
     let implied =
         or_absent((*agreement != Agreement::NoCommonWindow).then_some(Count(*implied_count)));
-    let time = or_absent(implied_time.map(|_| counter.time));
-    let cells = row(&[
-        &layer.label(),
-        &name,
-        &Count(counter.count),
-        &implied,
-        &time,
-        &or_absent(*implied_time),
-        &result,
-    ]);
+    let (time, its_time) =
+        (or_absent(implied_time.map(|_| counter.time)), or_absent(*implied_time));
+    let count = Count(counter.count);
+    let cells = row(&[&layer.label(), &name, &count, &implied, &time, &its_time, &result]);
     PanelRow { flagged: agreement.is_gap(), ..cells }
 }
 
@@ -84,10 +77,9 @@ pub(super) fn observer(rows: &[ObserverRow]) -> Option<Panel> {
     rows.first()?;
     let columns = [("Source", Text), ("Shows it as", Text), ("Count", Number), ("Stopped", Number)];
     let mut panel = titled("What looking cost", &columns);
-    panel.paragraphs.push(
+    panel.say(
         "Diagnostic tools stopped this JVM. These stops are the observer's doing, not the \
-         application's. Each source shows the same stops, so do not add across sources."
-            .to_owned(),
+         application's. Each source shows the same stops, so do not add across sources.",
     );
     let is_counter =
         |it: &ObserverRow| matches!(it.layer, EvidenceKind::Jstat | EvidenceKind::Beans);
@@ -99,9 +91,9 @@ pub(super) fn observer(rows: &[ObserverRow]) -> Option<Panel> {
     };
     panel.rows = rows.iter().map(line).collect();
     if rows.iter().any(is_counter) {
-        let note =
-            "A counter's rise includes any Full GC that the application caused in the same window.";
-        panel.notes.push(note.to_owned());
+        panel.note(
+            "A counter's rise includes any Full GC that the application caused in the same window.",
+        );
     }
     Some(panel)
 }

@@ -22,19 +22,15 @@ pub(crate) fn narrate(report: &mut Report) {
 }
 
 fn panels(jvm: &JvmReport, has_requests: bool) -> Vec<Panel> {
-    let view = &jvm.evidence;
+    let (view, target) = (&jvm.evidence, Target::of(jvm));
     let mut panels: Vec<Panel> =
         view.counters.iter().map(|window| counters::panel(window, jvm)).collect();
-    let events = if jvm.layers.contains(&EvidenceKind::GcLog) {
-        EvidenceKind::GcLog
-    } else {
-        EvidenceKind::Jfr
-    };
+    let has_log = jvm.layers.contains(&EvidenceKind::GcLog);
+    let events = if has_log { EvidenceKind::GcLog } else { EvidenceKind::Jfr };
     panels.extend(cross_check::agreement(&view.cross_check, events));
     panels.extend(cross_check::observer(&view.observer));
-    panels.extend(view.stacks.iter().map(|answer| profile::stacks(answer, Target::of(jvm))));
-    panels
-        .extend(view.histogram.iter().flat_map(|view| profile::histograms(view, Target::of(jvm))));
+    panels.extend(view.stacks.iter().map(|answer| profile::stacks(answer, target)));
+    panels.extend(view.histogram.iter().flat_map(|view| profile::histograms(view, target)));
     panels.push(coverage::panel(jvm, has_requests));
     panels
 }

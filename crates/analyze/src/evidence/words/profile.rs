@@ -37,7 +37,7 @@ pub(super) fn stacks(answer: &StackAnswer, target: Target) -> Panel {
         && (1..FEW_SAMPLES).contains(&answer.samples)
     {
         let samples = plural(answer.samples, "sample");
-        panel.notes.push(format!("This rests on only {samples}, so take the shares as rough."));
+        panel.note(format!("This rests on only {samples}, so take the shares as rough."));
     }
     panel
 }
@@ -46,19 +46,14 @@ fn callers(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     let columns = [("Caller", Code), ("Thread", Code), ("Calls", Number), ("Share", Number)];
     let mut panel = titled("Who called System.gc()", &columns);
     panel.paragraphs.extend(top.map(|top| {
-        let caller = top
-            .frames
-            .first()
-            .map_or("Code beyond the printed stack (raise --stack-depth)", String::as_str);
+        let unprinted = "Code beyond the printed stack (raise --stack-depth)";
+        let caller = top.frames.first().map_or(unprinted, String::as_str);
         match answer.samples {
             1 => format!("{caller} made the one call."),
             calls => format!("{caller} made {} of the {} calls.", Count(top.samples), Count(calls)),
         }
     }));
-    panel.notes.push(
-        "Every call is recorded, not a sample of them, but only while the recording ran."
-            .to_owned(),
-    );
+    panel.note("Every call is recorded, not a sample of them, but only while the recording ran.");
     panel
 }
 
@@ -82,11 +77,10 @@ fn allocation(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
             false => format!("{} of the allocation is {}{site}, by {samples}.", top.share, top.subject),
         }
     }));
-    panel.notes.push(
+    panel.note(
         "Samples are taken when a thread needs a new buffer, and stand for all that it allocated \
          since the last. Rare sites can be missed. Allocating much is not retaining much: this \
-         does not find a leak."
-            .to_owned(),
+         does not find a leak.",
     );
     panel
 }
@@ -95,7 +89,7 @@ fn late(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
     let columns = [("Code", Code), ("Thread", Code), ("Samples", Number), ("Share", Number)];
     let mut panel = titled("What ran just before a slow safepoint", &columns);
     if answer.circumstantial {
-        panel.paragraphs.push(format!(
+        panel.say(format!(
             "The recording does not show the late code: no sample fell inside a wait of {SLOW_WAIT} \
              or more. JFR often cannot sample a thread inside a compiled loop, which is also the \
              usual reason for such a wait."
@@ -109,10 +103,9 @@ fn late(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
         };
         Some(format!("{frame} is in {} of the {samples} {when}.", Count(top.samples)))
     }));
-    panel.notes.push(
+    panel.note(
         "Samples suggest the late thread and do not prove it: threads in native code or the kernel \
-         are not sampled, and a sample can land on a neighbouring line."
-            .to_owned(),
+         are not sampled, and a sample can land on a neighbouring line.",
     );
     panel
 }
@@ -120,15 +113,12 @@ fn late(answer: &StackAnswer, top: Option<&StackRow>) -> Panel {
 pub(super) fn histograms(view: &HistogramView, target: Target) -> Vec<Panel> {
     let mut largest = classes("Largest classes", ["Instances", "Size"], &view.largest, view.size);
     let held = if view.cut_short { "The rows given hold" } else { "The heap held" };
-    largest.paragraphs.extend(
-        view.largest.first().map(|top| {
-            format!("{held} {}, and {} takes {} of that.", view.size, top.class, top.size)
-        }),
-    );
-    largest.notes.push(
+    if let Some(top) = view.largest.first() {
+        largest.say(format!("{held} {}, and {} takes {} of that.", view.size, top.class, top.size));
+    }
+    largest.note(
         "Sizes are of the objects themselves, not of what they keep alive, so arrays and strings \
-         come first in any heap. One histogram cannot show a leak."
-            .to_owned(),
+         come first in any heap. One histogram cannot show a leak.",
     );
     if view.histograms < 2 {
         return vec![Panel { step: CLASS_HISTOGRAM.step(target), ..largest }];
@@ -142,19 +132,18 @@ fn growth(view: &HistogramView, target: Target) -> Panel {
         format!("{} grew most, by {}.", top.class, top.size)
     });
     let (first, last) = (name(&view.first), name(&view.last));
-    panel.paragraphs.push(format!(
+    panel.say(format!(
         "{most} The total went from {} ({first}) to {} ({last}).",
         view.first_size, view.size
     ));
-    panel.notes.push(
+    panel.note(
         "Histograms carry no time, so they are taken in the order given. Growth may be a cache \
-         filling, or garbage if they were taken with -all. Only a heap dump shows who holds it."
-            .to_owned(),
+         filling, or garbage if they were taken with -all. Only a heap dump shows who holds it.",
     );
     if view.cut_short {
-        let note =
-            "A histogram is cut short, so the growth of a class that it lacks is a lower bound.";
-        panel.notes.push(note.to_owned());
+        panel.note(
+            "A histogram is cut short, so the growth of a class that it lacks is a lower bound.",
+        );
     }
     panel.step = HEAP_DUMP.step(target).filter(|_| view.size > view.first_size.scaled(1.1));
     panel

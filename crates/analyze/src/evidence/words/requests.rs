@@ -30,14 +30,17 @@ pub(super) fn narrate(view: &mut RequestsView, jvm: Option<&JvmReport>, fleet: u
         _ => None,
     };
     view.summary = summary(view, jvm.is_some_and(|jvm| jvm.status == Status::Healthy));
-    view.panel = Panel {
+    let mut panel = Panel {
         paragraphs: std::iter::once(view.summary.clone()).chain(figures(view)).collect(),
         rows: view.rows.iter().map(|request| request_row(request, view.usual, clock)).collect(),
-        notes: notes(view, fleet),
         step: advice.and_then(|advice| advice.step(jvm.map(Target::of).unwrap_or_default())),
         assumptions: assumptions(view),
         ..titled("Slow requests", &columns)
     };
+    if view.slow > 0 {
+        note_limits(&mut panel, view, fleet);
+    }
+    view.panel = panel;
 }
 
 fn summary(view: &RequestsView, is_healthy: bool) -> String {
@@ -142,34 +145,26 @@ fn request_row(request: &SlowRequest, usual: Nanos, clock: ReportClock) -> Panel
     }
 }
 
-fn notes(view: &RequestsView, fleet: usize) -> Vec<String> {
-    let notes = [
-        (
-            view.explained > 0,
-            "Overlap is first evidence, not proof: change one thing and measure again.",
-        ),
-        (
-            view.explained > 0 && view.explained < view.slow,
-            "A queue goes on draining after a stop, so requests just after one can be its victims too.",
-        ),
-        (
-            !view.sees_safepoints,
+fn note_limits(panel: &mut Panel, view: &RequestsView, fleet: usize) {
+    if view.explained > 0 {
+        panel.note("Overlap is first evidence, not proof: change one thing and measure again.");
+    }
+    if view.explained > 0 && view.explained < view.slow {
+        panel.note("A queue goes on draining after a stop, so requests just after one can be its victims too.");
+    }
+    if !view.sees_safepoints {
+        panel.note(
             "The evidence shows GC pauses only. Time to safepoint and other stops are not in it.",
-        ),
-        (
-            view.reading.whole_seconds,
-            "Times are whole seconds, so each request is placed where in its second it overlaps most. The figure for chance has the same favour.",
-        ),
-        (
-            fleet > 1,
+        );
+    }
+    if view.reading.whole_seconds {
+        panel.note("Times are whole seconds, so each request is placed where in its second it overlaps most. The figure for chance has the same favour.");
+    }
+    if fleet > 1 {
+        panel.note(
             "Every request is set against the JVM shown, although another may have served it.",
-        ),
-    ];
-    notes
-        .into_iter()
-        .filter(|(applies, _)| *applies && view.slow > 0)
-        .map(|(_, note)| note.to_owned())
-        .collect()
+        );
+    }
 }
 
 fn assumptions(view: &RequestsView) -> Vec<AssumptionRow> {
@@ -177,28 +172,26 @@ fn assumptions(view: &RequestsView) -> Vec<AssumptionRow> {
     let stamp = if reading.stamp.0 == RequestStamp::Start { "start" } else { "end" };
     let (offset, zone_basis) = reading.utc_offset_secs;
     let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
-    let jvm_start = match reading.jvm_start {
-        Some(start) => Some((start.civil(0) + "Z", Basis::Given)),
-        None => (view.conclusion == NeedsJvmStart).then_some((String::new(), Basis::Needed)),
-    };
+    let mut rows = Vec::new();
+    let mut add = |assumption, value, basis| rows.push(AssumptionRow { assumption, value, basis });
+    match reading.jvm_start {
+        Some(start) => add(Assumption::JvmStart, start.civil(0) + "Z", Basis::Given),
+        None if view.conclusion == NeedsJvmStart => {
+            add(Assumption::JvmStart, String::new(), Basis::Needed)
+        }
+        None => {}
+    }
     let is_typed = reading.slow.1 == Basis::Stated;
-    let rows = [
-        (Assumption::JvmStart, jvm_start),
-        (Assumption::Stamp, Some((stamp.to_owned(), reading.stamp.1))),
-        (
-            Assumption::Unit,
-            (!is_typed).then(|| (reading.unit.0.symbol().to_owned(), reading.unit.1)),
-        ),
-        (
-            Assumption::Zone,
-            (zone_basis != Basis::Stated)
-                .then(|| (format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60), zone_basis)),
-        ),
-        (Assumption::Skew, Some((typed(reading.skew.0), reading.skew.1))),
-        (Assumption::Slow, (!is_typed).then(|| (typed(reading.slow.0), reading.slow.1))),
-    ];
-    let row = |(assumption, shown): (_, Option<_>)| {
-        shown.map(|(value, basis)| AssumptionRow { assumption, value, basis })
-    };
-    rows.into_iter().filter_map(row).collect()
+    add(Assumption::Stamp, stamp.to_owned(), reading.stamp.1);
+    if !is_typed {
+        add(Assumption::Unit, reading.unit.0.symbol().to_owned(), reading.unit.1);
+    }
+    if zone_basis != Basis::Stated {
+        add(Assumption::Zone, format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60), zone_basis);
+    }
+    add(Assumption::Skew, typed(reading.skew.0), reading.skew.1);
+    if !is_typed {
+        add(Assumption::Slow, typed(reading.slow.0), reading.slow.1);
+    }
+    rows
 }

@@ -21,7 +21,8 @@ pub(crate) struct MetaspaceTrend {
 
 impl MetaspaceTrend {
     pub fn of(excerpt: &Excerpt) -> Self {
-        let flag = |name| excerpt.run.jvm.number(name).map(|bytes| Bytes(bytes as u64));
+        let jvm = &excerpt.run.jvm;
+        let flag = |name| jvm.number(name).map(|bytes| Bytes(bytes as u64));
         let limit = flag("MaxMetaspaceSize").or(flag("MaxPermSize")).filter(|&it| it < NO_LIMIT);
         let mut readings = readings(excerpt);
         let filled = excerpt
@@ -38,8 +39,7 @@ impl MetaspaceTrend {
         let used = latest.map(|reading| reading.size).unwrap_or_default();
         // Before JDK 16 the figure in brackets is address space, which is far larger.
         let committed = excerpt.pauses.iter().rev().find_map(|pause| pause.metaspace()?.capacity());
-        let committed =
-            committed.filter(|&it| excerpt.run.jvm.jdk.surely_at_least(16) && it >= used);
+        let committed = committed.filter(|&it| jvm.jdk.surely_at_least(16) && it >= used);
         // With no limit, growth is weighed against what is there already.
         let scale = if filled { peak } else { peak.scaled(3.0).max(SMALL_METASPACE) };
         let scale = limit.map_or(scale, |limit| limit.min(scale));
@@ -52,12 +52,9 @@ impl MetaspaceTrend {
 
 /// Classes are unloaded by a Full GC, and by a concurrent cycle, which the next figure shows.
 fn readings(excerpt: &Excerpt) -> Vec<Reading> {
-    let cycles_unload = excerpt.collector() == Some(Collector::G1)
-        || excerpt
-            .run
-            .jvm
-            .switch("CMSClassUnloadingEnabled")
-            .unwrap_or(excerpt.run.jvm.jdk.surely_at_least(8));
+    let jvm = &excerpt.run.jvm;
+    let cycles_unload = jvm.collector == Some(Collector::G1)
+        || jvm.switch("CMSClassUnloadingEnabled").unwrap_or(jvm.jdk.surely_at_least(8));
     let mut marked = false;
     let step = excerpt.pauses.len() / MOST_READINGS + 1;
     let pauses =

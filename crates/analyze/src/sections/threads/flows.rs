@@ -1,6 +1,6 @@
 //! A wait as a row of boxes: the threads, what they wait for, and who has it.
 
-use pausetrail_model::{Activity, frame, plural};
+use pausetrail_model::{Activity, frame};
 
 use crate::sections::prelude::*;
 use crate::threads::words::{in_method, lock};
@@ -18,11 +18,7 @@ fn stop(
 }
 
 fn counted(threads: u64, name: &str) -> String {
-    if threads == 1 {
-        name.to_owned()
-    } else {
-        format!("{} × {name}", pausetrail_model::Count(threads))
-    }
+    if threads == 1 { name.to_owned() } else { format!("{} × {name}", Count(threads)) }
 }
 
 pub(super) fn deadlock(deadlock: &Deadlock) -> Block {
@@ -76,12 +72,8 @@ pub(super) fn bottleneck(found: &Bottleneck) -> Block {
         };
         let doing = holder.activity.map_or("", Activity::label);
         let tone = if index + 1 == found.holders.len() { Tone::Critical } else { Tone::Warning };
-        stop(
-            arrow,
-            counted(holder.threads, &holder.name),
-            format!("{doing}{}", in_method(&holder.site)),
-            tone,
-        )
+        let detail = format!("{doing}{}", in_method(&holder.site));
+        stop(arrow, counted(holder.threads, &holder.name), detail, tone)
     });
     let nobody = (found.ownership == Ownership::Nobody)
         .then(|| stop(held, "no thread in the dump", "taken and never given back", Tone::Critical));
