@@ -17,7 +17,7 @@ pub(crate) struct Knowledge {
     pub does_not_prove: &'static str,
     pub refuted_by: &'static str,
     /// For the verdict, where the obvious reaction is the wrong one.
-    pub moral: Option<&'static str>,
+    pub takeaway: Option<&'static str>,
 }
 
 pub(crate) const WHOLE_PROCESS: &str = "The limit is on the whole process: heap, metaspace, stacks, \
@@ -37,7 +37,7 @@ const HEAP: Knowledge = Knowledge {
         that holds the memory.",
     refuted_by: "Full GCs just before it that left ample room, which would point at one huge \
         request or at JNI critical sections.",
-    moral: None,
+    takeaway: None,
 };
 
 const GC_OVERHEAD: Knowledge = Knowledge {
@@ -61,7 +61,7 @@ const METASPACE: Knowledge = Knowledge {
     dumps: true,
     does_not_prove: "A leak of class loaders: the limit may be too low for the application.",
     refuted_by: "A count of classes that levels off under a higher limit.",
-    moral: HEAP_IS_NOT_IT,
+    takeaway: HEAP_IS_NOT_IT,
 };
 
 const CLASS_SPACE: Knowledge = Knowledge {
@@ -81,7 +81,7 @@ const CODE_CACHE: Knowledge = Knowledge {
     dumps: false,
     does_not_prove: "A leak of classes: the limit may be too low for the application.",
     refuted_by: "The same error with a far larger cache, which would point at such a leak.",
-    moral: HEAP_IS_NOT_IT,
+    takeaway: HEAP_IS_NOT_IT,
 };
 
 const DIRECT_BUFFER: Knowledge = Knowledge {
@@ -93,7 +93,7 @@ const DIRECT_BUFFER: Knowledge = Knowledge {
     dumps: false,
     does_not_prove: "Anything about the heap, or that buffers leak: the limit may be too low.",
     refuted_by: "Use of direct memory that levels off under a higher limit.",
-    moral: Some("That memory is outside the heap."),
+    takeaway: Some("That memory is outside the heap."),
 };
 
 const NATIVE_THREAD: Knowledge = Knowledge {
@@ -107,7 +107,7 @@ const NATIVE_THREAD: Knowledge = Knowledge {
         processes of the user or the container.",
     refuted_by: "A thread count far below every limit, which would point at stack size or address \
         space.",
-    moral: Some("It is not the heap: a larger one leaves less for stacks."),
+    takeaway: Some("It is not the heap: a larger one leaves less for stacks."),
 };
 
 const ARRAY_SIZE: Knowledge = Knowledge {
@@ -118,7 +118,7 @@ const ARRAY_SIZE: Knowledge = Knowledge {
     dumps: true,
     does_not_prove: "That memory was short.",
     refuted_by: "Nothing about the heap: the length alone is at fault.",
-    moral: HEAP_IS_NOT_IT,
+    takeaway: HEAP_IS_NOT_IT,
 };
 
 const LIBRARY_ARRAY_SIZE: Knowledge = Knowledge {
@@ -138,7 +138,7 @@ const NATIVE_CRASH: Knowledge = Knowledge {
     does_not_prove: "That this JVM used the memory up, or that its heap was full.",
     refuted_by: "Ample free memory at the time, which would point at a limit on address space or \
         on mappings.",
-    moral: Some("A larger heap would make it worse."),
+    takeaway: Some("A larger heap would make it worse."),
 };
 
 const NATIVE_ALLOCATION: Knowledge = Knowledge {
@@ -154,7 +154,7 @@ const MAP_FAILED: Knowledge = Knowledge {
     event: "a file could not be mapped (OutOfMemoryError: Map failed)",
     points_at: "The process ran out of address space, or of mappings (vm.max_map_count).",
     first_step: MAPPING_COUNT,
-    moral: HEAP_IS_NOT_IT,
+    takeaway: HEAP_IS_NOT_IT,
     ..NATIVE_CRASH
 };
 
@@ -168,7 +168,9 @@ const KILLED: Knowledge = Knowledge {
     does_not_prove: "That the heap was full, or which part of the process grew.",
     refuted_by: "Resident memory well under the limit at the time, which would point at another \
         process.",
-    moral: Some("That is not a Java OutOfMemoryError, and a larger heap would make it likelier."),
+    takeaway: Some(
+        "That is not a Java OutOfMemoryError, and a larger heap would make it likelier.",
+    ),
 };
 
 const UNKNOWN: Knowledge = Knowledge {
@@ -180,7 +182,7 @@ const UNKNOWN: Knowledge = Knowledge {
     dumps: false,
     does_not_prove: "That the heap was full.",
     refuted_by: "An earlier line that names the kind.",
-    moral: None,
+    takeaway: None,
 };
 
 pub(crate) const fn knowledge(kind: OomKind) -> &'static Knowledge {

@@ -203,7 +203,7 @@ impl<'s, 'a> Context<'s, 'a> {
     }
 
     /// The live set where it is known well enough to be set against the size of the heap.
-    pub fn sound_live_set(&self) -> impl DoubleEndedIterator<Item = &LivePoint> {
+    pub fn reliable_live_set(&self) -> impl DoubleEndedIterator<Item = &LivePoint> {
         let sound = |point: &&LivePoint| !matches!(point.basis, Basis::Warmup | Basis::EndOfCycle);
         self.live_set().iter().filter(sound)
     }
@@ -211,7 +211,7 @@ impl<'s, 'a> Context<'s, 'a> {
     /// Where the heap was seen to be too small for what it had to hold.
     pub fn shortage(&self) -> Option<Place> {
         let of_heap = |oom: &&&Oom| matches!(oom.kind, OomKind::Heap | OomKind::GcOverhead);
-        let full = self.sound_live_set().find(|point| self.fullness(point) >= Some(FULL_HEAP));
+        let full = self.reliable_live_set().find(|point| self.fullness(point) >= Some(FULL_HEAP));
         full.map(|point| point.place).or(self.ooms.iter().find(of_heap).map(|oom| oom.place))
     }
 
@@ -255,7 +255,7 @@ impl<'s, 'a> Context<'s, 'a> {
     }
 
     /// A finding for requested collections that only counters show, which cannot time them.
-    pub fn named_by_counters<F>(
+    pub fn requested_in_counters<F>(
         &self,
         wanted: fn(&Cause) -> bool,
         facts: F,

@@ -167,7 +167,8 @@ impl<T: FactValue> FactValue for Option<T> {
 /// Links hold facts by position and live for years: add a field only at the end, as an `Option`,
 /// and never remove one or change its type.
 macro_rules! facts {
-    (struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* }) => {
+    ($(#[$about:meta])* struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$about])*
         #[derive(Default)]
         pub(in crate::findings) struct $name { $($(#[$doc])* pub $field: $type,)* }
 

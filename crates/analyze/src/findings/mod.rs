@@ -87,7 +87,7 @@ pub(crate) fn words<'a>(finding: &Finding, jvm: &'a JvmReport) -> Option<Words<'
         && matches!(kind.definition.stage, Stage::Failure | Stage::Fallback)
     {
         words.say("The heap was exhausted at the time, so tuning the collector will not help.");
-        words.moral = None;
+        words.takeaway = None;
         words.steps.clear();
         words.advise_more_heap(None);
     }

@@ -229,7 +229,7 @@ impl Failure {
         let known = triage::knowledge(kind);
         words.title = known.title.to_owned();
         words.urgent = true;
-        words.moral = known.moral;
+        words.takeaway = known.takeaway;
         match kind {
             OomKind::Killed => self.tell_killed(words),
             OomKind::NativeCrash => self.tell_refused(words),

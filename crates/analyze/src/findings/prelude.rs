@@ -1,4 +1,7 @@
 //! What the file of every finding needs.
+//!
+//! A name such as `TightHeap` is the id of a finding where a value is wanted, and the struct of its
+//! facts where a type is.
 
 pub(super) use pausetrail_model::{
     Activity, Bytes, Cause, Collector, Count, Cycle, EvidenceKind, Framework, HeapDump, HeapUse,

@@ -54,8 +54,8 @@ pub(crate) enum Stage {
     Caveat,
 }
 
-// The facts that every finding has, ahead of its own. So this list can never grow.
 facts! {
+    /// The facts that every finding has, ahead of its own. So this list can never grow.
     struct Extent {
         from: Option<Moment>,
         to: Option<Moment>,

@@ -19,7 +19,7 @@ pub(crate) struct Words<'a> {
     /// What happened, as a clause in the past tense for the verdict's story.
     pub clause: String,
     /// A sentence for the verdict, where the story alone would send people the wrong way.
-    pub moral: Option<&'static str>,
+    pub takeaway: Option<&'static str>,
     /// It goes ahead of problems that are as severe, however much time they cost.
     pub urgent: bool,
     /// The few words that open the headline, where the facts allow better than the definition's.
@@ -41,7 +41,7 @@ impl<'a> Words<'a> {
             extent,
             title: definition.title.to_owned(),
             clause: String::new(),
-            moral: None,
+            takeaway: None,
             urgent: false,
             diagnosis: definition.diagnosis.to_owned(),
             gist: None,

@@ -6,7 +6,7 @@ use pausetrail_model::{
 use pausetrail_report::MemoryPart;
 
 use super::logged::{LogWalk, Logged};
-use super::series::{self, Series, Taken, beside};
+use super::series::{self, Series, Taken, paired};
 use super::tracked::{Summary, TOUCHED_STACK};
 use crate::excerpt::Excerpt;
 
@@ -194,10 +194,10 @@ impl<'s, 'a> Readings<'s, 'a> {
         let near = |gauge| {
             let (index, count) = position?;
             let series = &self.gauges.iter().find(|(known, _)| *known == gauge)?.1;
-            own(gauge).or_else(|| beside(series, &taken, index, count).map(|it| Bytes(it.1)))
+            own(gauge).or_else(|| paired(series, &taken, index, count).map(|it| Bytes(it.1)))
         };
         let tracking =
-            position.and_then(|(index, count)| beside(&self.summaries, &taken, index, count));
+            position.and_then(|(index, count)| paired(&self.summaries, &taken, index, count));
         let tracking = tracking.filter(|(_, summary)| summary.is_whole());
         let jvm = &self.excerpt.run.jvm;
         let committed = tracking.map(|(_, summary)| summary.committed(MemoryPart::Heap));

@@ -88,7 +88,7 @@ fn thinned<T: Copy>(series: Series<T>) -> Series<T> {
 
 /// The reading that goes with the one at `index` of `count` in another series: the nearest in
 /// time or, without times, the one in the same position.
-pub(super) fn beside<'s, T>(
+pub(super) fn paired<'s, T>(
     series: &'s Series<T>,
     other: &Taken,
     index: usize,

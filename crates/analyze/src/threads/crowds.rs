@@ -83,8 +83,8 @@ fn at_locks<'a>(dump: &Dump<'a>) -> Vec<Crowd<'a>> {
 
 /// Many locks are of one class, such as `Object`, so the code that takes one tells it apart.
 pub(super) fn lock_key<'a>(class: &'a str, stack: &'a [Name]) -> Key<'a> {
-    let is_telling = !class.is_empty() && frame::origin(class) != Origin::Jdk;
-    (BottleneckKind::Lock, if is_telling { class } else { frame::class_and_name(caller(stack)).0 })
+    let is_specific = !class.is_empty() && frame::origin(class) != Origin::Jdk;
+    (BottleneckKind::Lock, if is_specific { class } else { frame::class_and_name(caller(stack)).0 })
 }
 
 /// One thread waits for work while it holds the lock, and the others queue to do the same.

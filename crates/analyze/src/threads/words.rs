@@ -22,7 +22,7 @@ pub(crate) fn called_from(site: &str) -> String {
 }
 
 /// The class of a lock, unless it is one that any lock may have.
-pub(crate) fn telling_class(class: &str) -> Option<&str> {
+pub(crate) fn specific_class(class: &str) -> Option<&str> {
     let is_common = class == "java.lang.Object"
         || class.starts_with(['[', '('])
         || (frame::origin(class) == Origin::Jdk && class.contains(".locks."));
@@ -32,7 +32,7 @@ pub(crate) fn telling_class(class: &str) -> Option<&str> {
 
 /// Such as "the lock of Cache" or "a ReentrantLock".
 pub(crate) fn lock(class: &str, activity: Activity) -> String {
-    match (telling_class(class), activity) {
+    match (specific_class(class), activity) {
         (Some(class), Activity::ClassInit) => format!("the initialisation of {class}"),
         (None, Activity::ClassInit) => "the initialisation of a class".to_owned(),
         (Some(class), _) => format!("the lock of {class}"),

@@ -15,16 +15,16 @@ pub(super) fn account(incident: &Incident, others: &[Incident], jvm: &JvmReport)
     let cause = &incident.cause.words;
     // The headline gives the cause's clause, unless it has a gist of its own.
     let mut seen = cause.seen.iter().skip(cause.gist.is_none().into()).cloned();
-    let moral = moral(incident, jvm).map(str::to_owned);
+    let takeaway = takeaway(incident, jvm).map(str::to_owned);
     let mut sentences: Vec<String> = seen.next().into_iter().collect();
     let effects = effects(incident).map(|effects| format!("{}.", capitalised(&effects)));
-    sentences.extend(effects.or_else(|| seen.next().filter(|_| moral.is_none())));
+    sentences.extend(effects.or_else(|| seen.next().filter(|_| takeaway.is_none())));
     match (date(incident, jvm), sentences.last_mut()) {
         (Some(date), Some(last)) => *last = format!("{}; {date}.", last.trim_end_matches('.')),
         (Some(date), None) => sentences.push(format!("{}.", capitalised(&date))),
         (None, _) => {}
     }
-    sentences.extend(moral.filter(|moral| !sentences.contains(moral)));
+    sentences.extend(takeaway.filter(|takeaway| !sentences.contains(takeaway)));
     if sentences.is_empty() {
         sentences.extend(cause.seen.first().cloned());
     }
@@ -63,7 +63,7 @@ fn effects(incident: &Incident) -> Option<String> {
 }
 
 /// What to make of it, where the story alone would send people the wrong way.
-fn moral(incident: &Incident, jvm: &JvmReport) -> Option<&'static str> {
+fn takeaway(incident: &Incident, jvm: &JvmReport) -> Option<&'static str> {
     let has = |kind| jvm.layers.contains(&kind);
     // Only a monitor can report a stall, so there it goes without saying.
     let second_hand = has(EvidenceKind::SecondHand)
@@ -71,8 +71,8 @@ fn moral(incident: &Incident, jvm: &JvmReport) -> Option<&'static str> {
         && !has(EvidenceKind::GcLog)
         && !incident.has(FindingId::UnexplainedStall);
     let outcome = incident.symptoms.last().filter(|it| it.words.definition.stage == Stage::Outcome);
-    let moral = outcome.and_then(|it| it.words.moral).or(incident.cause.words.moral);
-    second_hand.then_some("These pauses are second-hand, and not from a GC log.").or(moral)
+    let takeaway = outcome.and_then(|it| it.words.takeaway).or(incident.cause.words.takeaway);
+    second_hand.then_some("These pauses are second-hand, and not from a GC log.").or(takeaway)
 }
 
 fn also(others: &[Incident]) -> Option<String> {

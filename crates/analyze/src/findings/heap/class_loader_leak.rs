@@ -109,8 +109,8 @@ impl Rule for ClassLoaderLeak {
             words.say(format!("Other references keep {} more.", Count(self.others)));
         }
         if !self.is_sure {
-            "Many class loaders".clone_into(&mut words.diagnosis);
-            "Class loaders may be piling up".clone_into(&mut words.title);
+            words.diagnosis = "Many class loaders".to_owned();
+            words.title = "Class loaders may be piling up".to_owned();
             return words.advise(&[CLASS_LOADERS]);
         }
         words.urgent = true;

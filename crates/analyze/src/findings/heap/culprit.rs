@@ -10,26 +10,26 @@ pub(super) const GROWTH: Share = Share(0.05);
 pub(super) const LARGE_HOLDER: Share = Share(0.25);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ground {
+pub(super) enum ChosenBy {
     /// It grew between two dumps.
-    Grew,
+    Growth,
     /// Its size is what the GC log saw the live set grow by.
-    FitsGrowth,
-    Largest,
+    GcLog,
+    Size,
 }
 
-pub(super) fn choose<'a>(context: &Context, dump: &'a HeapDump) -> Option<(&'a Holder, Ground)> {
+pub(super) fn choose<'a>(context: &Context, dump: &'a HeapDump) -> Option<(&'a Holder, ChosenBy)> {
     let known = dump.holders.iter().filter(|holder| holder.kind != HolderKind::Lost);
     let growth = |holder: &Holder| {
         holder.retained_bytes - holder.earlier_bytes.unwrap_or(holder.retained_bytes)
     };
     let grown = known.clone().max_by_key(|holder| growth(holder))?;
     if growth(grown).share_of(dump.reachable.strongly) >= Some(GROWTH) {
-        return Some((grown, Ground::Grew));
+        return Some((grown, ChosenBy::Growth));
     }
     let largest = known.clone().next()?;
     let Some((floor, from_start)) = floor_before_growth(context) else {
-        return Some((largest, Ground::Largest));
+        return Some((largest, ChosenBy::Size));
     };
     let growth = dump.reachable.strongly - floor;
     let fits =
@@ -43,7 +43,7 @@ pub(super) fn choose<'a>(context: &Context, dump: &'a HeapDump) -> Option<(&'a H
             known.filter(|_| from_start).filter(fits).min_by_key(distance)
         }
     };
-    Some(fitting.map_or((largest, Ground::Largest), |holder| (holder, Ground::FitsGrowth)))
+    Some(fitting.map_or((largest, ChosenBy::Size), |holder| (holder, ChosenBy::GcLog)))
 }
 
 /// The live set where the log shows it to start growing, and whether the JVM had just started.
@@ -56,10 +56,12 @@ fn floor_before_growth(context: &Context) -> Option<(Bytes, bool)> {
 
 /// Whether the dump shows the heap as it was in its trouble. One from before it does not, nor one
 /// that was written because a single request was too large for a heap with room.
-pub(super) fn shows_the_trouble(context: &Context, dump: &HeapDump, ground: Ground) -> bool {
+pub(super) fn shows_the_trouble(context: &Context, dump: &HeapDump, chosen_by: ChosenBy) -> bool {
     let held = dump.reachable.strongly;
     let half_full = context.ceiling(None).map(|ceiling| held >= ceiling.scaled(0.5));
     let as_logged = context.live_set().last().is_some_and(|last| held >= last.size.scaled(0.5));
     let is_growing = context.has_problem(LiveSetGrowth);
-    ground != Ground::Largest || (is_growing && as_logged) || half_full.unwrap_or(!dump.seems_roomy)
+    chosen_by != ChosenBy::Size
+        || (is_growing && as_logged)
+        || half_full.unwrap_or(!dump.seems_roomy)
 }

@@ -46,9 +46,9 @@ impl Rule for DirectBufferHolder {
             .iter()
             .filter(|oom| oom.kind == OomKind::DirectBuffer)
             .find_map(|oom| oom.limit);
-        let is_telling = holder.bytes >= limit.map_or(NOTABLE, |limit| limit.scaled(0.25));
-        let trouble =
-            worst_of(context, DirectBufferHolder, Self::DEFINITION.explains).filter(|_| is_telling);
+        let shows_culprit = holder.bytes >= limit.map_or(NOTABLE, |limit| limit.scaled(0.25));
+        let trouble = worst_of(context, DirectBufferHolder, Self::DEFINITION.explains)
+            .filter(|_| shows_culprit);
         let facts = Self {
             holder: Some(PrivateName(holder.name.clone())),
             buffers: holder.count,
@@ -68,7 +68,7 @@ impl Rule for DirectBufferHolder {
         words.say(format!("All direct buffers come to {}.", self.total));
         if self.blamed {
             words.urgent = true;
-            "Direct memory is full".clone_into(&mut words.diagnosis);
+            words.diagnosis = "Direct memory is full".to_owned();
             advise_about(words, &[RESTART_LEAKING, READ_THE_HOLDER, RELEASE_THE_BUFFERS], name);
         }
     }

@@ -1,6 +1,6 @@
 use pausetrail_model::{Holder, Origin};
 
-use super::culprit::{self, GROWTH, Ground, LARGE_HOLDER};
+use super::culprit::{self, ChosenBy, GROWTH, LARGE_HOLDER};
 use super::{
     HEAP_TROUBLE, advise_about, cited, failed_defining_a_class, objects, own_name, subject,
     worst_of,
@@ -86,7 +86,7 @@ impl Rule for HeapHolder {
     fn check(context: &Context) -> Option<Detection<Self>> {
         let dumps = &context.report.heap_dumps;
         let dump = dumps.last()?;
-        let (holder, ground) = culprit::choose(context, dump)?;
+        let (holder, chosen_by) = culprit::choose(context, dump)?;
         // A JVM writes a dump when metaspace runs out too.
         let elsewhere = [OomMetaspace, OomClassSpace, OomArraySize];
         let failed =
@@ -97,15 +97,15 @@ impl Rule for HeapHolder {
         let is_large =
             holder.retained_bytes.share_of(dump.reachable.strongly) >= Some(LARGE_HOLDER);
         let blamed = trouble.is_some()
-            && (is_large || ground != Ground::Largest)
-            && culprit::shows_the_trouble(context, dump, ground);
+            && (is_large || chosen_by != ChosenBy::Size)
+            && culprit::shows_the_trouble(context, dump, chosen_by);
         let has_room =
             context.ceiling(None).is_some_and(|it| dump.reachable.strongly < it.scaled(0.5));
         // A method that has been gathering for long is no piece of work that will end.
         let growth = context.finding(LiveSetGrowth).and_then(|it| it.span);
         let is_lasting =
-            ground == Ground::Grew || growth.is_some_and(|it| it.length() > LONGEST_TASK);
-        let mut facts = Self::of(dump, holder, ground);
+            chosen_by == ChosenBy::Growth || growth.is_some_and(|it| it.length() > LONGEST_TASK);
+        let mut facts = Self::of(dump, holder, chosen_by);
         facts.failed_thread.take_if(|_| !failed);
         facts.in_loaders |= is_defining && !blamed;
         let facts = Self { blamed, in_task: facts.in_task && !is_lasting, ..facts };
@@ -113,7 +113,7 @@ impl Rule for HeapHolder {
             Some(severity) if blamed => severity,
             // Nothing else tells of the error.
             _ if failed && !context.has_problem(OomHeap) => Severity::Critical,
-            _ => warning_if(ground == Ground::Grew && !has_room),
+            _ => warning_if(chosen_by == ChosenBy::Growth && !has_room),
         };
         let compared = dumps.iter().find(|earlier| earlier.is_earlier_look_at(dump));
         let interval = compared.and_then(|earlier| Some(dump.taken? - earlier.taken?));
@@ -164,7 +164,7 @@ impl Rule for HeapHolder {
 }
 
 impl HeapHolder {
-    fn of(dump: &HeapDump, holder: &Holder, ground: Ground) -> Self {
+    fn of(dump: &HeapDump, holder: &Holder, chosen_by: ChosenBy) -> Self {
         let private = PrivateName::new;
         let (stack, collection) = (holder.stack.as_ref(), holder.collection.as_ref());
         let mut inner = holder.contents.iter().skip(1).map(|class| class.name.as_str());
@@ -186,7 +186,7 @@ impl HeapHolder {
             retained: holder.retained_bytes,
             held: dump.reachable.strongly,
             earlier: holder.earlier_bytes,
-            grew: ground != Ground::Largest,
+            grew: chosen_by != ChosenBy::Size,
             incomplete: dump.incomplete,
             references: holder.references,
             collection: collection.map(|it| private(&it.class)),

@@ -77,7 +77,7 @@ impl Rule for SampledHolder {
             return;
         }
         words.urgent = true;
-        (if self.grew { "Memory leak" } else { "Heap is full" }).clone_into(&mut words.diagnosis);
+        words.diagnosis = if self.grew { "Memory leak" } else { "Heap is full" }.to_owned();
         let is_local = self.kind == HolderKind::ThreadLocal;
         let fix = if is_local { CLEAR_THE_THREAD_LOCAL } else { BOUND_THE_HOLDER };
         advise_about(words, &[RESTART_LEAKING, HEAP_DUMP, fix], &name);

@@ -71,7 +71,7 @@ impl Rule for CpuStarvation {
             words.seen[1] = format!("That was {share} of all paused time.");
             words.advise(&[SWAP, KEEP_IN_MEMORY, THROTTLING]);
         } else {
-            words.moral = Some("That points at the host, not at the collector.");
+            words.takeaway = Some("That points at the host, not at the collector.");
             words.advise(&[THROTTLING, GUARANTEE_CPU, SWAP, ASYNC_LOG]);
         }
     }

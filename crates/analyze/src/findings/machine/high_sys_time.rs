@@ -40,7 +40,7 @@ impl Rule for HighSysTime {
 
     fn tell(&self, words: &mut Words) {
         let Self { sys, user, .. } = *self;
-        words.moral = Some("That points at the host's memory, not at the collector.");
+        words.takeaway = Some("That points at the host's memory, not at the collector.");
         let (pauses, lost) = (words.counted("pause"), words.lost().unwrap_or_default());
         words.open_plainly(format!("kernel work stretched {pauses} by {lost}"));
         words.say(format!("One used {sys} of sys time against {user} of user time."));

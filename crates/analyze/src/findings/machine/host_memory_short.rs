@@ -54,7 +54,7 @@ impl Rule for HostMemoryShort {
             words.diagnosis = "The host is short of memory".to_owned();
         }
         words.open(format!("the heap committed {heap} on a host with {host} of memory"));
-        words.moral = Some("Whatever is swapped out must be read back during a pause.");
+        words.takeaway = Some("Whatever is swapped out must be read back during a pause.");
         words.advise(&[SWAP]);
         words.advise_size(SMALLER_HEAP, Some(host.scaled(0.75)));
     }

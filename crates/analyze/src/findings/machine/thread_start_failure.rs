@@ -35,7 +35,7 @@ impl Rule for ThreadStartFailure {
 
     fn tell(&self, words: &mut Words) {
         words.open(format!("the operating system refused a new thread {}", times(self.refusals)));
-        words.moral = triage::knowledge(OomKind::NativeThread).moral;
+        words.takeaway = triage::knowledge(OomKind::NativeThread).takeaway;
         words.advise(&[THREAD_COUNT]);
     }
 }

@@ -59,13 +59,14 @@ impl Rule for UnexplainedStall {
             words.title = "The process stalls, and nothing here says why".to_owned();
             words.open_plainly(format!("{clause}; nothing here says why"));
             words.say("A monitor overslept, and the input does not show whether a collection ran meanwhile.");
-            words.moral = Some(
+            words.takeaway = Some(
                 "A collection, a slow safepoint, swap, CPU throttling or a suspended host would \
                  all look like this.",
             );
             return words.advise(&[ADD_GC_LOG, GC_LOG_NOW, SWAP, THROTTLING]);
         }
-        words.moral = Some("GC does not explain that: look at the host and at time to safepoint.");
+        words.takeaway =
+            Some("GC does not explain that: look at the host and at time to safepoint.");
         words.open_plainly(clause);
         words.say(match self.put_down_to_gc {
             Nanos::ZERO => "No collection is reported in that time.".to_owned(),

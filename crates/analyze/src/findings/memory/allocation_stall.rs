@@ -35,7 +35,7 @@ impl Rule for AllocationStall {
         let started = started.map(|cycle| Occurrence::instant(cycle.start, cycle.place));
         let impact = Impact::of_stalls(context, StallKind::Allocation)
             .or_else(|| Impact::of(context, started))?;
-        let live = context.sound_live_set().next_back();
+        let live = context.reliable_live_set().next_back();
         let facts = Self {
             waiting_share: context.is_timed().then(|| impact.peak().share),
             live: live.map(|point| point.size),
@@ -46,7 +46,7 @@ impl Rule for AllocationStall {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("ZGC's pauses stay tiny meanwhile, so pause metrics do not show it.");
+        words.takeaway = Some("ZGC's pauses stay tiny meanwhile, so pause metrics do not show it.");
         let (times, length) = (words.times(), words.extent.longest.map(|_| words.up_to()));
         let length = length.unwrap_or_else(|| "the length was not recorded".to_owned());
         words.open_plainly(format!("threads waited {times} for ZGC to free memory ({length})"));

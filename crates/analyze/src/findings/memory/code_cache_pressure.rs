@@ -47,7 +47,7 @@ impl Rule for CodeCachePressure {
             words.title = "The code cache is full".to_owned();
             words.open("the JVM switched its compiler off".to_owned());
             words.say("New code stays interpreted, and so runs many times slower.");
-            words.moral = Some("That has nothing to do with the heap.");
+            words.takeaway = Some("That has nothing to do with the heap.");
         } else {
             words.open(format!("a nearly full code cache forced {}", words.counted("collection")));
             words.say_full_gcs(self.full_gcs);

@@ -67,7 +67,7 @@ impl Rule for ConcurrentModeFailure {
             words.say(format!("{one} left the old generation {full} full."));
         }
         if self.old_after.is_none_or(|full| full < FULL_HEAP) {
-            words.moral = Some("The old generation filled before CMS had finished its cycle.");
+            words.takeaway = Some("The old generation filled before CMS had finished its cycle.");
             words.advise(&[EARLIER_CYCLES]);
         }
         words.advise_more_heap(None);

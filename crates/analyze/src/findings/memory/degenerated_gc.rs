@@ -33,7 +33,7 @@ impl Rule for DegeneratedGc {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("Shenandoah needs more free heap or CPU, or less allocation.");
+        words.takeaway = Some("Shenandoah needs more free heap or CPU, or less allocation.");
         let (often, length) = (words.times(), words.up_to());
         words
             .open(format!("allocation outran Shenandoah {often} and stopped the JVM for {length}"));

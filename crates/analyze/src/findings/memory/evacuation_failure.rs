@@ -31,7 +31,8 @@ impl Rule for EvacuationFailure {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("That evacuation failure calls for more free heap, or earlier marking.");
+        words.takeaway =
+            Some("That evacuation failure calls for more free heap, or earlier marking.");
         words.open(format!("G1 ran out of room to copy survivors {}", words.times()));
         if self.full_gc_climbs > 0 {
             words.say(format!("A Full GC followed {}.", times(self.full_gc_climbs)));

@@ -54,13 +54,13 @@ impl Rule for GcLocker {
                 let collections = words.counted("collection");
                 words.open_plainly(format!("JNI critical sections held up {collections}"));
                 words.say(format!("They were {share} of the collections at the time."));
-                words.moral =
+                words.takeaway =
                     Some("Threads that need memory wait meanwhile, which no pause shows.");
             }
             None => words.open_plainly(format!("{gave_up} for JNI critical sections")),
         }
         if self.gave_up > 0 {
-            words.moral = Some("An allocation that gives up fails even with heap to spare.");
+            words.takeaway = Some("An allocation that gives up fails even with heap to spare.");
             words.say(format!("{gave_up}, which throws OutOfMemoryError however much is free."));
             words.advise(&[MORE_LOCKER_RETRIES]);
         }

@@ -73,7 +73,7 @@ impl Rule for HeapExhaustion {
 
     fn tell(&self, words: &mut Words) {
         words.urgent = true;
-        words.moral = Some(super::TUNING_WILL_NOT_HELP);
+        words.takeaway = Some(super::TUNING_WILL_NOT_HELP);
         let shenandoah = words.uses(Collector::Shenandoah);
         let fulls = words.counted(if shenandoah { "last-resort collection" } else { "Full GC" });
         let fullness = self.after.zip(self.ceiling).and_then(|(after, all)| after.share_of(all));
@@ -116,7 +116,7 @@ impl Rule for HeapExhaustion {
             const LOPSIDED: &str =
                 "Most of the heap is young generation and free, so check the flags that size it.";
             words.title = "The old generation is exhausted".to_owned();
-            words.moral = Some(LOPSIDED);
+            words.takeaway = Some(LOPSIDED);
             words.say(LOPSIDED);
             return words.advise(&[REVIEW_FLAGS]);
         }
@@ -178,7 +178,7 @@ fn futile_fulls(context: &Context) -> Option<Detection<HeapExhaustion>> {
 }
 
 fn usual_before(context: &Context, began: Moment, full: Bytes) -> Option<Bytes> {
-    let earlier = context.sound_live_set().filter(|point| point.at < began);
+    let earlier = context.reliable_live_set().filter(|point| point.at < began);
     let sizes: Vec<_> = earlier.map(|point| point.size.0 as f64).collect();
     let is_known = sizes.len() >= MANY_LEAK_POINTS && !context.may_be_starting(began);
     let usual = Bytes(median(sizes)? as u64);
@@ -219,7 +219,7 @@ fn stuck_old(context: &Context, pause: &Pause) -> Option<Share> {
 fn failed_allocations(context: &Context) -> Option<Detection<HeapExhaustion>> {
     let failures = context.signalled(|kind| matches!(kind, SignalKind::AllocationFailed { .. }));
     let impact = Impact::new(context, failures).filter(|_| context.uses(Collector::Zgc))?;
-    let live = context.sound_live_set().max_by_key(|point| point.size);
+    let live = context.reliable_live_set().max_by_key(|point| point.size);
     let facts = HeapExhaustion {
         after: live.map(|point| point.size),
         ceiling: context.ceiling(live.and_then(|point| point.capacity)),

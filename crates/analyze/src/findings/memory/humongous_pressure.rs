@@ -64,7 +64,7 @@ impl Rule for HumongousPressure {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("Look for arrays and buffers of half a G1 region or more.");
+        words.takeaway = Some("Look for arrays and buffers of half a G1 region or more.");
         words.open(format!("humongous allocations started {}", words.counted("collection")));
         words.say(format!("They were {} of the collections at the time.", roughly(self.share)));
         if self.full_gc_climbs > 0 {

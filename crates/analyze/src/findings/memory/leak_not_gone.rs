@@ -56,7 +56,7 @@ impl Rule for LeakNotGone {
         ));
         let after = over.and_then(|over| pace(last - first, over)).unwrap_or_default();
         words.say(format!("That is {after}, against {before} before."));
-        words.moral = Some("A larger limit only postpones the failure.");
+        words.takeaway = Some("A larger limit only postpones the failure.");
         words.advise(match self.in_metaspace {
             true => &[CLASS_LOADERS, RELEASE_CLASS_LOADERS],
             false => &[MEASURE_LIVE_SET, BOUND_WHAT_GROWS],

@@ -151,7 +151,7 @@ impl LiveSetGrowth {
         });
         if self.sudden {
             words.diagnosis = "Sudden memory growth".to_owned();
-            words.moral = Some(
+            words.takeaway = Some(
                 "So quick a rise suggests one large request, job or backlog more than a slow leak.",
             );
         } else if self.filled && words.extent.count >= MANY_LEAK_POINTS as u64 {

@@ -120,7 +120,7 @@ impl MetaspacePressure {
         let (pace, collections) =
             (pace.unwrap_or("growth".to_owned()), words.counted("collection"));
         words.say(format!("That is {pace}, which {collections} that unload classes did not undo."));
-        words.moral = Some("Classes keep being loaded, and a larger heap will not help.");
+        words.takeaway = Some("Classes keep being loaded, and a larger heap will not help.");
         if self.exhausted || self.soonest.is_some_and(|left| left <= Nanos::DAY) {
             words.advise(&[DUMP_THEN_RESTART]);
         }
@@ -201,7 +201,8 @@ impl MetaspacePressure {
             words.title = "Class loading started collections at startup".to_owned();
             words.say("That is normal while an application loads.");
         } else {
-            words.moral = Some("It is classes that need the room, so a larger heap will not help.");
+            words.takeaway =
+                Some("It is classes that need the room, so a larger heap will not help.");
             words.advise(&[CLASS_LOADERS]);
         }
         if self.exhausted {

@@ -28,6 +28,6 @@ pub(super) mod promotion_guarantee;
 pub(super) mod tight_heap;
 pub(super) mod tlab_waste;
 
-/// The moral when the live data leaves the heap too little room.
+/// The takeaway when the live data leaves the heap too little room.
 const TUNING_WILL_NOT_HELP: &str =
     "That calls for less retained data or more heap, not for tuning.";

@@ -81,7 +81,7 @@ impl Rule for OldGenerationFragmented {
         if let Some(left) = self.left_by_full_gc {
             words.say(format!("The Full GC left {left} in use."));
         }
-        words.moral = Some("CMS does not compact, so a larger heap would only put this off.");
+        words.takeaway = Some("CMS does not compact, so a larger heap would only put this off.");
         words.advise(&[EARLIER_CYCLES, USE_G1]);
     }
 }

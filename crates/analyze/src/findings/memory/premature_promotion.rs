@@ -141,7 +141,7 @@ impl PrematurePromotion {
 
     fn tell_of_deaths(&self, words: &mut Words) {
         let (promoted, died) = (roughly(Share(self.promoted.0 * self.died.0)), roughly(self.died));
-        words.moral = Some("Objects that would soon die need more survivor space to do it in.");
+        words.takeaway = Some("Objects that would soon die need more survivor space to do it in.");
         words.open(format!(
             "{promoted} of what was allocated reached the old generation only to die"
         ));

@@ -55,7 +55,7 @@ impl Rule for PromotionFailure {
         if self.fragmented {
             return words.advise(&[EARLIER_CYCLES]);
         }
-        words.moral = Some("The old generation needs more headroom, or less must be promoted.");
+        words.takeaway = Some("The old generation needs more headroom, or less must be promoted.");
         words.advise(&[EARLIER_CYCLES, LARGER_SURVIVORS]);
         words.advise_more_heap(None);
     }

@@ -40,7 +40,7 @@ impl Rule for TightHeap {
         if context.has_problem(LiveSetGrowth) {
             return None;
         }
-        let points: Vec<_> = context.sound_live_set().copied().collect();
+        let points: Vec<_> = context.reliable_live_set().copied().collect();
         lasting(context, &points).or_else(|| at_peaks(context, &points))
     }
 
@@ -55,7 +55,7 @@ impl Rule for TightHeap {
             words.diagnosis = "Heap too small for the peaks".to_owned();
             words
                 .open(format!("live data reached {live} of {space}, and fell to {low} in between"));
-            words.moral = Some("The memory is given back, so this is load and not a leak.");
+            words.takeaway = Some("The memory is given back, so this is load and not a leak.");
             words.say(format!("{} found it about as full.", capitalised(&collections)));
         } else {
             let level = self.level_for.map(|level| format!(" for {level}, and did not grow"));

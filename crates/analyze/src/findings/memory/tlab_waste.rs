@@ -44,7 +44,7 @@ impl Rule for TlabWaste {
         let (threads, wasted) = (plural(self.threads, "thread"), self.wasted);
         let share = self.of_eden.map(|share| format!(" ({} of eden)", roughly(share)));
         let share = share.unwrap_or_default();
-        words.moral = Some("That brings young collections sooner; fewer threads would help.");
+        words.takeaway = Some("That brings young collections sooner; fewer threads would help.");
         words.open(format!("{threads} left {wasted}{share} of TLABs unused at each collection"));
         words.say(format!("Those are the medians over {}.", words.counted("collection")));
         words.advise(&[FEWER_THREADS, SMALL_TLABS, TLAB_LOG]);

@@ -108,7 +108,7 @@ impl Rule for NativeGrowth {
             Some(category) => format!("the JVM's {category} memory {growth}"),
             None => format!("{} {growth}", part.label()),
         });
-        words.moral = Some("This is outside the heap, so a larger heap will not help.");
+        words.takeaway = Some("This is outside the heap, so a larger heap will not help.");
         words.urgent = true;
         say_time_left(words, self.time_left);
         if let Some(category) = category.filter(|_| part == MemoryPart::DirectBuffers) {

@@ -24,7 +24,7 @@ impl Failure {
         if let Some((used, limit)) = self.limit.zip(self.process_limit) {
             words.say(format!("It used {used} of its {limit} of physical memory."));
         }
-        words.moral =
+        words.takeaway =
             Some("A JVM reserves far more than it uses, so nothing need have been short.");
         words.advise(&[YARN_LARGER_CONTAINER, YARN_VIRTUAL_CHECK]);
     }
@@ -42,7 +42,7 @@ impl Failure {
         if let Some(heap) = heap {
             words.say(format!("The heap alone may grow to {heap}."));
         }
-        words.moral = Some("The kubelet did that: the JVM need not have run out of anything.");
+        words.takeaway = Some("The kubelet did that: the JVM need not have run out of anything.");
         let needed = self.limit.max(heap.map(|heap| heap.scaled(1.15)));
         words.advise(&[NODE_MEMORY]);
         words.advise_size(RAISE_POD_REQUEST, needed.map(|it| round_up(it.scaled(1.1))));

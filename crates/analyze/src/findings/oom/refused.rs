@@ -25,7 +25,7 @@ impl Failure {
                 words.say(
                     "Despite the banner, that is usually a limit on processes, not on memory.",
                 );
-                words.moral = None;
+                words.takeaway = None;
                 words.advise(&[THREAD_COUNT, ALLOW_THREADS]);
             }
             None => self.tell_memory(words),
@@ -37,7 +37,7 @@ impl Failure {
         words.diagnosis = "JVM could not start".to_owned();
         words.title = "The JVM could not reserve its address space".to_owned();
         words.open(format!("it could not reserve {size}address space"));
-        words.moral = Some("Free memory has little to do with it.");
+        words.takeaway = Some("Free memory has little to do with it.");
         if self.requested > Some(NARROW_ADDRESSES) {
             words.say("The process runs under a limit on address space, or the size is a mistake.");
             return words.advise(&[MORE_ADDRESS_SPACE, HEAP_THAT_FITS]);
@@ -71,7 +71,7 @@ impl Failure {
             words.say(format!("The process held {resident}{heap}."));
         }
         if let Some(full) = self.heap_fullness.filter(|&full| full < TIGHT_HEAP) {
-            words.moral =
+            words.takeaway =
                 Some("It is not the heap that ran out, and a larger one would make it worse.");
             words.say(format!("The heap was {} full.", roughly(full)));
         }

@@ -50,7 +50,8 @@ impl Rule for BufferLeak {
         let buffers = words.counted("ByteBuf");
         words.open(format!("{buffers}{method} {was} never released"));
         words.say("Netty watches only a sample of its buffers, so each report stands for many.");
-        words.moral = Some("That memory is usually outside the heap, and no collection frees it.");
+        words.takeaway =
+            Some("That memory is usually outside the heap, and no collection frees it.");
         words.advise(&[NETTY_LEAK_DETECTOR, NETTY_GAUGE, RELEASE_BUFFERS]);
     }
 }

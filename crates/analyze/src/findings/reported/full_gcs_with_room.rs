@@ -45,7 +45,7 @@ impl Rule for FullGcsWithRoom {
         words.open(format!("{fulls} ran with the old generation at most {old} full"));
         words
             .say("Direct buffers at their limit call it too, and a full metaspace looks the same.");
-        words.moral = Some("The heap is not short of room, so a larger one will not help.");
+        words.takeaway = Some("The heap is not short of room, so a larger one will not help.");
         words.advise(&[LAST_CAUSE, REMOVE_THE_CALL, SYSTEM_GC_CALLER]);
     }
 }

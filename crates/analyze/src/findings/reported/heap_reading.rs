@@ -81,7 +81,7 @@ impl Rule for HeapReading {
         const LIMITS: &str = "That may include garbage, and one reading cannot show growth: what \
             stays after Full GCs or marking would tell.";
         words.say(LIMITS);
-        words.moral = Some(LIMITS);
+        words.takeaway = Some(LIMITS);
         words.advise(&[WATCH_COUNTERS]);
         if self.nearly_full {
             words.advise(&[CLASS_HISTOGRAM]);

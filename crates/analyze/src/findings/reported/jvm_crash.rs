@@ -129,7 +129,7 @@ impl JvmCrash {
     }
 
     fn tell_blame(&self, words: &mut Words) {
-        words.moral = Some("That is not a GC problem, and memory did not run out.");
+        words.takeaway = Some("That is not a GC problem, and memory did not run out.");
         if self.compiling.is_some() {
             return words.advise(&[EXCLUDE_METHOD, UPDATE_JDK]);
         }
@@ -143,7 +143,7 @@ impl JvmCrash {
         if self.code == Some(CodeKind::Native) {
             return words.advise(&[CHECK_JNI, UPDATE_LIBRARY]);
         }
-        words.moral = Some(
+        words.takeaway = Some(
             "Memory did not run out: this is a fault in the JVM, or damage that native code or \
              Unsafe did earlier.",
         );

@@ -42,7 +42,7 @@ impl Rule for KilledBySignal {
             "the process ended with exit code 137, and nothing here says who killed it".into(),
         );
         words.say("Most often the whole process passed a memory limit, with no OutOfMemoryError.");
-        words.moral = Some("A failed health check or a slow shutdown ends the same way.");
+        words.takeaway = Some("A failed health check or a slow shutdown ends the same way.");
         words.advise(match self.platform {
             Some(Killer::CloudFoundry) => &[CLOUD_FOUNDRY_EVENTS, BUILDPACK_HEADROOM],
             Some(Killer::Docker) => &[DOCKER_STATE, RAISE_LIMIT],

@@ -128,7 +128,7 @@ impl MemoryGuard {
             words.say(format!("The request itself needed {size}."));
         }
         if !self.error_seen {
-            words.moral =
+            words.takeaway =
                 Some("No OutOfMemoryError was thrown: the breaker is there to prevent one.");
         }
         words.advise(match is_field_data {

@@ -37,7 +37,7 @@ impl Rule for DiagnosticGc {
     fn check(context: &Context) -> Option<Detection<Self>> {
         let Triggered { occurrences, full_gcs, .. } = Triggered::by(context, &is_diagnostic);
         let Some(impact) = Impact::new(context, occurrences) else {
-            return context.named_by_counters(is_diagnostic, Self::default());
+            return context.requested_in_counters(is_diagnostic, Self::default());
         };
         let count =
             |cause: Cause| Triggered::by(context, &|it| *it == cause).occurrences.len() as u64;
@@ -67,7 +67,7 @@ impl Rule for DiagnosticGc {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("That is the tool's doing, not the application's.");
+        words.takeaway = Some("That is the tool's doing, not the application's.");
         let tools = [
             (self.histograms, "class histogram"),
             (self.heap_dumps, "heap dump"),

@@ -45,7 +45,7 @@ impl Rule for DiagnosticStops {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("That is the tool's doing, and no GC metric shows it.");
+        words.takeaway = Some("That is the tool's doing, and no GC metric shows it.");
         let name = self.operation.as_ref().map(|Term(name)| format!(" ({name})"));
         let (name, often) = (name.unwrap_or_default(), words.times());
         words.open(format!("diagnostic operations{name} stopped the JVM {often}"));

@@ -72,7 +72,8 @@ impl Rule for ExplicitGc {
             inferred: false,
         };
         let Some(impact) = Impact::new(context, occurrences) else {
-            return on_a_timer(context).or_else(|| context.named_by_counters(is_explicit, facts));
+            return on_a_timer(context)
+                .or_else(|| context.requested_in_counters(is_explicit, facts));
         };
 
         Some(impact.finding(impact.needless(full_gcs), facts))
@@ -101,7 +102,7 @@ impl Rule for ExplicitGc {
         if !mostly_full {
             words.say_full_gcs(self.full_gcs);
         }
-        words.moral = Some("Code asked for that, and the heap did not need it.");
+        words.takeaway = Some("Code asked for that, and the heap did not need it.");
         let hourly = self.usual_interval.is_some_and(|interval| {
             (interval - RMI_INTERVAL).abs() <= RMI_INTERVAL.scaled(TIMER_TOLERANCE.0)
         });
@@ -113,7 +114,7 @@ impl Rule for ExplicitGc {
         } else if self.direct_buffer_error {
             words.say("The JDK itself calls it before it gives up on a direct buffer.");
         } else if hourly {
-            words.moral = Some("They come an hour apart, which suggests RMI or remote JMX.");
+            words.takeaway = Some("They come an hour apart, which suggests RMI or remote JMX.");
             words.say("They come an hour apart, which suggests RMI or remote JMX.");
             words.advise(&[RARER_RMI_GC]);
         } else if direct {

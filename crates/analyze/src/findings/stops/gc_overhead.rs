@@ -84,7 +84,7 @@ impl GcOverhead {
             if let Some(rate) = self.allocated_per_second {
                 words.say(format!("The application allocates about {rate} a second."));
             }
-            words.moral = Some("Look at what is allocated, and at how much of it survives.");
+            words.takeaway = Some("Look at what is allocated, and at how much of it survives.");
             words.advise(&[ALLOCATION_PROFILE]);
         } else {
             words.advise(&[CLASS_HISTOGRAM]);

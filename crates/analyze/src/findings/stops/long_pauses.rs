@@ -133,7 +133,7 @@ impl Rule for LongPauses {
             _ => format!("{pauses} of over {NOTICEABLE_STOP} stopped the JVM for {lost} in all"),
         });
         if self.beyond_its_work {
-            self.tell_of_no_fit(longest, words);
+            self.tell_unexplained(longest, words);
         } else {
             self.tell_reason(lost, words);
         }
@@ -171,7 +171,7 @@ impl LongPauses {
         }
     }
 
-    fn tell_of_no_fit(&self, longest: Nanos, words: &mut Words) {
+    fn tell_unexplained(&self, longest: Nanos, words: &mut Words) {
         let (pause, work) = (some(1, &noun(self.kind, false)), self.work.unwrap_or_default());
         words.gist = Some(format!("{pause} took {longest} for only {work} of live data"));
         if let Some(cpu) = self.cpu_time {

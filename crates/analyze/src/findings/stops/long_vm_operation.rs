@@ -49,7 +49,7 @@ impl Rule for LongVmOperation {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("No GC metric shows that time.");
+        words.takeaway = Some("No GC metric shows that time.");
         let (stops, length) = (words.counted("stop"), words.up_to());
         words.open(format!("{stops} held the JVM for {length} outside any collection"));
         match &self.operation {

@@ -46,7 +46,7 @@ impl Rule for PauseOverrun {
     fn tell(&self, words: &mut Words) {
         let (real, stated) = (words.longest(), self.stated);
         words.open(format!("the JVM stood still for {real} around a pause of {stated}"));
-        words.moral = Some("That points at the disk under the GC log, or at the host.");
+        words.takeaway = Some("That points at the disk under the GC log, or at the host.");
         words.advise(&[LOG_DISK, FASTER_LOG_DISK, ASYNC_LOG, SWAP]);
     }
 }

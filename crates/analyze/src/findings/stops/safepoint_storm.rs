@@ -54,7 +54,7 @@ impl Rule for SafepointStorm {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("These stops are not GC, and no GC metric shows them.");
+        words.takeaway = Some("These stops are not GC, and no GC metric shows them.");
         let name = self.operation.as_ref().map(|Term(name)| format!(", mostly {name},"));
         let (name, often) = (name.unwrap_or_default(), words.times());
         words.open(format!("operations other than GC{name} stopped the JVM {often}"));

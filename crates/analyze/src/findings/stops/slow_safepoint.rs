@@ -98,7 +98,7 @@ impl Rule for SlowSafepoint {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.moral = Some("That wait is not GC work, so GC tuning will not help.");
+        words.takeaway = Some("That wait is not GC work, so GC tuning will not help.");
         let stops = words.counted("safepoint");
         match words.extent.longest {
             Some(_) => words.open(format!("{stops} waited {} for threads to stop", words.up_to())),

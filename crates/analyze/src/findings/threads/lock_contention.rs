@@ -74,7 +74,7 @@ impl Rule for LockContention {
     fn tell(&self, words: &mut Words) {
         let (class, site) = (text(&self.lock), text(&self.site));
         let lock = lock(class, self.wait);
-        let place = if telling_class(class).is_some() { String::new() } else { in_method(site) };
+        let place = if specific_class(class).is_some() { String::new() } else { in_method(site) };
         let queue = format!("{} for {lock}{place}", wait(self.waiters));
         let root_site = in_method(text(&self.root_site));
         let doing = self.root_activity.filter(|_| self.root.is_none()).map(Activity::label);

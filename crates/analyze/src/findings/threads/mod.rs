@@ -9,14 +9,14 @@ pub(super) mod thread_growth;
 use pausetrail_report::{Bottleneck, BottleneckKind, Ownership, ThreadsView};
 
 use super::prelude::*;
-use crate::threads::words::{at_line, called_from, in_method, lock, telling_class, threads};
+use crate::threads::words::{at_line, called_from, in_method, lock, specific_class, threads};
 
 fn view<'c>(context: &'c Context) -> Option<&'c ThreadsView> {
     context.report.threads.as_ref()
 }
 
 fn private(name: &str) -> Option<PrivateName> {
-    (!name.is_empty()).then(|| PrivateName(name.to_owned()))
+    (!name.is_empty()).then(|| PrivateName::new(name))
 }
 
 /// A recording's waits overlap, so they are no time that the whole JVM lost.
@@ -35,8 +35,8 @@ fn wait(count: u64) -> String {
     format!("{} {}", plural(count, "thread"), if count == 1 { "waits" } else { "wait" })
 }
 
-// How long a bottleneck lasted, as far as dumps can show and as a recording timed it.
 facts! {
+    /// How long a bottleneck lasted, as far as dumps can show.
     struct InDumps {
         dumps: u64,
         seen_in: u64,
@@ -45,6 +45,7 @@ facts! {
 }
 
 facts! {
+    /// What a recording timed of a bottleneck.
     struct InRecording {
         waits: Option<u64>,
         waited: Option<Nanos>,
