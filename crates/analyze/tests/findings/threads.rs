@@ -1,9 +1,9 @@
 //! The lines between trouble and ordinary life in thread dumps.
 
-use pausetrail_report::Report;
+use pausetrail_report::{Finding, Report};
 
 use crate::dumps::*;
-use crate::log::{problems, report};
+use crate::log::{Log, NEXT_FILE, find, problems, report};
 
 fn series(families: &[Family]) -> Report {
     report(thrice(families))
@@ -92,4 +92,26 @@ fn threads_behind_a_deadlock_are_counted_with_it() {
         "{}",
         report.findings[0].seen
     );
+}
+
+#[test]
+fn the_stops_of_dumps_that_were_given_send_nobody_looking_for_a_tool() {
+    let taken = |dumps, millis| {
+        let dump = |log: Log, _| {
+            log.wait(5.0).safepoint("PrintThreads", 0.1, millis).safepoint(
+                "FindDeadlocks",
+                0.1,
+                0.1,
+            )
+        };
+        let log = String::from(Log::g1().routine(5, 1.0).times(dumps, dump));
+        let report = report(log + NEXT_FILE + &thrice(&[("web", 7, 0.01, IDLE)]));
+        find(&report, "diagnostic-stops").cloned()
+    };
+    let asks_who =
+        |found: &Finding| found.next_steps.iter().any(|it| it.action.contains("who attaches"));
+    assert_eq!(taken(3, 1.0), None);
+    assert!(asks_who(&taken(4, 1.0).unwrap()));
+    let long = taken(3, 2000.0).unwrap();
+    assert!(long.seen.contains("the dumps that are in the input") && !asks_who(&long));
 }

@@ -1,3 +1,5 @@
+use pausetrail_model::{ClassHistogram, ClassLoaders, ThreadDump};
+
 use crate::findings::prelude::*;
 
 facts! {
@@ -5,6 +7,8 @@ facts! {
         /// The operation that took most time.
         operation: Option<Term>,
         sampling: bool,
+        /// The dumps and readings in the input account for them all.
+        of_given_dumps: Option<bool>,
     }
 }
 
@@ -21,9 +25,11 @@ impl Rule for DiagnosticStops {
     };
 
     fn criteria() -> String {
-        "A safepoint runs a diagnostic operation and no collection, and no storm is reported. Its \
-         severity follows the harm."
-            .to_owned()
+        format!(
+            "A safepoint runs a diagnostic operation and no collection, and no storm is reported. \
+             Its severity follows the harm. The stops that made the dumps and readings in the \
+             input count only from {NOTICEABLE_STOP}."
+        )
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
@@ -37,11 +43,16 @@ impl Rule for DiagnosticStops {
                 && stop.working() > Nanos::ZERO
                 && !context.holds_pause(stop)
         };
-        let stops = || context.safepoints.iter().filter(by_tool);
+        let given = operations_of_given_dumps(context);
+        let is_given =
+            |stop: &Safepoint| stop.operation.as_deref().is_some_and(|it| given.contains(&it));
+        let is_news = |stop: &&Safepoint| !is_given(stop) || stop.working() >= NOTICEABLE_STOP;
+        let stops = || context.safepoints.iter().filter(by_tool).filter(is_news);
         let impact = Impact::of(context, stops().map(Occurrence::working))?;
         let operation = main_operation(stops());
         let sampling = impact.is_frequent() && operation.as_ref().is_some_and(is_stack_sampling);
-        Some(impact.finding(impact.harm(), Self { operation, sampling }))
+        let of_given_dumps = stops().all(is_given).then_some(true);
+        Some(impact.finding(impact.harm(), Self { operation, sampling, of_given_dumps }))
     }
 
     fn tell(&self, words: &mut Words) {
@@ -49,12 +60,36 @@ impl Rule for DiagnosticStops {
         let name = self.operation.as_ref().map(|Term(name)| format!(" ({name})"));
         let (name, often) = (name.unwrap_or_default(), words.times());
         words.open(format!("diagnostic operations{name} stopped the JVM {often}"));
+        if self.of_given_dumps == Some(true) {
+            words.say("That is what it cost to take the dumps that are in the input.");
+            return words.advise(&[CHEAPER_MONITORING]);
+        }
         words.advise(&[FIND_THE_TOOL]);
         if self.sampling {
             words.say(SAFEPOINT_BIAS);
             words.advise(&[UNBIASED_PROFILER]);
         }
     }
+}
+
+/// The operations that ran no more often than the input has their output. Whoever gives a dump
+/// knows that it was taken. They are matched by count, since many dumps have no time or no zone.
+fn operations_of_given_dumps(context: &Context) -> Vec<&'static str> {
+    let run = context.run;
+    let thread_dumps = run.snapshots_of::<ThreadDump>().filter(|it| !it.content.is_routine).count();
+    let given = [
+        ("PrintThreads", thread_dumps),
+        ("PrintJNI", thread_dumps),
+        ("FindDeadlocks", thread_dumps),
+        ("ClassLoaderStatsOperation", run.snapshots_of::<ClassLoaders>().count()),
+        ("GC_HeapInspection", run.snapshots_of::<ClassHistogram>().count()),
+        ("HeapDumper", run.snapshots_of::<HeapDump>().count()),
+    ];
+    let stops =
+        |name| run.safepoints.iter().filter(move |it| it.operation.as_deref() == Some(name));
+    let accounted =
+        given.into_iter().filter(|&(name, count)| count > 0 && stops(name).count() <= count);
+    accounted.map(|(name, _)| name).collect()
 }
 
 /// A flight recording stops the JVM for its own housekeeping, which is no tool's doing.
