@@ -9,7 +9,7 @@ use pausetrail_model::{
 };
 use pausetrail_report::{EventKind, EventQuery, EventRow, EventSort};
 
-use crate::scope::{Scope, location};
+use crate::excerpt::{Excerpt, location};
 use crate::sections::causes::Attribution;
 
 /// The events that match a query, in its order.
@@ -21,11 +21,11 @@ pub struct EventList {
 
 pub fn list_events(evidence: &Evidence, query: &EventQuery) -> EventList {
     let Some(run) = evidence.runs.get(query.jvm) else { return EventList::default() };
-    let scope = Scope::new(evidence, run, query.window);
-    let causes = Attribution::new(&Scope::new(evidence, run, None));
+    let excerpt = Excerpt::new(evidence, run, query.window);
+    let causes = Attribution::new(&Excerpt::new(evidence, run, None));
     let event = |entry: Entry| entry.event(run, &causes);
     let mut filter = Filter::new(query);
-    let mut entries: Vec<_> = entries(&scope)
+    let mut entries: Vec<_> = entries(&excerpt)
         .filter(|&entry| event(entry).is_some_and(|it| filter.keeps(&it, || entry.notes(run))))
         .collect();
     let ranks: BTreeMap<_, _> = filter.causes.into_keys().zip(1..).collect();
@@ -50,7 +50,7 @@ impl EventList {
     /// The index of a row. Its time need not be exact, since it may have been rounded on its way.
     pub fn position(&self, evidence: &Evidence, row: &EventRow) -> Option<usize> {
         let run = evidence.runs.get(self.jvm)?;
-        let causes = Attribution::new(&Scope::new(evidence, run, None));
+        let causes = Attribution::new(&Excerpt::new(evidence, run, None));
         let is_near = |event: Event| event.at.0.abs_diff(row.at.0) < 1_000;
         let is_same = |it: EventRow| {
             (it.kind, it.gc_id, &it.cause, &it.location)
@@ -65,7 +65,7 @@ impl EventList {
     /// The rows in `range`, or as many of them as there are.
     pub fn rows(&self, evidence: &Evidence, range: Range<usize>) -> Vec<EventRow> {
         let Some(run) = evidence.runs.get(self.jvm) else { return Vec::new() };
-        let causes = Attribution::new(&Scope::new(evidence, run, None));
+        let causes = Attribution::new(&Excerpt::new(evidence, run, None));
         let entries = self.entries.iter().take(range.end).skip(range.start);
         entries.filter_map(|entry| entry.row(evidence, run, &causes)).collect()
     }
@@ -80,16 +80,16 @@ enum Entry {
     Stall(u32),
 }
 
-fn entries(scope: &Scope) -> impl Iterator<Item = Entry> + use<> {
+fn entries(excerpt: &Excerpt) -> impl Iterator<Item = Entry> + use<> {
     fn indexes<T>(part: &[T], all: &[T]) -> Range<u32> {
         let first = part.first().and_then(|first| all.element_offset(first)).unwrap_or_default();
         first as u32..(first + part.len()) as u32
     }
-    let run = scope.run;
-    (indexes(scope.safepoints, &run.safepoints).map(Entry::Safepoint))
-        .chain(indexes(scope.cycles, &run.cycles).map(Entry::Cycle))
-        .chain(indexes(scope.pauses, &run.pauses).map(Entry::Pause))
-        .chain(indexes(scope.stalls, &run.stalls).map(Entry::Stall))
+    let run = excerpt.run;
+    (indexes(excerpt.safepoints, &run.safepoints).map(Entry::Safepoint))
+        .chain(indexes(excerpt.cycles, &run.cycles).map(Entry::Cycle))
+        .chain(indexes(excerpt.pauses, &run.pauses).map(Entry::Pause))
+        .chain(indexes(excerpt.stalls, &run.stalls).map(Entry::Stall))
 }
 
 /// What every kind of event has, borrowed.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use pausetrail_model::{Cause, Collector, Pause};
 
 use super::prelude::*;
+use crate::excerpt::Excerpt;
 use crate::vocabulary::{cause_class, enquiry, pause_class};
 
 /// Causes that are routine in small numbers, and the finding that says when they are not.
@@ -88,10 +89,10 @@ pub(crate) struct Attribution<'a> {
 }
 
 impl<'a> Attribution<'a> {
-    pub fn new(scope: &Scope<'a>) -> Self {
-        let cycles = scope.cycles_with_causes().iter();
+    pub fn new(excerpt: &Excerpt<'a>) -> Self {
+        let cycles = excerpt.cycles_with_causes().iter();
         let by_gc_id = cycles.filter_map(|cycle| cycle.gc_id.zip(cycle.cause.as_ref())).collect();
-        Self { collector: scope.collector(), by_gc_id }
+        Self { collector: excerpt.collector(), by_gc_id }
     }
 
     pub fn cause(&self, pause: &'a Pause) -> Option<&'a Cause> {
