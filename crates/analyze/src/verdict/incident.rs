@@ -31,11 +31,15 @@ impl<'a> Incident<'a> {
 
     /// Severity, which says how concentrated the harm was; then whether the JVM failed, or is about
     /// to; then the time lost. Symptoms share their stops, so that is the most that any counts.
-    fn harm(&self) -> (Option<Severity>, bool, bool, Option<Nanos>) {
+    ///
+    /// Where the JVM is starved of CPU, the time lost measures the host's load. A heap that is nearly
+    /// full of live data will be so on any host, and therefore goes ahead of that.
+    fn harm(&self, is_starved: bool) -> (Option<Severity>, bool, bool, bool, Option<Nanos>) {
         (
             self.problems().map(|it| it.finding.severity).max(),
             self.problems().any(|it| it.words.definition.stage == Stage::Outcome),
             self.problems().any(|it| it.words.urgent),
+            is_starved && self.has(FindingId::TightHeap),
             self.problems().filter_map(|it| it.words.lost()).max(),
         )
     }
@@ -68,7 +72,8 @@ pub(super) fn incidents<'a>(findings: &'a [Finding], jvm: &'a JvmReport) -> Vec<
         incident.symptoms.stable_sort_by_key(|it| (it.words.definition.stage, it.finding.id));
         incidents.push(incident);
     }
-    incidents.stable_sort_by_key(|incident| Reverse(incident.harm()));
+    let is_starved = incidents.iter().any(|incident| incident.has(FindingId::CpuStarvation));
+    incidents.stable_sort_by_key(|incident| Reverse(incident.harm(is_starved)));
     incidents
 }
 

@@ -203,3 +203,25 @@ fn a_log_whose_pauses_are_partly_unread_is_not_called_healthy() {
     let partly = verdict(20, 3);
     assert!(partly.summary.contains("2 pauses began with no end"), "{}", partly.summary);
 }
+
+#[test]
+fn a_busy_host_does_not_hide_a_heap_that_is_too_small() {
+    let starved = |millis: f64| {
+        let full = |log: Log, _| {
+            log.wait(20.0).pause("Full (Allocation Failure)", (1010, 900), millis).cpu(
+                0.1,
+                0.0,
+                millis / 1e3,
+            )
+        };
+        report(Log::of("Serial").times(40, full).wait(1.0).safepoint("ThreadDump", 0.1, 1900.0))
+    };
+    let loaded = starved(300.0);
+    assert_eq!(problems(&loaded), ["tight-heap", "cpu-starvation", "diagnostic-stops"]);
+    assert!(loaded.findings.iter().all(|finding| finding.explained_by.is_none()));
+    // An outage still leads, and the heap is the next thing told.
+    let stalled = starved(30_000.0);
+    assert_eq!(problems(&stalled)[0], "cpu-starvation");
+    let summary = &stalled.verdict.summary;
+    assert!(summary.contains("Separately, live data held 900 MiB"), "{summary}");
+}
