@@ -51,7 +51,9 @@ impl Nanos {
     }
 
     pub fn scaled(self, factor: f64) -> Self {
-        Self((self.0 as f64 * factor).round() as i64)
+        // WebAssembly has no instruction for `round`, and this is called for each event.
+        let exact = self.0 as f64 * factor;
+        Self((exact + 0.5_f64.copysign(exact)) as i64)
     }
 
     pub fn share_of(self, whole: Self) -> Option<Share> {

@@ -18,6 +18,7 @@ pub(crate) fn implied_counters(
     counters.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }
 
+#[derive(Default)]
 struct Seen {
     pauses: u64,
     young: u64,
@@ -31,23 +32,24 @@ struct Seen {
 
 impl Seen {
     fn count(pauses: &[Pause], cycles: &[Cycle]) -> Self {
-        let pauses = |test: fn(&Pause) -> bool| pauses.iter().filter(|it| test(it)).count() as u64;
         let cycles = |test: fn(&Cycle) -> bool| cycles.iter().filter(|it| test(it)).count() as u64;
-        Self {
-            pauses: pauses(|_| true),
-            young: pauses(|pause| {
-                matches!(pause.kind, PauseKind::Young | PauseKind::Mixed)
-                    || pause.marks.contains(Marks::HOLDS_YOUNG)
-            }),
-            full: pauses(Pause::is_full),
-            in_cycles: pauses(|pause| pause.kind.is_part_of_cycle()),
-            in_minor_cycles: pauses(|pause| pause.marks.contains(Marks::MINOR_CYCLE)),
+        let mut seen = Self {
+            pauses: pauses.len() as u64,
             completed_cycles: cycles(|cycle| cycle.outcome == CycleOutcome::Completed),
             ended_cycles: cycles(|cycle| cycle.outcome != CycleOutcome::Unfinished),
             ended_minor_cycles: cycles(|cycle| {
                 cycle.outcome != CycleOutcome::Unfinished && cycle.scope == CycleScope::Young
             }),
+            ..Self::default()
+        };
+        for Pause { kind, marks, .. } in pauses {
+            let is_young = matches!(kind, PauseKind::Young | PauseKind::Mixed);
+            seen.young += u64::from(is_young || marks.contains(Marks::HOLDS_YOUNG));
+            seen.full += u64::from(*kind == PauseKind::Full);
+            seen.in_cycles += u64::from(kind.is_part_of_cycle());
+            seen.in_minor_cycles += u64::from(marks.contains(Marks::MINOR_CYCLE));
         }
+        seen
     }
 }
 

@@ -52,11 +52,14 @@ impl Derived {
 }
 
 pub(crate) fn totals(excerpt: &Excerpt) -> Totals {
-    let durations = excerpt.pauses.iter().map(|pause| pause.duration);
+    let (total_pause, max_pause) =
+        excerpt.pauses.iter().fold((Nanos::ZERO, None), |(sum, max), it| {
+            (sum + it.duration, max.max(Some(it.duration)))
+        });
     Totals {
         pauses: excerpt.pauses.len() as u64,
-        total_pause: durations.clone().sum(),
-        max_pause: durations.max(),
+        total_pause,
+        max_pause,
         full_gcs: excerpt.full_gcs().count() as u64,
         concurrent_cycles: cycles_ending(excerpt, CycleOutcome::Completed),
         safepoints: excerpt.safepoints.len() as u64,

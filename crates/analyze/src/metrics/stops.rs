@@ -17,8 +17,9 @@ const SURELY_LOW_SHARE: Share = Share(0.1);
 
 pub(super) fn measure(excerpt: &Excerpt) -> Stopped {
     let pauses = excerpt.pauses.iter().map(Pause::span);
-    let lengths = whole_jvm(excerpt).chain(pauses).chain(single_threads(excerpt)).map(Span::length);
-    let (longest, share) = (lengths.max(), share(excerpt));
+    let stops: Vec<Span> = whole_jvm(excerpt).collect();
+    let all = stops.iter().copied().chain(pauses).chain(single_threads(excerpt));
+    let (longest, share) = (all.map(Span::length).max(), share(excerpt, &stops));
     // A pause monitor reports only some pauses, and ZGC's shortest log reports none.
     let has_pauses = excerpt.run.pauses.iter().any(|it| !it.marks.contains(Marks::SECOND_HAND));
     let sees_all = has_pauses || !excerpt.run.safepoints.is_empty();
@@ -98,7 +99,7 @@ impl Safepoints<'_> {
 }
 
 /// To a millionth, which a link holds exactly.
-fn share(excerpt: &Excerpt) -> Option<Share> {
+fn share(excerpt: &Excerpt, stops: &[Span]) -> Option<Share> {
     let (stretches, observed) = (excerpt.stretches(), excerpt.observed()?);
     let waits = merged(single_threads(excerpt).collect());
     let overlap = |spans: &[Span], span: Span| match spans {
@@ -106,7 +107,7 @@ fn share(excerpt: &Excerpt) -> Option<Share> {
         [only] => only.overlap(span),
         _ => touching(spans, Some(span), |it| *it).iter().map(|it| it.overlap(span)).sum(),
     };
-    let stops = whole_jvm(excerpt).map(|it| overlap(&stretches, it) - overlap(&waits, it));
+    let stops = stops.iter().map(|&it| overlap(&stretches, it) - overlap(&waits, it));
     let stopped: Nanos = stops.map(|time| time.max(Nanos::ZERO)).sum();
     let waited: Nanos = waits.iter().map(|&wait| overlap(&stretches, wait)).sum();
     let share = (stopped + waited).min(observed).share_of(observed)?;

@@ -26,7 +26,7 @@ impl Rule for AbortedMarking {
 
     fn check(context: &Context) -> Option<Detection<Self>> {
         let fulls =
-            context.pauses.iter().filter(|it| is_forced_full(it) && context.uses(Collector::G1));
+            context.full_gcs().filter(|it| is_forced_full(it) && context.uses(Collector::G1));
         let fulls = fulls.filter(|pause| !context.is_part_of_exhaustion(pause));
         let cycles = fulls.filter_map(|pause| Some((overtaken_cycle(context, pause)?, pause)));
         let aborts = cycles.map(|(cycle, pause)| Occurrence::instant(pause.start, cycle.place));

@@ -37,7 +37,7 @@ impl Rule for ConcurrentModeFailure {
                 && context.jvm.jdk.surely_at_least(9)
                 && overtaken_cycle(context, pause).is_some()
         };
-        let forced = context.pauses.iter().filter(|pause| is_forced_full(pause));
+        let forced = context.full_gcs().filter(|pause| is_forced_full(pause));
         let failures: Vec<_> =
             forced.clone().filter(|pause| stated(pause) || cut_in(pause)).collect();
         let impact = Impact::of(context, failures.iter().copied())?;

@@ -24,7 +24,7 @@ impl Rule for DegeneratedGc {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        let impact = Impact::of_pauses(context, is_degenerated)?;
+        let impact = Impact::of(context, context.pauses_of(PauseKind::Degenerated))?;
         let upgraded =
             context.pauses.iter().filter(|it| it.marks.contains(Marks::UPGRADED_TO_FULL));
         let severity =

@@ -50,7 +50,7 @@ fn monitored(context: &Context) -> Option<Detection<HeapExhaustion>> {
         let reading = readings.get(&pause.place);
         reading.is_some_and(|(used, max)| used.share_of(*max) >= Some(HIGH_OLD))
     };
-    let fulls: Vec<&Pause> = context.pauses.iter().filter(|it| it.is_full()).collect();
+    let fulls: Vec<&Pause> = context.full_gcs().collect();
     let in_a_row = fulls.split(|pause| !left_full(pause)).filter(|fulls| fulls.len() >= 2);
     let futile: Vec<&Pause> = in_a_row.flatten().copied().collect();
     let impact = Impact::of(context, futile.iter().copied())?;

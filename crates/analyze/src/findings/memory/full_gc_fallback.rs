@@ -65,7 +65,7 @@ fn logged(context: &Context) -> Option<Detection<FullGcFallback>> {
             || context.is_part_of_exhaustion(pause)
             || timer_interval(context, pause).is_some()
     };
-    let fulls = || context.pauses.iter().filter(|it| is_forced_full(it) && !told_elsewhere(it));
+    let fulls = || context.full_gcs().filter(|it| is_forced_full(it) && !told_elsewhere(it));
     let impact = Impact::of(context, fulls())?;
     let fullest = fulls().filter_map(|pause| pause.heap).max_by_key(|heap| heap.after());
     let facts = FullGcFallback {

@@ -28,7 +28,7 @@ impl Rule for HeapResizing {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        let fulls = || context.pauses.iter().filter(|pause| context.enlarged_heap(pause));
+        let fulls = || context.full_gcs().filter(|pause| context.enlarged_heap(pause));
         let impact = Impact::of(context, fulls())?;
         let until = fulls().next()?.start;
         let earlier = context.pauses.iter().take_while(|pause| pause.start <= until);

@@ -30,8 +30,7 @@ impl Rule for LargeAllocations {
     }
 
     fn check(context: &Context) -> Option<Detection<Self>> {
-        let fulls =
-            context.pauses.iter().filter_map(|it| Some((it, allocated_in_old(context, it)?)));
+        let fulls = context.full_gcs().filter_map(|it| Some((it, allocated_in_old(context, it)?)));
         let fulls: Vec<_> = fulls.filter(|(it, _)| !context.is_part_of_exhaustion(it)).collect();
         let impact = Impact::of(context, fulls.iter().map(|&(pause, _)| pause))?;
         let usual = |sizes: Vec<f64>| median(sizes).map(|size| Bytes(size as u64));

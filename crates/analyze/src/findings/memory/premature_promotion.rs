@@ -159,7 +159,7 @@ impl PrematurePromotion {
     }
 }
 
-fn young_collections<'a>(context: &Context<'_, 'a>) -> impl Iterator<Item = &'a Pause> + use<'a> {
-    let young = context.pauses.iter().filter(|pause| pause.kind == PauseKind::Young);
+fn young_collections<'a>(context: &Context<'_, 'a>) -> impl Iterator<Item = &'a Pause> {
+    let young = context.pauses_of(PauseKind::Young);
     young.filter(|pause| !is_requested(pause) && !failed_evacuation(pause))
 }

@@ -39,7 +39,7 @@ impl Rule for PromotionGuarantee {
             let next = failed.partition_point(|span| span.to < pause.end());
             failed.get(next).is_some_and(|span| span.contains(pause.start))
         };
-        let ergonomic = context.pauses.iter().filter(|pause| is_ergonomic_full(context, pause));
+        let ergonomic = context.full_gcs().filter(|pause| is_ergonomic_full(context, pause));
         let ergonomic = ergonomic
             .filter(|pause| !context.is_part_of_exhaustion(pause) && !context.enlarged_heap(pause));
         let impact = Impact::of(context, ergonomic.filter(|pause| !after_failure(pause)))?;

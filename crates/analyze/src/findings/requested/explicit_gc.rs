@@ -141,7 +141,7 @@ impl Rule for ExplicitGc {
 }
 
 fn on_a_timer(context: &Context) -> Option<Detection<ExplicitGc>> {
-    let timed = context.pauses.iter().filter_map(|it| Some((it, timer_interval(context, it)?)));
+    let timed = context.full_gcs().filter_map(|it| Some((it, timer_interval(context, it)?)));
     let timed: Vec<_> = timed.collect();
     let impact = Impact::of(context, timed.iter().map(|&(pause, _)| pause))?;
     let facts = ExplicitGc {

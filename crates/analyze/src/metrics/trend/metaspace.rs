@@ -60,10 +60,9 @@ fn readings(excerpt: &Excerpt) -> Vec<Reading> {
     let pauses =
         excerpt.pauses.iter().zip((0..excerpt.pauses.len()).rev()).filter_map(|(pause, to_go)| {
             marked |= pause.is_full() || (pause.kind == PauseKind::Remark && cycles_unload);
-            let size = pause.metaspace()?.after();
+            let size = (marked || to_go % step == 0).then(|| pause.metaspace())??.after();
             let collected = std::mem::take(&mut marked);
-            let reading = Reading { at: pause.start, size, collected, place: pause.place };
-            (collected || to_go % step == 0).then_some(reading)
+            Some(Reading { at: pause.start, size, collected, place: pause.place })
         });
     let cycles = excerpt.cycles.iter().filter_map(|cycle| {
         let (size, collected) = (cycle.metaspace_used?, cycle.scope == CycleScope::Whole);
