@@ -107,6 +107,26 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
+test("every section's link is whole in a narrow window", async ({ app, page }) => {
+  await app.open(...HUMONGOUS);
+  await app.settled();
+  for (const width of [1180, 1024, 800]) {
+    await page.setViewportSize({ width, height: 900 });
+    for (const link of await page.getByRole("navigation", { name: "Sections" }).getByRole("link").all()) {
+      await expect(link).toBeInViewport({ ratio: 1 });
+    }
+  }
+});
+
+test("the first screen holds the headline, the chart and every step", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await app.open(...SLOW_SAFEPOINT);
+  await app.settled();
+  for (const part of [".headline", ".evidence-chart", ".steps"]) {
+    await expect(app.verdict.locator(part).first()).toBeInViewport({ ratio: 1 });
+  }
+});
+
 test("a chosen theme is remembered", async ({ app, page }) => {
   await app.button("Dark theme").click();
   await app.reload();
