@@ -5,7 +5,6 @@ use pausetrail_report::document::Plot as Subject;
 use pausetrail_report::{JvmReport, MarkerKind};
 
 use crate::figure::{Align, Mark, text_width};
-use crate::palette::Ink;
 use crate::track::Plot;
 use crate::{Figure, Series, TimeFormat, TimeScale, Track};
 
@@ -51,17 +50,40 @@ impl Track {
         }
         let mut figure = self.fill(plot, timeline, &self.main_series(jvm), format);
         let oom = Series::Marker(MarkerKind::Oom);
-        for (index, sample) in oom.samples(timeline).iter().enumerate() {
-            let x = scale.x(sample.span.from);
-            figure.vertical(x, 0.0, HEIGHT, oom.into());
-            if index == 0 {
-                let label = "Out of memory".to_owned();
-                let fits_left = x - scale.left > text_width(&label);
-                let (x, align) =
-                    if fits_left { (x - 5.0, Align::Right) } else { (x + 5.0, Align::Left) };
-                figure.text(label, (x, HEIGHT - 14.0), align, Ink::Text);
-            }
+        let ooms: Vec<f64> = oom.samples(timeline).iter().map(|it| scale.x(it.span.from)).collect();
+        ooms.iter().for_each(|&x| figure.vertical(x, 0.0, HEIGHT, oom.into()));
+        match ooms.first() {
+            Some(&x) => oom_label(x, width).above(figure),
+            None => figure,
         }
-        figure
+    }
+}
+
+/// A strip of its own, since the pauses before an OOM fill the plot from top to bottom.
+fn oom_label(x: f64, width: f64) -> Figure {
+    const LABEL: &str = "Out of memory";
+    let (mut strip, ink) = (Figure::new(width, 16.0), Series::Marker(MarkerKind::Oom).into());
+    strip.vertical(x, 0.0, strip.height, ink);
+    let (x, align) =
+        if x - 5.0 > text_width(LABEL) { (x - 5.0, Align::Right) } else { (x + 5.0, Align::Left) };
+    strip.text(LABEL.to_owned(), (x, 7.0), align, ink);
+    strip
+}
+
+#[cfg(test)]
+mod tests {
+    use pausetrail_report::Marker;
+
+    use super::*;
+
+    #[test]
+    fn the_label_of_an_oom_stands_above_the_plot() {
+        let (mut jvm, span) = (JvmReport::default(), Span::new(0.0.into(), 9.0.into()));
+        jvm.timeline.span = span;
+        jvm.timeline.markers.push(Marker { kind: MarkerKind::Oom, span });
+        let figure = Track::Pauses.evidence(&jvm, None, TimeFormat::default(), 600.0);
+        let is_above =
+            |mark: &&Mark| matches!(mark, Mark::Text { at, .. } if at.1 < figure.height - HEIGHT);
+        assert!(figure.marks_of(Series::Marker(MarkerKind::Oom)).iter().any(is_above));
     }
 }

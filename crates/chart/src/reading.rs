@@ -122,6 +122,7 @@ fn marked(series: Series) -> &'static str {
         Series::Marker(MarkerKind::Oom) => "OOMs",
         Series::Marker(MarkerKind::Restart) => "a restart",
         Series::Marker(MarkerKind::Gap) => "gaps in the log",
+        Series::Marker(MarkerKind::HeapDump) => "a heap dump",
         _ => "slow requests",
     }
 }
@@ -138,7 +139,7 @@ fn sentence(clauses: &[String]) -> String {
 #[cfg(test)]
 mod tests {
     use pausetrail_model::{Axis, Span};
-    use pausetrail_report::{ReportClock, TimePoint};
+    use pausetrail_report::{Marker, ReportClock, TimePoint};
 
     use super::*;
 
@@ -155,6 +156,13 @@ mod tests {
         let near = |at: f64| series.sample_near(&timeline(), at.into(), Nanos::from_secs(1));
         assert_eq!(near(10.0).map(|sample| series.show(sample)).as_deref(), Some("900 ms"));
         assert_eq!(near(40.0), None);
+    }
+
+    #[test]
+    fn a_heap_dump_is_not_called_a_slow_request() {
+        let mut jvm = JvmReport { timeline: timeline(), ..JvmReport::default() };
+        jvm.timeline.markers.push(Marker { kind: MarkerKind::HeapDump, span: jvm.timeline.span });
+        assert_eq!(Track::Markers.summary(&jvm), "Marked: a heap dump.");
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::investigation::{Action, Source, Sources};
 use crate::ui;
 
 /// With more sources than this, a button spreads them over several rows.
-const FEW: usize = 4;
+const FEW: usize = 3;
 /// A folder may hold thousands of files. The rest are drawn when the list is spread out.
 const MOST_IN_A_ROW: usize = 200;
 

@@ -19,7 +19,8 @@ pub(super) fn guidance() -> AnyView {
         <div class="guidance stack">
             <p class="muted small">
                 "It reads GC and safepoint logs of HotSpot, JDK 6 to 25, as kubectl, journald or a log platform left them; "
-                "archives; jstat, JMX, JFR and class histograms; request logs; a saved report."
+                "errors and crash files; heap and thread dumps; jstat, JMX, JFR and class histograms; native memory; "
+                "request logs; archives; a saved report."
             </p>
             <p class="muted small">
                 "Followed a link and landed on this empty page? A login can drop the part after #, so paste the whole link into the box."
