@@ -59,39 +59,24 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
+    #[rustfmt::skip]
     fn shortage(&self) -> Shortage {
+        use FindingId::*;
         let Some(finding) = self.findings.first() else { return Shortage::NoTrouble };
         match finding.id {
-            FindingId::HeapExhaustion
-            | FindingId::LiveSetGrowth
-            | FindingId::TightHeap
-            | FindingId::DefaultHeap
-            | FindingId::GcOverhead
-            | FindingId::HumongousPressure
-            | FindingId::EvacuationFailure
-            | FindingId::PromotionFailure
-            | FindingId::PromotionGuarantee
-            | FindingId::PrematurePromotion
-            | FindingId::ConcurrentModeFailure
-            | FindingId::FullGcFallback
-            | FindingId::AbortedMarking
-            | FindingId::ConstantMarking
-            | FindingId::OldGenerationHigh
-            | FindingId::AllocationStall
-            | FindingId::AllocationPacing
-            | FindingId::DegeneratedGc
-            | FindingId::TlabWaste
-            | FindingId::OomHeap
-            | FindingId::OomGcOverhead => Shortage::Heap,
-            FindingId::MetaspacePressure | FindingId::OomMetaspace | FindingId::OomClassSpace => {
-                Shortage::Metaspace
+            HeapExhaustion | LiveSetGrowth | TightHeap | DefaultHeap | GcOverhead | HeapHolder
+            | SampledHolder | HumongousPressure | EvacuationFailure | PromotionFailure
+            | PromotionGuarantee | PrematurePromotion | ConcurrentModeFailure | FullGcFallback
+            | AbortedMarking | ConstantMarking | OldGenerationHigh | AllocationStall
+            | AllocationPacing | DegeneratedGc | TlabWaste | OomHeap | OomGcOverhead => {
+                Shortage::Heap
             }
-            FindingId::ContainerHeadroom
-            | FindingId::OomDirectBuffer
-            | FindingId::OomNativeThread
-            | FindingId::OomNative
-            | FindingId::OomKilled => Shortage::NativeMemory,
-            FindingId::CpuStarvation | FindingId::AccidentalSerial => Shortage::Cpu,
+            MetaspacePressure | ClassLoaderLeak | ClassLoaderCopies | OomMetaspace
+            | OomClassSpace => Shortage::Metaspace,
+            ContainerHeadroom | MemoryLimit | HostMemoryShort | NativeGrowth
+            | UntrackedNativeMemory | LargeDirectMemory | DirectBufferHolder | OomDirectBuffer
+            | OomNativeThread | OomNative | OomKilled => Shortage::NativeMemory,
+            CpuStarvation | CpuThrottling | AccidentalSerial => Shortage::Cpu,
             _ => Shortage::Other,
         }
     }

@@ -1,5 +1,6 @@
 //! The decision record follows the findings and the conditions, and keeps what the user wrote.
 
+use pausetrail_report::FindingId;
 use pausetrail_share::{Conditions, DecisionRecord, link};
 
 use crate::common::{incident, report, sample};
@@ -28,6 +29,21 @@ fn memory_is_not_offered_for_a_slow_safepoint() {
     assert!(!record.to_markdown().contains("OOMs have begun"));
     let observe = field(&record, "observe");
     assert!(observe.contains("asprof") && !observe.contains("-XX:"), "{observe}");
+}
+
+#[test]
+fn what_a_dump_or_a_container_shows_to_be_short_is_offered() {
+    for (id, offer) in [
+        (FindingId::HeapHolder, "Raise the heap"),
+        (FindingId::ClassLoaderLeak, "Raise the metaspace"),
+        (FindingId::NativeGrowth, "Raise the limit that was hit"),
+        (FindingId::CpuThrottling, "Raise the CPU limit"),
+    ] {
+        let mut report = incident();
+        report.findings[0].id = id;
+        let record = DecisionRecord::new(&report, Conditions::of(&report));
+        assert!(field(&record, "scale").starts_with(offer), "{id}");
+    }
 }
 
 #[test]
