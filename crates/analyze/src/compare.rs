@@ -1,5 +1,6 @@
 //! Before and after: two inputs, or two windows of one.
 
+mod fate;
 mod leak;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,8 +11,8 @@ use pausetrail_report::{
     FlagChange, JvmReport, Measure, Report, Severity, Side, Status,
 };
 
+pub(crate) use self::fate::Fate;
 use self::leak::{OpenLeak, open_leak};
-use crate::findings;
 
 /// Two runs of one load differ by this factor without anything having changed.
 const NOISE: f64 = 1.25;
@@ -46,9 +47,7 @@ const MEASURES: [Measure; 18] = [
 /// The second report with the comparison in it, and with what only the first can tell of it.
 pub fn with_comparison(before: &Report, mut after: Report) -> Report {
     let comparison = compare(before, &after);
-    let found = open_leak(before, &after).and_then(|OpenLeak { id, why, leaked, after }| {
-        findings::detect_in_comparison((id, why), leaked, after)
-    });
+    let found = open_leak(before, &after).and_then(OpenLeak::finding);
     if let Some((finding, jvm)) = found.zip(after.jvms.get_mut(after.focus)) {
         let verdict = &mut after.verdict;
         verdict.jvms_in_trouble +=
@@ -65,7 +64,8 @@ pub fn compare(before: &Report, after: &Report) -> Comparison {
     let (Some(old), Some(new)) = (before.focused(), after.focused()) else {
         return Comparison::default();
     };
-    let doubt = open_leak(before, after).map(|leak| leak.why);
+    let leak = open_leak(before, after);
+    let doubt = leak.as_ref().map(|leak| leak.why);
     // Requests are seldom given, and so are left out where neither side has any.
     let rows = MEASURES.map(|measure| row(measure, (before, old), (after, new))).into_iter();
     let has_requests = before.requests.is_some() || after.requests.is_some();
@@ -79,7 +79,7 @@ pub fn compare(before: &Report, after: &Report) -> Comparison {
         }),
         summary: String::new(),
         rows: rows.filter(|row| has_requests || !is_of_requests(row.measure)).collect(),
-        findings: finding_changes(before, after),
+        findings: finding_changes(before, after, leak.and_then(OpenLeak::finding)),
         flags: flag_changes(old, new),
         caveats: Vec::new(),
     };
@@ -90,37 +90,36 @@ pub fn compare(before: &Report, after: &Report) -> Comparison {
 }
 
 pub(crate) fn narrate(comparison: &mut Comparison) {
-    let is_problem = |severity| severity > Some(Severity::Note);
     let doubts = [
         (Caveat::GrowthGoesOn, "The growth goes on at about the same rate."),
         (Caveat::StillFull, "The leak is not shown to be gone: its space is now simply full."),
         (Caveat::LeakNotRuledOut, "The leak is not shown to be gone."),
     ];
     let doubt = doubts.into_iter().find(|(caveat, _)| comparison.caveats.contains(caveat));
-    let findings = |before, after| -> Vec<&str> {
-        // While the leak may be there, so may all that it led to.
-        let changes = comparison.findings.iter().filter(|_| after || doubt.is_none());
-        let changes =
-            changes.filter(|it| (is_problem(it.before), is_problem(it.after)) == (before, after));
-        changes.map(|change| change.id.as_str()).collect()
+    let findings = |fate| {
+        let comparison = &*comparison;
+        let changes = comparison.findings.iter();
+        let problems = changes.filter(|it| it.before.max(it.after) > Some(Severity::Note));
+        problems.filter(move |it| Fate::of(it, comparison) == fate).map(|it| it.id.to_string())
     };
-    let measures = |change| -> Vec<String> {
-        let rows = comparison.rows.iter().filter(|row| row.change == change);
-        rows.map(|row| in_a_sentence(row.measure.label())).collect()
+    let measures = |change| {
+        let rows = comparison.rows.iter().filter(move |row| row.change == change);
+        rows.map(|row| in_a_sentence(row.measure.label()))
     };
     let mut sentences = vec![match (comparison.before.label(), comparison.after.label()) {
         (before, after) if before == after => format!("The verdict is {after} on both sides."),
         (before, after) => format!("The verdict went from {before} to {after}."),
     }];
     sentences.extend(doubt.map(|(_, sentence)| sentence.to_owned()));
-    let lists = [
-        ("Gone", findings(true, false).join(", ")),
-        ("New", findings(false, true).join(", ")),
-        ("Better", measures(Change::Better).join(", ")),
-        ("Worse", measures(Change::Worse).join(", ")),
+    let lists: [(&str, Vec<String>); 5] = [
+        ("Gone", findings(Fate::Gone).collect()),
+        ("Not seen", findings(Fate::NotSeen).collect()),
+        ("New", findings(Fate::New).collect()),
+        ("Better", findings(Fate::Better).chain(measures(Change::Better)).collect()),
+        ("Worse", findings(Fate::Worse).chain(measures(Change::Worse)).collect()),
     ];
     let lists = lists.iter().filter(|(_, list)| !list.is_empty());
-    sentences.extend(lists.map(|(heading, list)| format!("{heading}: {list}.")));
+    sentences.extend(lists.map(|(heading, list)| format!("{heading}: {}.", list.join(", "))));
     if sentences.len() == 1 {
         sentences.push("Nothing measured on both sides is clearly better or worse.".to_owned());
     }
@@ -229,19 +228,19 @@ fn size(fact: &Fact) -> Option<(f64, f64)> {
     }
 }
 
-fn finding_changes(before: &Report, after: &Report) -> Vec<FindingChange> {
-    let severity = |report: &Report, id: FindingId| {
-        let mut findings = report.findings_of(report.focus);
-        findings.find(|finding| finding.id == id).map(|finding| finding.severity)
-    };
+/// `open_leak` is the finding of the second side that only the two together show.
+fn finding_changes(
+    before: &Report,
+    after: &Report,
+    open_leak: Option<Finding>,
+) -> Vec<FindingChange> {
+    let old: Vec<&Finding> = before.findings_of(before.focus).collect();
+    let new: Vec<&Finding> = open_leak.iter().chain(after.findings_of(after.focus)).collect();
+    let severity =
+        |side: &[&Finding], id: FindingId| side.iter().find(|it| it.id == id).map(|it| it.severity);
     let mut seen = BTreeSet::new();
-    let all = before.findings_of(before.focus).chain(after.findings_of(after.focus));
-    all.filter(|finding| seen.insert(&finding.id))
-        .map(|finding| FindingChange {
-            id: finding.id,
-            before: severity(before, finding.id),
-            after: severity(after, finding.id),
-        })
+    let ids = old.iter().chain(&new).map(|finding| finding.id).filter(|&id| seen.insert(id));
+    ids.map(|id| FindingChange { id, before: severity(&old, id), after: severity(&new, id) })
         .collect()
 }
 

@@ -13,13 +13,34 @@ test("the fix of a counted loop shows in a comparison, and in its link", async (
   const longest = ["Longest time to safepoint", "596 ms", "0.099 ms", "better"];
   await expect(measure(app, longest[0])).toHaveText(longest);
   const findings = app.region("Compare").getByRole("table", { name: "Findings" });
-  await expect(cellsOf(findings, "slow-safepoint").last()).toHaveText("not seen");
+  await expect(cellsOf(findings, "slow-safepoint").last()).toHaveText("gone");
+  await expect(app.region("Compare")).toContainText("Gone: slow-safepoint");
 
   await app.button("Share").click();
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await page.goto("about:blank");
   await page.goto(link);
   await expect(measure(app, longest[0])).toHaveText(longest);
+});
+
+test("a leak that only has a larger heap is not gone, in the page or in its link", async ({ app, page }) => {
+  const rising = (kind: string, heap: number) =>
+    Array.from({ length: 40 }, (_, id) => {
+      const sizes = `${200 + id * 10}M->${100 + id * 10}M(${heap}M)`;
+      return `[${3600 + id * 60}.000s][info][gc] GC(${id}) Pause ${kind} (Allocation Failure) ${sizes} 9.000ms\n`;
+    }).join("");
+  await app.paste(rising("Young", 16_384));
+  await app.drop(side(app, "Before"), "before.log", rising("Full", 1024));
+
+  const findings = app.region("Compare").getByRole("table", { name: "Findings" });
+  await expect(cellsOf(findings, "live-set-growth").last()).toHaveText("not ruled out");
+  await expect(cellsOf(findings, "leak-not-gone").last()).toHaveText("new");
+  await expect(app.region("Compare")).toContainText("much as before the change");
+
+  const link = await app.link();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(app.verdict).toContainText("The leak is likely still there");
 });
 
 test("two ranges of one log are compared by rate, whatever their lengths", async ({ app }) => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use pausetrail_report::{Comparison, Question, Report};
+use pausetrail_report::{Comparison, FindingId, Question, Report};
 
 use super::App;
 use crate::investigation::{Compared, Side, Source};
@@ -17,6 +17,14 @@ impl App {
             Compared::Pinned(report) => Some(report.clone()),
             Compared::Log { .. } => self.side_analyses[side as usize].report.get(),
         }
+    }
+
+    /// The report after the change, with the finding that only both sides show, if there is one.
+    pub fn open_leak(self) -> Option<Report> {
+        let comparison = self.comparison.get()?;
+        comparison.findings.iter().find(|change| change.id == FindingId::LeakNotGone)?;
+        let (before, after) = self.side_report(Side::Before).zip(self.side_report(Side::After))?;
+        Some(pausetrail_analyze::with_comparison(&before, Report::clone(&after)))
     }
 
     pub(super) fn follow_comparison(self) {

@@ -16,7 +16,7 @@ use web_sys::Blob;
 use self::reading::Reading;
 use crate::engine::Analysis;
 use crate::investigation::{
-    Action, Addition, Compared, History, Investigation, Selection, Sources, View,
+    Action, Addition, Compared, History, Investigation, Selection, Side, Sources, View,
 };
 use crate::protocol::Clock;
 use crate::theme::Theme;
@@ -121,7 +121,9 @@ impl App {
 
     /// The report on show, for a link or an export.
     pub fn shown(self) -> Option<Report> {
-        let mut report = Report::clone(&*self.report()?);
+        let is_after = matches!(self.compared.read()[Side::After as usize], Compared::FollowsPage);
+        let judged = is_after.then(|| self.open_leak()).flatten();
+        let mut report = judged.or_else(|| self.report().as_deref().cloned())?;
         report.comparison = self.comparison.get().or(report.comparison);
         // Whoever reads it may be in another zone.
         if report.focused().is_some_and(|jvm| jvm.clock.shown != ShownAs::Utc) {

@@ -2,7 +2,7 @@
 //! proves nothing: its heap may be larger, or already full, or watched too briefly.
 
 use pausetrail_model::{Bytes, Nanos, Share};
-use pausetrail_report::{Caveat, FindingId, Growth, Metrics, Report, Severity};
+use pausetrail_report::{Caveat, Finding, FindingId, Growth, Metrics, Report, Severity};
 
 use crate::findings;
 
@@ -15,11 +15,17 @@ const LONG_ENOUGH: Share = Share(0.5);
 
 /// A leak that the second side does not show to be gone.
 pub(crate) struct OpenLeak<'a> {
-    pub id: FindingId,
+    id: FindingId,
     pub why: Caveat,
     /// How much it grew, and in what time.
-    pub leaked: (Bytes, Nanos),
-    pub after: Option<&'a Growth>,
+    leaked: (Bytes, Nanos),
+    after: Option<&'a Growth>,
+}
+
+impl OpenLeak<'_> {
+    pub fn finding(self) -> Option<Finding> {
+        findings::detect_in_comparison((self.id, self.why), self.leaked, self.after)
+    }
 }
 
 /// The findings for a leak, each with the growth that it rests on and the ways its space runs out.

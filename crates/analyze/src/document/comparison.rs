@@ -1,7 +1,9 @@
 //! Before and after, side by side.
 
 use pausetrail_report::document::{Block, Inline, Table, Text, Tone};
-use pausetrail_report::{Change, Comparison, Fact, FindingChange};
+use pausetrail_report::{Change, Comparison, Fact};
+
+use crate::compare::Fate;
 
 pub fn comparison(comparison: &Comparison) -> Vec<Block> {
     let Comparison { before, after, summary, rows, findings, flags, caveats, .. } = comparison;
@@ -15,7 +17,7 @@ pub fn comparison(comparison: &Comparison) -> Vec<Block> {
         .text("Finding", |row| row.id.as_str())
         .text("Before", |row| row.before)
         .text("After", |row| row.after)
-        .text("Change", fate);
+        .text("Change", |row| fate(Fate::of(row, comparison)));
     let value = |value: &Option<String>| match value.as_deref() {
         Some("") => "set".to_owned(),
         value => value.unwrap_or("not seen").to_owned(),
@@ -42,12 +44,14 @@ fn change(change: Change, text: &'static str) -> Inline {
     }
 }
 
-fn fate(&FindingChange { before, after, .. }: &FindingChange) -> Inline {
-    match (before, after) {
-        (_, None) => change(Change::Unknown, "not seen"),
-        (None, _) => change(Change::Worse, "new"),
-        _ if after < before => change(Change::Better, "milder"),
-        _ if after > before => change(Change::Worse, "worse"),
-        _ => change(Change::Similar, "stays"),
+fn fate(fate: Fate) -> Inline {
+    match fate {
+        Fate::Gone => change(Change::Better, "gone"),
+        Fate::NotSeen => change(Change::Unknown, "not seen"),
+        Fate::NotRuledOut => change(Change::Unknown, "not ruled out"),
+        Fate::New => change(Change::Worse, "new"),
+        Fate::Better => change(Change::Better, "better"),
+        Fate::Worse => change(Change::Worse, "worse"),
+        Fate::Stays => change(Change::Similar, "stays"),
     }
 }

@@ -73,6 +73,8 @@ fn compare_shows_that_a_fix_worked() {
     let outcome = scratch.run("compare loop.log loop-fixed.log");
     let row = outcome.succeeds().lines().find(|line| line.contains("Longest time to safepoint  "));
     assert!(row.unwrap().ends_with("better"));
+    let row = outcome.out.lines().find(|line| line.starts_with("  slow-safepoint  "));
+    assert!(outcome.out.contains("Gone: slow-safepoint") && row.unwrap().ends_with("gone"));
     let findings = &scratch.json("compare loop.log loop-fixed.log")["comparison"]["findings"];
     assert_eq!(
         (&findings[0]["id"], &findings[0]["after"]),

@@ -4,6 +4,8 @@ mod side;
 
 use leptos::prelude::*;
 use pausetrail_analyze::document;
+use pausetrail_report::document::Block;
+use pausetrail_report::{FindingId, Report};
 
 use self::side::SideCard;
 use crate::app::App;
@@ -17,6 +19,7 @@ pub(crate) fn Compare() -> impl IntoView {
     let carried = move || app.report()?.comparison.clone();
     let show = move |it| regions::blocks(app, &document::comparison(&it));
     let outcome = move || app.comparison.get().or_else(carried).map(show);
+    let open_leak = move || Some(regions::blocks(app, &leak_not_gone(&app.open_leak()?)?));
     let is_carried = move || app.comparison.read().is_none() && carried().is_some();
     let hint = move || match (is_carried(), app.comparison.read().is_some()) {
         (true, _) => "This comparison came with the report.",
@@ -30,7 +33,15 @@ pub(crate) fn Compare() -> impl IntoView {
         <Region id="compare" title="Compare" about="Did the fix work?">
             <p class="muted">{hint}</p>
             <div class="side-by-side" hidden=is_carried><SideCard side=Side::Before/><SideCard side=Side::After/></div>
+            {open_leak}
             {outcome}
         </Region>
     }
+}
+
+/// The Verdict region is of the page's own input alone, so this finding is told here.
+fn leak_not_gone(after: &Report) -> Option<[Block; 3]> {
+    let finding = after.findings.iter().find(|finding| finding.id == FindingId::LeakNotGone)?;
+    let steps = Block::Steps(finding.next_steps.clone());
+    Some([Block::Subheading(finding.title.clone()), Block::paragraph(&finding.seen), steps])
 }
