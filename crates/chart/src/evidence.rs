@@ -4,7 +4,7 @@ use pausetrail_model::Span;
 use pausetrail_report::document::Plot as Subject;
 use pausetrail_report::{JvmReport, MarkerKind};
 
-use crate::figure::{Align, Mark, text_width};
+use crate::figure::{Align, Rect, text_width};
 use crate::track::Plot;
 use crate::{Figure, Series, TimeFormat, TimeScale, Track};
 
@@ -44,9 +44,8 @@ impl Track {
         let mut plot = Plot::new(scale, width, HEIGHT);
         if let Some((left, right)) = marked.map(|span| (scale.x(span.from), scale.x(span.to))) {
             let spare = (NARROWEST_MARK - (right - left)).max(0.0) / 2.0;
-            let (left, right) = (left - spare, right + spare);
-            let corners = vec![(left, 0.0), (right, 0.0), (right, HEIGHT), (left, HEIGHT)];
-            plot.figure.add(Mark::Area(corners), Series::Marker(MarkerKind::Chain));
+            let mark = Rect { left: left - spare, top: 0.0, right: right + spare, bottom: HEIGHT };
+            plot.figure.shade(mark, Series::Marker(MarkerKind::Chain));
         }
         let mut figure = self.fill(plot, timeline, &self.main_series(jvm), format);
         let oom = Series::Marker(MarkerKind::Oom);
@@ -75,6 +74,7 @@ mod tests {
     use pausetrail_report::Marker;
 
     use super::*;
+    use crate::figure::Mark;
 
     #[test]
     fn the_label_of_an_oom_stands_above_the_plot() {

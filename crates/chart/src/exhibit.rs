@@ -3,7 +3,7 @@
 use pausetrail_report::JvmReport;
 use pausetrail_report::document::Chart;
 
-use crate::figure::{Align, Mark, text_width};
+use crate::figure::{Align, text_width};
 use crate::palette::Ink;
 use crate::{CauseMeasure, Figure, Series, Theme, TimeFormat, Track, histogram, histogram_summary};
 
@@ -70,7 +70,7 @@ fn legend(series: &[Series]) -> Figure {
     let mut figure = Figure::new(WIDTH, LEGEND_HEIGHT);
     let (mut x, y) = (6.0, 9.0);
     for &one in series {
-        figure.add(Mark::Symbol { symbol: one.symbol(), centre: (x, y), radius: 4.0 }, one);
+        figure.symbol(one, (x, y), 4.0);
         figure.text(one.label().to_owned(), (x + 10.0, y), Align::Left, Ink::Text);
         x += text_width(one.label()) + 28.0;
     }

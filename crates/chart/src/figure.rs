@@ -1,5 +1,6 @@
 //! A chart that has been laid out, and not yet painted.
 
+use crate::Series;
 use crate::palette::{Ink, Symbol};
 
 /// The size of all lettering, in CSS pixels.
@@ -61,23 +62,19 @@ impl Figure {
 
     /// This figure with another under it.
     pub fn above(mut self, below: Self) -> Self {
-        let down = |(x, y): Point| (x, y + self.height);
-        for (mark, ink) in below.marks {
-            let moved = match mark {
-                Mark::Bar(Rect { left, top, right, bottom }) => Mark::Bar(Rect {
-                    left,
-                    top: top + self.height,
-                    right,
-                    bottom: bottom + self.height,
-                }),
-                Mark::Line(points) => Mark::Line(points.into_iter().map(down).collect()),
-                Mark::Area(points) => Mark::Area(points.into_iter().map(down).collect()),
-                Mark::Symbol { symbol, centre, radius } => {
-                    Mark::Symbol { symbol, centre: down(centre), radius }
+        for (mut mark, ink) in below.marks {
+            match &mut mark {
+                Mark::Bar(bar) => {
+                    (bar.top, bar.bottom) = (bar.top + self.height, bar.bottom + self.height)
                 }
-                Mark::Text { text, at, align } => Mark::Text { text, at: down(at), align },
-            };
-            self.marks.push((moved, ink));
+                Mark::Line(points) | Mark::Area(points) => {
+                    points.iter_mut().for_each(|(_, y)| *y += self.height)
+                }
+                Mark::Symbol { centre: (_, y), .. } | Mark::Text { at: (_, y), .. } => {
+                    *y += self.height
+                }
+            }
+            self.marks.push((mark, ink));
         }
         self.height += below.height;
         self
@@ -107,6 +104,17 @@ impl Figure {
         self.add(Mark::Bar(Rect { left: x - 0.5, top, right: x + 0.5, bottom }), ink);
     }
 
+    pub(crate) fn shade(&mut self, Rect { left, top, right, bottom }: Rect, series: Series) {
+        self.add(
+            Mark::Area(vec![(left, top), (right, top), (right, bottom), (left, bottom)]),
+            series,
+        );
+    }
+
+    pub(crate) fn symbol(&mut self, series: Series, centre: Point, radius: f64) {
+        self.add(Mark::Symbol { symbol: series.symbol(), centre, radius }, series);
+    }
+
     pub(crate) fn text(&mut self, text: String, at: Point, align: Align, ink: Ink) {
         self.add(Mark::Text { text, at, align }, ink);
     }
@@ -128,7 +136,7 @@ impl Figure {
             .collect()
     }
 
-    pub(crate) fn marks_of(&self, series: crate::Series) -> Vec<&Mark> {
+    pub(crate) fn marks_of(&self, series: Series) -> Vec<&Mark> {
         self.marks.iter().filter(|(_, ink)| *ink == series.into()).map(|(mark, _)| mark).collect()
     }
 }

@@ -3,7 +3,7 @@
 use pausetrail_model::PauseKind;
 use pausetrail_report::{JvmReport, MarkerKind, Timeline};
 
-use crate::figure::{Align, Mark};
+use crate::figure::Align;
 use crate::palette::Ink;
 use crate::track::Plot;
 use crate::{Figure, Sample, Series, TimeScale};
@@ -46,8 +46,7 @@ pub fn sparkline(timeline: &Timeline, width: f64) -> Figure {
     plot.lines(Series::HeapAfter, &after, &gaps);
     let full = Series::Pause(PauseKind::Full);
     for pause in full.samples(timeline) {
-        let centre = (scale.x(pause.span.from), 3.5);
-        plot.figure.add(Mark::Symbol { symbol: full.symbol(), centre, radius: 2.5 }, full);
+        plot.figure.symbol(full, (scale.x(pause.span.from), 3.5), 2.5);
     }
     plot.figure
 }

@@ -198,16 +198,14 @@ impl Plot {
 
     /// A stem as high as each event is long and, where time is real, a shadow as wide.
     fn stems(&mut self, series: Series, samples: &[Sample], timed: bool) {
-        let (symbol, radius) = (series.symbol(), self.radius(samples));
+        let radius = self.radius(samples);
         for sample in samples {
-            let Rect { left, top, right, bottom } =
-                self.band(sample.span, self.y(sample.value), self.floor);
-            if timed && right - left > 2.0 {
-                let corners = vec![(left, top), (right, top), (right, bottom), (left, bottom)];
-                self.figure.add(Mark::Area(corners), series);
+            let shadow = self.band(sample.span, self.y(sample.value), self.floor);
+            if timed && shadow.right - shadow.left > 2.0 {
+                self.figure.shade(shadow, series);
             }
             self.stem(sample, series.into());
-            self.figure.add(Mark::Symbol { symbol, centre: (left, top), radius }, series);
+            self.figure.symbol(series, (shadow.left, shadow.top), radius);
         }
     }
 
@@ -229,10 +227,7 @@ impl Plot {
                 self.figure.add(Mark::Area([&points[..], &ground].concat()), series);
             }
             if has_symbols || points.len() == 1 {
-                for &centre in &points {
-                    self.figure
-                        .add(Mark::Symbol { symbol: series.symbol(), centre, radius }, series);
-                }
+                points.iter().for_each(|&centre| self.figure.symbol(series, centre, radius));
             }
             self.figure.add(Mark::Line(points), series);
         }
@@ -248,8 +243,7 @@ impl Plot {
             self.figure.add(Mark::Bar(bar), series);
             if !is_plain {
                 let x = if matches!(series, Series::Cycle(_)) { bar.right } else { bar.left };
-                let symbol = series.symbol();
-                self.figure.add(Mark::Symbol { symbol, centre: (x, middle), radius: 4.0 }, series);
+                self.figure.symbol(series, (x, middle), 4.0);
             }
         }
     }

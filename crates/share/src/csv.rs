@@ -3,31 +3,33 @@
 use std::io::{self, Write};
 
 use pausetrail_analyze::list_events;
-use pausetrail_model::{Bytes, Evidence, Nanos, Run};
+use pausetrail_model::{Evidence, Nanos, Run};
 use pausetrail_report::{EventQuery, EventRow};
 
 use crate::words::printable;
 
-const HEADER: [&str; 19] = [
-    "jvm",
-    "run",
-    "time_s",
-    "time_utc",
-    "kind",
-    "gc_id",
-    "cause",
-    "duration_ms",
-    "time_to_safepoint_ms",
-    "heap_before_bytes",
-    "heap_after_bytes",
-    "capacity_bytes",
-    "user_ms",
-    "sys_ms",
-    "real_ms",
-    "notes",
-    "file",
-    "line",
-    "collector",
+type Cell = fn(&Run, &EventRow) -> String;
+
+const COLUMNS: [(&str, Cell); 19] = [
+    ("jvm", |run, _| text(&run.label)),
+    ("run", |run, _| (u64::from(run.restart) + 1).to_string()),
+    ("time_s", |run, event| cell(run.clock.is_timed().then(|| event.at.secs()))),
+    ("time_utc", |run, event| cell(run.clock.wall_time(event.at).map(|wall| wall.civil(0)))),
+    ("kind", |_, event| event.kind.label().to_owned()),
+    ("gc_id", |_, event| cell(event.gc_id)),
+    ("cause", |_, event| text(event.cause.as_deref().unwrap_or_default())),
+    ("duration_ms", |_, event| cell(event.duration.map(Nanos::millis))),
+    ("time_to_safepoint_ms", |_, event| cell(event.time_to_safepoint.map(Nanos::millis))),
+    ("heap_before_bytes", |_, event| cell(event.before.map(|size| size.0))),
+    ("heap_after_bytes", |_, event| cell(event.after.map(|size| size.0))),
+    ("capacity_bytes", |_, event| cell(event.capacity.map(|size| size.0))),
+    ("user_ms", |_, event| cell(event.cpu.map(|[user, _, _]| user.millis()))),
+    ("sys_ms", |_, event| cell(event.cpu.map(|[_, sys, _]| sys.millis()))),
+    ("real_ms", |_, event| cell(event.cpu.map(|[_, _, real]| real.millis()))),
+    ("notes", |_, event| text(&event.notes.join(", "))),
+    ("file", |_, event| text(&event.location.file)),
+    ("line", |_, event| cell(event.location.line)),
+    ("collector", |run, _| cell(run.jvm.collector)),
 ];
 
 /// Rows are made this many at a time, so that memory does not follow their number.
@@ -36,13 +38,15 @@ const BATCH: usize = 4_096;
 /// Writes the events that each query lists. What was not recorded is an empty cell.
 pub fn events_csv(out: impl Write, evidence: &Evidence, queries: &[EventQuery]) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(HEADER).map_err(io_error)?;
+    writer.write_record(COLUMNS.map(|(name, _)| name)).map_err(io_error)?;
     for query in queries {
         let Some(run) = evidence.runs.get(query.jvm) else { continue };
         let events = list_events(evidence, query);
         for start in (0..events.len()).step_by(BATCH) {
             for event in events.rows(evidence, start..events.len().min(start + BATCH)) {
-                writer.write_record(cells(run, &event)).map_err(io_error)?;
+                writer
+                    .write_record(COLUMNS.map(|(_, cell)| cell(run, &event)))
+                    .map_err(io_error)?;
             }
         }
     }
@@ -55,33 +59,6 @@ fn io_error(error: csv::Error) -> io::Error {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),
     }
-}
-
-fn cells(run: &Run, event: &EventRow) -> [String; HEADER.len()] {
-    let millis = |time: Option<Nanos>| cell(time.map(Nanos::millis));
-    let bytes = |size: Option<Bytes>| cell(size.map(|size| size.0));
-    let cpu = |part: usize| millis(event.cpu.map(|times| times[part]));
-    [
-        text(&run.label),
-        (u64::from(run.restart) + 1).to_string(),
-        cell(run.clock.is_timed().then(|| event.at.secs())),
-        cell(run.clock.wall_time(event.at).map(|wall| wall.civil(0))),
-        event.kind.label().to_owned(),
-        cell(event.gc_id),
-        text(event.cause.as_deref().unwrap_or_default()),
-        millis(event.duration),
-        millis(event.time_to_safepoint),
-        bytes(event.before),
-        bytes(event.after),
-        bytes(event.capacity),
-        cpu(0),
-        cpu(1),
-        cpu(2),
-        text(&event.notes.join(", ")),
-        text(&event.location.file),
-        cell(event.location.line),
-        cell(run.jvm.collector),
-    ]
 }
 
 fn cell(value: Option<impl ToString>) -> String {

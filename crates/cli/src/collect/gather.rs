@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow, ensure};
 use jiff::Timestamp;
 use pausetrail_model::Bytes;
 
@@ -56,7 +56,10 @@ impl<'a> Gatherer<'a> {
         gatherer.save("metaspace.txt", &["VM.metaspace", "basic"])?;
         // Before the dump, whose Full GC is none of the application's doing.
         gatherer.copy_logs()?;
-        let dump = plan.dump.as_ref().and_then(|file| gatherer.dump_heap(file));
+        let warn = |cause: anyhow::Error| {
+            complain("warning", &format!("No heap dump was taken. {cause:#}"))
+        };
+        let dump = plan.dump.as_ref().and_then(|file| gatherer.dump_heap(file).map_err(warn).ok());
         // After it, when the loaders that were only garbage are gone.
         gatherer.save("class-loaders.txt", &["VM.classloader_stats"])?;
         Ok([plan.zip.clone()].into_iter().chain(dump).collect())
@@ -172,13 +175,10 @@ impl<'a> Gatherer<'a> {
             match target {
                 Target::File(pattern) => {
                     let pattern = process.map_or(pattern.clone(), |it| it.path(pattern));
-                    files.extend(gc_logs::files(&pattern, pid, self.started).into_iter().map(
-                        |path| {
-                            let name =
-                                path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                            (path, name, *is_shared)
-                        },
-                    ));
+                    for path in gc_logs::files(&pattern, pid, self.started) {
+                        let name = path.file_name().unwrap_or_default().display().to_string();
+                        files.push((path, name, *is_shared));
+                    }
                 }
                 Target::Descriptor(_) if has_file => {}
                 Target::Descriptor(number) => {
@@ -191,29 +191,22 @@ impl<'a> Gatherer<'a> {
         files
     }
 
-    fn dump_heap(&self, file: &DumpFile) -> Option<PathBuf> {
-        let skip = |cause: &str| complain("warning", &format!("No heap dump was taken. {cause}"));
-        let Some(jcmd) = self.jcmd else {
-            skip("The JVM cannot be asked.");
-            return None;
-        };
+    /// An error is a whole sentence.
+    fn dump_heap(&self, file: &DumpFile) -> Result<PathBuf> {
+        let jcmd = self.jcmd.context("The JVM cannot be asked.")?;
         let process = self.plan.process.as_ref();
         let touched =
             process.zip(self.heap_addresses.as_ref()).and_then(|(it, heap)| it.touched(heap));
-        let heap = touched.filter(|it| *it > Bytes::ZERO).or(self.max_heap);
-        if let Err(cause) = file.check_room(heap, process) {
-            skip(&format!("{cause:#}"));
-            return None;
-        }
+        file.check_room(touched.filter(|it| *it > Bytes::ZERO).or(self.max_heap), process)?;
         complain("step", "heap dump");
-        match jcmd.ask(self.plan.pid, &["GC.heap_dump", &file.argument()], HEAP_DUMP_LIMIT) {
-            Ok(_) if file.for_us.is_file() => return Some(file.for_us.clone()),
-            Ok(answer) => {
-                skip(&format!("The JVM said: {}", answer.lines().last().unwrap_or_default()))
-            }
-            Err(failure) => skip(&failure.to_string()),
-        }
-        None
+        let answer = jcmd.ask(self.plan.pid, &["GC.heap_dump", &file.argument()], HEAP_DUMP_LIMIT);
+        let answer = answer.map_err(|failure| anyhow!("{failure}"))?;
+        ensure!(
+            file.for_us.is_file(),
+            "The JVM said: {}",
+            answer.lines().last().unwrap_or_default()
+        );
+        Ok(file.for_us.clone())
     }
 
     /// Puts the JVM's answer in the zip, and returns it.
