@@ -1,9 +1,14 @@
 //! Small services of the browser.
 
 use gloo::timers::callback::Timeout;
+use js_sys::{Promise, Uint8Array};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
+
+/// Enough of a file to tell a saved report by.
+pub(crate) const HEAD: u32 = 64 << 10;
 
 #[wasm_bindgen]
 extern "C" {
@@ -45,6 +50,15 @@ pub(crate) async fn copy(text: &str) -> bool {
 /// A blob of a JavaScript string or byte array.
 pub(crate) fn blob_of(part: &JsValue) -> Blob {
     Blob::new_with_str_sequence(&js_sys::Array::of1(part)).unwrap_throw()
+}
+
+/// Starts to read a part of a blob, for [`bytes_of`].
+pub(crate) fn slice(blob: &Blob, from: f64, to: f64) -> Option<Promise> {
+    Some(blob.slice_with_f64_and_f64(from, to).ok()?.array_buffer())
+}
+
+pub(crate) async fn bytes_of(read: Option<Promise>) -> Option<Uint8Array> {
+    Some(Uint8Array::new(&JsFuture::from(read?).await.ok()?))
 }
 
 pub(crate) fn download(name: &str, blob: &Blob) {

@@ -28,7 +28,7 @@ test("the budget draws each part after the last, and marks the one that grows", 
 
   await direct.scrollIntoViewIfNeeded();
   const [track, bar] = await Promise.all(
-    [".track", ".slice"].map((part) => direct.locator(part).boundingBox()),
+    [".bars", ".slice"].map((part) => direct.locator(part).boundingBox()),
   );
   expect((bar!.x - track!.x) / track!.width).toBeCloseTo(600 / 2048, 1);
   expect(bar!.width / track!.width).toBeCloseTo(900 / 2048, 1);

@@ -38,12 +38,8 @@ impl App {
             let sides =
                 sides.filter(|(before, after)| has_log || covered(before) != covered(after));
             let follows =
-                |side: Side| matches!(self.compared.read()[side as usize], Compared::FollowsPage);
-            let shown = match (follows(Side::Before), follows(Side::After)) {
-                (_, true) => Some(pausetrail_report::Side::After),
-                (true, _) => Some(pausetrail_report::Side::Before),
-                _ => None,
-            };
+                |&side: &Side| self.compared.read()[side as usize] == Compared::FollowsPage;
+            let shown = [Side::After, Side::Before].into_iter().find(follows);
             let compared =
                 sides.map(|(before, after)| pausetrail_analyze::compare(&before, &after));
             self.comparison.set(compared.map(|it| Comparison { shown, ..it }));

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use pausetrail_chart::TimeFormat;
 use pausetrail_model::Span;
-use pausetrail_report::{EventQuery, EventRow, Location};
+use pausetrail_report::{EventQuery, EventRow};
 
 use super::App;
 use crate::investigation::{Action, Selection, Step, View};
@@ -87,10 +87,6 @@ impl App {
 
     pub fn scroll_events(self, first_row: usize) {
         self.amend(|now| now.view.first_row = first_row);
-    }
-
-    pub fn show_lines(self, location: Location) {
-        self.select(Some(Selection::Lines(location)));
     }
 
     pub fn select(self, selection: Option<Selection>) {

@@ -2,17 +2,14 @@
 
 use std::cell::OnceCell;
 
-use js_sys::Uint8Array;
 use pausetrail_analyze::narrate;
 use pausetrail_report::{Report, ShownAs};
-use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 use super::client::Client;
+use crate::browser::{HEAD, bytes_of, slice};
 use crate::protocol::{Ask, Call, Failure, Json, Measure, Open, Opened, Progress, decode, encode};
 
-/// Enough of a file to tell a saved report by.
-const HEAD: f64 = 65_536.0;
 /// A saved report is read whole. None is nearly as large as this.
 const LARGEST_REPORT: f64 = 134_217_728.0;
 
@@ -75,11 +72,8 @@ impl Holder {
 
 /// `None` for any other input, and for one that cannot be read, which the worker explains.
 async fn saved_report(blob: &Blob) -> Option<Result<Report, Failure>> {
-    let start = async |length: f64| {
-        let bytes = blob.slice_with_f64_and_f64(0.0, length).ok()?.array_buffer();
-        Some(Uint8Array::new(&JsFuture::from(bytes).await.ok()?).to_vec())
-    };
-    if !pausetrail_share::may_be_report(&start(HEAD).await?) {
+    let start = async |length| Some(bytes_of(slice(blob, 0.0, length)).await?.to_vec());
+    if !pausetrail_share::may_be_report(&start(HEAD.into()).await?) {
         return None;
     }
     let opened = pausetrail_share::open(&String::from_utf8_lossy(&start(LARGEST_REPORT).await?))?;

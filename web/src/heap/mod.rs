@@ -44,9 +44,8 @@ fn explore(rows: Rows, whole: Bytes) -> AnyView {
         (true, _) => Vec::new(),
     });
     let choice = move |label: &'static str, classes: bool| {
-        let is_chosen = move || (rows.shows_classes.get() == classes).to_string();
-        let choose = move |_| rows.shows_classes.set(classes);
-        view! { <button type="button" aria-pressed=is_chosen on:click=choose>{label}</button> }
+        let is_chosen = Signal::derive(move || rows.shows_classes.get() == classes);
+        ui::toggle(label.into_any(), is_chosen, move || rows.shows_classes.set(classes))
     };
     let find = move |event| {
         search.set(event_target_value(&event));

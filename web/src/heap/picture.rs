@@ -31,7 +31,7 @@ fn cells(rows: Rows, above: &[u32], width: Bytes, whole: Bytes) -> AnyView {
                 (String::new(), format!("{} {}", Count(count), simple_class(&row.name)))
             }
         };
-        let percent = format!("{:.3}%", 100.0 * size.share_of(width).unwrap_or_default().0);
+        let percent = crate::ui::percent(size.share_of(width).unwrap_or_default());
         let title = format!("{name}: {size}");
         let choose = move |_| {
             rows.reveal(&line);

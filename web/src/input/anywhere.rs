@@ -6,11 +6,9 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, Event};
 
-use super::{add_files, files, give_to_side, paste};
+use super::{add_files, files, give_to_side, paste, paste_to_side};
 use crate::app::App;
-use crate::browser::blob_of;
-use crate::investigation::{PASTE, Side};
-use crate::protocol::Input;
+use crate::investigation::Side;
 
 #[component]
 pub(crate) fn DropAnywhere() -> impl IntoView {
@@ -46,8 +44,7 @@ pub(crate) fn DropAnywhere() -> impl IntoView {
                 }
             });
         } else if let Some(side) = side {
-            let input = Input { name: PASTE.to_owned(), blob: blob_of(&paste::text_of(&data)) };
-            give_to_side(app, side, vec![input]);
+            paste_to_side(app, side, &paste::text_of(&data));
         } else {
             paste::paste(app, &paste::text_of(&data), false);
         }
@@ -63,7 +60,7 @@ pub(crate) fn DropAnywhere() -> impl IntoView {
 /// The side of the comparison that the pointer is over.
 fn side_under(event: &DragEvent) -> Option<Side> {
     let card = event.target()?.dyn_into::<Element>().ok()?.closest(".side").ok()??;
-    [Side::Before, Side::After].into_iter().find(|side| card.id() == side.label())
+    Some(if card.matches(":first-child").ok()? { Side::Before } else { Side::After })
 }
 
 /// Text dragged into an ordinary field is that field's business.

@@ -5,16 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use pausetrail_model::Bytes;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, File};
 
 use crate::app::App;
-use crate::investigation::{Action, Compared, Kind, Origin, Side, Source};
+use crate::browser::{HEAD, blob_of, bytes_of, slice};
+use crate::investigation::{Action, Compared, Kind, Origin, PASTE, Side, Source};
 use crate::protocol::Input;
 
 /// HotSpot rotates its logs at 20 MiB by default. A larger file is copied only if it is fresh.
@@ -23,8 +22,6 @@ const FRESH_FOR_MS: f64 = 60_000.0;
 /// The most that one addition copies, and the most files that it looks into.
 const MOST_COPIED: Bytes = Bytes::from_mib(512);
 const MOST_EXAMINED: usize = 200;
-/// Enough of a file to tell a saved report by.
-pub(super) const HEAD: u32 = 64 << 10;
 /// Two files are compared by this much of each end.
 const COMPARED: f64 = 4_194_304.0;
 
@@ -78,6 +75,10 @@ pub(crate) fn give_to_side(app: App, side: Side, inputs: Vec<Input>) {
     });
 }
 
+pub(crate) fn paste_to_side(app: App, side: Side, text: &JsValue) {
+    give_to_side(app, side, vec![Input { name: PASTE.to_owned(), blob: blob_of(text) }]);
+}
+
 async fn sources_of(app: App, inputs: Vec<Input>) -> Vec<Source> {
     let mut room = MOST_COPIED;
     // All the reading starts at once, since a live log will not stay as it is for long.
@@ -96,9 +97,7 @@ async fn sources_of(app: App, inputs: Vec<Input>) -> Vec<Source> {
         let is_report = bytes
             .as_ref()
             .is_some_and(|it| pausetrail_share::may_be_report(&it.subarray(0, HEAD).to_vec()));
-        let copy = bytes
-            .filter(|_| is_copied)
-            .and_then(|it| Blob::new_with_u8_array_sequence(&Array::of1(&it)).ok());
+        let copy = bytes.filter(|_| is_copied).map(|it| blob_of(&it));
         let kind = if is_report { Kind::Report } else { Kind::Evidence };
         sources.push(app.keep(Input { name, blob: copy.unwrap_or(blob) }, kind, Origin::File));
     }
@@ -120,12 +119,4 @@ async fn continues(new: &Blob, old: &Blob) -> bool {
         }
     }
     true
-}
-
-fn slice(blob: &Blob, from: f64, to: f64) -> Option<Promise> {
-    Some(blob.slice_with_f64_and_f64(from, to).ok()?.array_buffer())
-}
-
-async fn bytes_of(read: Option<Promise>) -> Option<Uint8Array> {
-    Some(Uint8Array::new(&JsFuture::from(read?).await.ok()?))
 }

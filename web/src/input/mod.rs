@@ -15,5 +15,5 @@ pub(crate) use chips::chip;
 pub(crate) use early::take_over;
 pub(crate) use examples::Examples;
 pub(crate) use files::chosen_files;
-pub(crate) use intake::{add_files, give_to_side};
+pub(crate) use intake::{add_files, give_to_side, paste_to_side};
 pub(crate) use panel::InputPanel;

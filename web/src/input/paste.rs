@@ -7,9 +7,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, DataTransfer, HtmlTextAreaElement, InputEvent};
 
 use super::files::listed;
-use super::intake::{HEAD, add_files};
+use super::intake::add_files;
 use crate::app::App;
-use crate::browser;
+use crate::browser::{self, HEAD};
 use crate::investigation::{Action, Kind, Origin, Pasted};
 use crate::protocol::Input;
 

@@ -13,6 +13,7 @@ mod view;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use pausetrail_report::Side;
 use pausetrail_report::{Assumption, Assumptions, Question, Report};
 
 pub(crate) use self::addition::Addition;
@@ -35,21 +36,6 @@ pub(crate) struct Investigation {
     pub clock: Clock,
     /// The JVM that `view` is of. Its index may differ once the sources have changed.
     on_show: Option<JvmIdentity>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    Before,
-    After,
-}
-
-impl Side {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Before => "Before",
-            Self::After => "After",
-        }
-    }
 }
 
 /// What stands on one side of the comparison.
@@ -123,6 +109,7 @@ impl Investigation {
                 (self.assumptions, self.view, self.on_show) = Default::default();
             }
         }
+        self.sources.tidy();
         // What was said of one log must not bend the report of another.
         if self.sources.evidence().replaces(&evidence) {
             self.assumptions.clear();

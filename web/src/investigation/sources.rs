@@ -199,7 +199,6 @@ impl Sources {
                 }
             }
         }
-        self.tidy();
     }
 
     pub(super) fn paste(&mut self, pasted: Pasted, replaces: bool) {
@@ -222,7 +221,6 @@ impl Sources {
                 self.add(vec![source]);
             }
         }
-        self.tidy();
     }
 
     /// A listed paste goes when the line that stands for it does.
@@ -237,18 +235,15 @@ impl Sources {
         if *text != *self.text.text {
             self.set_text(&text, is_mostly_alike(&text, &self.text.text));
         }
-        self.tidy();
     }
 
     pub(super) fn remove(&mut self, ids: &[ContentId]) {
         self.listed.retain(|source| !ids.contains(&source.id));
-        self.tidy();
     }
 
     pub(super) fn show(&mut self, id: Option<ContentId>) {
         let source = self.listed.iter().find(|source| Some(source.id) == id);
         self.shown = source.map_or(Shown::Evidence, group_of);
-        self.tidy();
     }
 
     pub(super) fn keep_example(&mut self) {
@@ -262,7 +257,6 @@ impl Sources {
             Some(jvm) => self.attachments.insert(source, jvm),
             None => self.attachments.remove(&source),
         };
-        self.tidy();
     }
 
     fn has_text(&self) -> bool {
@@ -291,7 +285,7 @@ impl Sources {
     }
 
     /// Shows something else once all that was shown has gone, and forgets what was said of it.
-    fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         let others = self.listed.last().map(group_of);
         let mut groups = [self.shown, Shown::Evidence].into_iter().chain(others);
         self.shown = groups.find(|&group| !self.group(group).is_empty()).unwrap_or_default();

@@ -14,7 +14,7 @@ pub(super) fn header(app: App, report: &Report, jvm: &JvmReport) -> AnyView {
     let below: Vec<Block> = sources.into_iter().chain(document::cautions(report)).collect();
     view! {
         <section class="what-was-read" aria-label="What was read">
-            {ui::known("provenance", document::provenance(report, jvm))}
+            {ui::known("run-in", document::provenance(report, jvm))}
             {regions::blocks(app, &below)}
         </section>
     }

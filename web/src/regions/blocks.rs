@@ -24,7 +24,9 @@ fn block(app: App, block: &Block) -> AnyView {
             let headline = view! { <p>{figures_unbroken(headline)}</p> }.into_any();
             ui::block(format!("headline {tone}"), vec![ui::badge(tone, status.label()), headline])
         }
-        Block::Heading(title) | Block::Subheading(title) => ui::heading(title),
+        Block::Heading(title) | Block::Subheading(title) => {
+            view! { <h3>{title.clone()}</h3> }.into_any()
+        }
         Block::Paragraph(words) => view! { <p class="prose">{text(app, words)}</p> }.into_any(),
         Block::SmallPrint(words) => {
             view! { <p class="prose muted small">{text(app, words)}</p> }.into_any()
@@ -42,7 +44,7 @@ fn block(app: App, block: &Block) -> AnyView {
         Block::Stack(frames) => stack_frames(frames),
         Block::Flow(stops) => flow(stops),
         Block::Waterfall(it) => super::table::waterfall(it),
-        Block::Lines(lines) => ui::code(&lines.join("\n")),
+        Block::Lines(lines) => view! { <code class="quoted">{lines.join("\n")}</code> }.into_any(),
         Block::Chart(Chart::Evidence(plot, marked)) => evidence_chart(*plot, *marked),
         Block::Chart(Chart::Causes) => view! { <workbench::CausesChart /> }.into_any(),
         // The timeline's tracks are the workbench's, which keeps them through a zoom.

@@ -6,7 +6,7 @@ use pausetrail_model::Span;
 use pausetrail_report::document::Plot;
 
 use crate::app::App;
-use crate::workbench::{Chart, Swatch};
+use crate::workbench::{Chart, legend};
 
 pub(super) fn evidence_chart(plot: Plot, marked: Option<Span>) -> AnyView {
     let (app, track) = (App::get(), Track::from(plot));
@@ -18,10 +18,7 @@ pub(super) fn evidence_chart(plot: Plot, marked: Option<Span>) -> AnyView {
         })
     });
     let label = Signal::derive(move || app.jvm(|jvm| track.summary(jvm)));
-    let legend = move || {
-        let all = app.jvm(|jvm| track.main_series(jvm)).into_iter();
-        all.map(|series| view! { <li><Swatch series/>{series.label()}</li> }).collect_view()
-    };
+    let legend = move || legend(app.jvm(|jvm| track.main_series(jvm)));
     view! {
         <figure class="evidence-chart">
             <figcaption><span>{track.title()}</span><ul class="legend">{legend}{marked.map(|_| view! { <li class="marked">"The trouble"</li> })}</ul></figcaption>

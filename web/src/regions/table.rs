@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use pausetrail_model::Share;
-use pausetrail_report::document::{Column, Table};
-use pausetrail_report::document::{Slice, Waterfall};
+use pausetrail_report::document::{Column, Slice, Table, Waterfall};
 
 use super::text::text;
 use crate::app::App;
+use crate::ui::percent;
 
 pub(super) fn table(app: App, Table { name, columns, rows }: &Table) -> AnyView {
     let head = columns.iter().map(|&Column { ref title, is_number, is_minor }| {
@@ -31,7 +31,6 @@ pub(super) fn table(app: App, Table { name, columns, rows }: &Table) -> AnyView 
 
 /// Sizes that add up towards a limit, with a bar in each row.
 pub(super) fn waterfall(waterfall: &Waterfall) -> AnyView {
-    let percent = |share: Share| format!("{:.2}%", 100.0 * share.0);
     let limit_at = waterfall.limit_position().map(percent);
     let row = |class: &str,
                label: &str,
@@ -47,7 +46,7 @@ pub(super) fn waterfall(waterfall: &Waterfall) -> AnyView {
                 <th scope="row">{label.to_owned()}</th>
                 <td>{size}</td>
                 <td class="change">{change.to_owned()}</td>
-                <td class="track" aria-hidden="true">{bar}{rule}</td>
+                <td class="bars" aria-hidden="true">{bar}{rule}</td>
             </tr>
         }
     };

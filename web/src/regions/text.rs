@@ -74,8 +74,7 @@ fn meter(parts: &[(Fill, Option<Share>); 2]) -> AnyView {
             Fill::Kept => "kept",
             Fill::Freed => "freed",
         };
-        let width = format!("{:.2}%", 100.0 * share.unwrap_or_default().0);
-        view! { <span class=class style:width=width></span> }
+        view! { <span class=class style:width=ui::percent(share.unwrap_or_default())></span> }
     };
     view! { <span class="gauge" aria-hidden="true">{parts.iter().map(part).collect_view()}</span> }
         .into_any()

@@ -3,10 +3,12 @@
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use pausetrail_model::Share;
 use pausetrail_report::Location;
 
 use crate::app::App;
 use crate::browser;
+use crate::investigation::Selection;
 
 /// A landmark of the page, named by its heading.
 #[component]
@@ -44,10 +46,6 @@ pub(crate) fn unbroken(text: &str) -> AnyView {
     view! { <span class="unbroken">{text.to_owned()}</span>{space.to_owned()} }.into_any()
 }
 
-pub(crate) fn heading(text: impl Into<String>) -> AnyView {
-    view! { <h3>{text.into()}</h3> }.into_any()
-}
-
 /// Terms with what is said of each.
 pub(crate) fn definitions(class: &'static str, rows: Vec<(&str, AnyView)>) -> AnyView {
     let rows = rows
@@ -62,9 +60,9 @@ pub(crate) fn known(class: &'static str, rows: Vec<(&'static str, String)>) -> A
     definitions(class, rows.collect())
 }
 
-/// Text from the input.
-pub(crate) fn code(text: &str) -> AnyView {
-    view! { <code class="quoted">{text.to_owned()}</code> }.into_any()
+/// A share as a CSS length.
+pub(crate) fn percent(share: Share) -> String {
+    format!("{:.3}%", 100.0 * share.0)
 }
 
 pub(crate) fn block(class: impl Into<String>, children: Vec<AnyView>) -> AnyView {
@@ -89,9 +87,16 @@ fn boxed_button(class: &'static str, label: String, act: Box<dyn Fn()>) -> AnyVi
     view! { <button type="button" class=class on:click=move |_| act()>{label}</button> }.into_any()
 }
 
-/// Text that leads to events or lines. It is plain text where the report has none behind it.
-pub(crate) fn lead(app: App, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
-    if app.has_evidence() { button("lead", label, act) } else { label.into().into_any() }
+/// A button that is either on or off.
+pub(crate) fn toggle(face: AnyView, is_on: Signal<bool>, act: impl Fn() + 'static) -> AnyView {
+    let pressed = move || is_on.get().to_string();
+    view! { <button type="button" aria-pressed=pressed on:click=move |_| act()>{face}</button> }
+        .into_any()
+}
+
+/// Why what was just entered cannot be used.
+pub(crate) fn complaint(why: impl ToString) -> AnyView {
+    view! { <p class="complaint" role="alert">{why.to_string()}</p> }.into_any()
 }
 
 /// A place in the input, which leads to its raw lines.
@@ -101,9 +106,11 @@ pub(crate) fn place(app: App, location: &Location) -> AnyView {
     line_lead(app, format!("{name}:{line}"), location)
 }
 
+/// It is plain text where the report has no lines behind it.
 pub(crate) fn line_lead(app: App, label: String, location: &Location) -> AnyView {
     let location = location.clone();
-    lead(app, label, move || app.show_lines(location.clone()))
+    let show = move || app.select(Some(Selection::Lines(location.clone())));
+    if app.has_evidence() { button("lead", label, show) } else { label.into_any() }
 }
 
 /// A command or flags, to be copied.

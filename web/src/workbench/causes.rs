@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use pausetrail_chart::CauseMeasure;
 
-use super::chart::{Chart, Swatch};
+use super::chart::{Chart, legend};
 use crate::app::App;
 
 /// The causes of the JVM in focus, by count and by paused time. A bar leads to its events.
@@ -25,10 +25,7 @@ pub(crate) fn CausesChart() -> impl IntoView {
             </figure>
         }
     };
-    let legend = move || {
-        let all = app.jvm(|jvm| CauseMeasure::Count.series(&jvm.causes)).into_iter();
-        all.map(|series| view! { <li><Swatch series/>{series.label()}</li> }).collect_view()
-    };
+    let legend = move || legend(app.jvm(|jvm| CauseMeasure::Count.series(&jvm.causes)));
     view! {
         <div class="side-by-side" hidden=move || app.jvm(|jvm| jvm.causes.is_empty())>{CauseMeasure::ALL.map(chart).collect_view()}</div>
         <ul class="legend">{legend}</ul>

@@ -147,3 +147,9 @@ pub(crate) fn Swatch(series: Series) -> impl IntoView {
     let colour = move || series.colour(theme(app)).to_string();
     view! { <span class="swatch" style:clip-path=shape style:background-color=colour></span> }
 }
+
+/// The items of a legend.
+pub(crate) fn legend(all: Vec<Series>) -> AnyView {
+    let item = |series: Series| view! { <li><Swatch series/>{series.label()}</li> };
+    all.into_iter().map(item).collect_view().into_any()
+}

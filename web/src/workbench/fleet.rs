@@ -1,7 +1,5 @@
 //! Many JVMs: a row for each pod or restart, the odd one first.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use pausetrail_chart::{Track, sparkline};
 use pausetrail_model::{Count, or_absent};
@@ -9,7 +7,7 @@ use pausetrail_report::{JvmReport, Report};
 
 use super::chart::Chart;
 use crate::app::App;
-use crate::ui::Region;
+use crate::ui::{self, Region};
 
 /// The rows shown until the user asks for all.
 const FEW: usize = 8;
@@ -49,13 +47,7 @@ fn Rows(count: Memo<usize>) -> impl IntoView {
                 placeholder="Find by name or verdict"
                 on:input:target=move |event| filter.set(event.target().value().trim().to_lowercase())
             />
-            <button
-                type="button"
-                aria-pressed=move || show_all.get().to_string()
-                on:click=move |_| show_all.update(|all| *all = !*all)
-            >
-                "Show all"
-            </button>
+            {ui::toggle("Show all".into_any(), show_all.into(), move || show_all.update(|all| *all = !*all))}
             <span class="muted small" role="status">
                 {move || format!("{} of {}", listed.read().len(), count.get())}
             </span>
@@ -89,18 +81,9 @@ fn listed(report: &Report, filter: &str, limit: usize) -> Vec<usize> {
 }
 
 fn row(app: App, index: usize) -> impl IntoView {
-    let read = move |read: fn(&JvmReport) -> String| {
-        move || {
-            app.report()
-                .and_then(|report: Arc<Report>| report.jvms.get(index).map(read))
-                .unwrap_or_default()
-        }
-    };
-    let layout = Callback::new(move |width| {
-        let figure =
-            |report: Arc<Report>| Some(sparkline(&report.jvms.get(index)?.timeline, width));
-        app.report().and_then(figure).unwrap_or_default()
-    });
+    let read = move |read: fn(&JvmReport) -> String| move || of_jvm(app, index, read);
+    let layout =
+        Callback::new(move |width| of_jvm(app, index, |jvm| sparkline(&jvm.timeline, width)));
     let label = Signal::derive(read(|jvm| Track::Heap.summary(jvm)));
     let numbers: [fn(&JvmReport) -> String; 4] = [
         |jvm| Count(jvm.totals.pauses).to_string(),
@@ -126,4 +109,8 @@ fn row(app: App, index: usize) -> impl IntoView {
             {numbers.map(|number| view! { <td class="number">{read(number)}</td> }).collect_view()}
         </tr>
     }
+}
+
+fn of_jvm<T: Default>(app: App, index: usize, read: impl FnOnce(&JvmReport) -> T) -> T {
+    app.report().and_then(|report| report.jvms.get(index).map(read)).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use super::timeline::track_of;
 use super::{TIMELINE, range};
 use crate::app::App;
 use crate::investigation::Step;
-use crate::scroll;
+use crate::{scroll, ui};
 
 const HELP: &str = "help";
 
@@ -171,9 +171,9 @@ fn help() -> Option<HtmlDialogElement> {
 pub(super) fn Help() -> impl IntoView {
     let keys = COMMANDS.map(|(_, name, keys)| {
         let keys = keys.iter().map(|&key| view! { <kbd>{key}</kbd> }).collect_view();
-        view! { <dt>{name}</dt><dd>{keys}</dd> }
+        (name, keys.into_any())
     });
-    let gestures = GESTURES.map(|(name, how)| view! { <dt>{name}</dt><dd>{how}</dd> });
+    let gestures = GESTURES.map(|(name, how)| (name, how.into_any()));
     view! {
         <dialog id=HELP class="help" aria-label="Keys and gestures">
             <header>
@@ -181,8 +181,8 @@ pub(super) fn Help() -> impl IntoView {
                 <button type="button" on:click=|_| help().iter().for_each(HtmlDialogElement::close)>"Close"</button>
             </header>
             <div class="side-by-side">
-                <dl class="facts">{keys.collect_view()}</dl>
-                <dl class="facts">{gestures.collect_view()}</dl>
+                {ui::definitions("terms", keys.into())}
+                {ui::definitions("terms", gestures.into())}
             </div>
             <p class="muted small">"The browser’s Back and Forward undo and redo every step: a zoom, a filter, a paste or a file."</p>
         </dialog>

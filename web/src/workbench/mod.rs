@@ -11,7 +11,7 @@ pub(crate) mod range;
 mod timeline;
 
 pub(crate) use causes::CausesChart;
-pub(crate) use chart::{Chart, Swatch};
+pub(crate) use chart::{Chart, Swatch, legend};
 pub(crate) use compare::Compare;
 pub(crate) use drawer::Drawer;
 pub(crate) use events::{Events, VISIBLE_ROWS};

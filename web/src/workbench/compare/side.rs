@@ -6,15 +6,15 @@ use pausetrail_report::{JvmReport, ReportClock};
 use web_sys::ClipboardEvent;
 
 use crate::app::App;
-use crate::browser::blob_of;
-use crate::input::{chosen_files, give_to_side};
-use crate::investigation::{Action, Compared, PASTE, Side};
-use crate::protocol::Input;
+use crate::input::{chosen_files, give_to_side, paste_to_side};
+use crate::investigation::{Action, Compared, Side};
 use crate::workbench::chart::Chart;
+use crate::{focus, ui};
 
 #[component]
 pub(super) fn SideCard(side: Side) -> impl IntoView {
     let app = App::get();
+    let name = if side == Side::Before { "Before" } else { "After" };
     let analysis = app.side_analyses[side as usize];
     let compared = Memo::new(move |_| app.compared.read()[side as usize].clone());
     let origin = move || match (analysis.progress.get(), compared.get()) {
@@ -35,51 +35,35 @@ pub(super) fn SideCard(side: Side) -> impl IntoView {
     let on_paste = move |event: ClipboardEvent| {
         event.prevent_default();
         if let Some(text) = event.clipboard_data().and_then(|data| data.get_data("text").ok()) {
-            give_to_side(
-                app,
-                side,
-                vec![Input { name: PASTE.to_owned(), blob: blob_of(&text.into()) }],
-            );
+            paste_to_side(app, side, &text.into());
         }
     };
+    let choose = move |event| give_to_side(app, side, chosen_files(&event_target(&event)));
+    let clear = move || {
+        focus::give_to_id(name);
+        set(Compared::FollowsPage);
+    };
     view! {
-        <div class="side stack" id=side.label() role="group" aria-label=side.label()>
-            <h3>{side.label()} " " <span class="summary">{origin}</span></h3>
+        <div class="side stack" id=name role="group" aria-label=name>
+            <h3>{name} " " <span class="summary">{origin}</span></h3>
             <p class="small">{move || of_jvm(app, side, describe)}</p>
             <Chart layout label/>
             <JvmChoice side/>
             <div class="controls">
-                <button type="button" on:click=move |_| app.report().map(Compared::Pinned).into_iter().for_each(set)>
-                    "Pin this range"
-                </button>
+                {ui::button("", "Pin this range", move || app.report().map(Compared::Pinned).into_iter().for_each(set))}
                 <label class="button">
                     "Choose a log"
-                    <input
-                        type="file"
-                        class="unseen"
-                        multiple
-                        on:change:target=move |event| give_to_side(app, side, chosen_files(&event.target()))
-                    />
+                    <input type="file" class="unseen" multiple on:change=choose />
                 </label>
                 <input
                     type="text"
-                    aria-label=format!("Paste the {} log", side.label().to_lowercase())
+                    aria-label=format!("Paste the {} log", name.to_lowercase())
                     placeholder="or paste one here"
                     on:paste=on_paste
                 />
-                <button
-                    type="button"
-                    class="quiet"
-                    hidden=move || compared.get() == Compared::FollowsPage
-                    on:click=move |_| {
-                        crate::focus::give_to_id(side.label());
-                        set(Compared::FollowsPage);
-                    }
-                >
-                    "Clear"
-                </button>
+                {move || (compared.get() != Compared::FollowsPage).then(|| ui::button("quiet", "Clear", clear))}
             </div>
-            {move || analysis.failure.get().map(|failure| view! { <p class="complaint" role="alert">{failure.to_string()}</p> })}
+            {move || analysis.failure.get().map(ui::complaint)}
         </div>
     }
 }

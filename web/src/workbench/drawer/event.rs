@@ -5,7 +5,7 @@ use pausetrail_chart::TimeFormat;
 use pausetrail_model::Nanos;
 use pausetrail_report::EventRow;
 
-use crate::ui::definitions;
+use crate::ui;
 use crate::workbench::chart::Swatch;
 use crate::workbench::events::series_of;
 
@@ -27,7 +27,7 @@ pub(super) fn figures(event: &EventRow, format: TimeFormat) -> AnyView {
         ("Noted", (!event.notes.is_empty()).then(|| event.notes.join(", "))),
     ];
     let facts = facts.into_iter().filter_map(|(name, value)| Some((name, value?.into_any())));
-    definitions("figures", facts.collect())
+    ui::definitions("run-in", facts.collect())
 }
 
 pub(super) fn phases(event: &EventRow) -> AnyView {
@@ -38,7 +38,7 @@ pub(super) fn phases(event: &EventRow) -> AnyView {
         view! {
             <tr>
                 <th scope="row">{name.clone()}</th>
-                <td class="phase-bar"><span style:width=format!("{:.1}%", share.0 * 100.0)></span></td>
+                <td><span class="gauge"><span class="working" style:width=ui::percent(share)></span></span></td>
                 <td class="number">{time.to_string()}</td>
             </tr>
         }

@@ -11,6 +11,7 @@ use crate::input::chip;
 use crate::investigation::Step;
 use crate::workbench::chart::Swatch;
 use crate::workbench::timeline::pause_kinds;
+use crate::{focus, ui};
 
 #[component]
 pub(super) fn Filters() -> impl IntoView {
@@ -26,7 +27,7 @@ pub(super) fn Filters() -> impl IntoView {
         kinds.extend(missing);
         kinds
     });
-    let flip_pauses = move |_| {
+    let flip_pauses = move || {
         app.look(Step::Gradual, |view| {
             let added = if has_all_pauses(&view.events) { Vec::new() } else { pause_kinds() };
             view.events.kinds.retain(|kind| !is_pause(kind));
@@ -38,30 +39,28 @@ pub(super) fn Filters() -> impl IntoView {
         chip(&format!("the filter “{label}”"), label.to_owned(), value, remove)
     };
     let toggle = move |kind: EventKind| {
-        let is_on = move || query.read().kinds.contains(&kind);
-        let flip = move |_| {
-            let was_on = is_on();
-            app.look(Step::Gradual, |view| match was_on {
+        let is_on = Signal::derive(move || query.read().kinds.contains(&kind));
+        let face = view! { <Swatch series=series_of(kind)/>{kind.label()} };
+        ui::toggle(face.into_any(), is_on, move || {
+            app.look(Step::Gradual, |view| match view.events.kinds.contains(&kind) {
                 true => view.events.kinds.retain(|&other| other != kind),
                 false => view.events.kinds.push(kind),
             });
-        };
-        view! {
-            <button type="button" aria-pressed=move || is_on().to_string() on:click=flip>
-                <Swatch series=series_of(kind)/>{kind.label()}
-            </button>
-        }
+        })
     };
     let cleared = move || {
         let EventQuery { sort, descending, .. } = *query.read();
         EventQuery { sort, descending, ..EventQuery::default() }
     };
+    let is_filtered = Memo::new(move |_| *query.read() != cleared());
+    let clear = move || {
+        focus::give_to_id("event-table");
+        app.look(Step::New, |view| view.events = cleared());
+    };
     view! {
         <div class="controls">
             <div class="controls" role="group" aria-label="Kinds of event">
-                <button type="button" aria-pressed=move || has_all_pauses(&query.read()).to_string() on:click=flip_pauses>
-                    "All pauses"
-                </button>
+                {ui::toggle("All pauses".into_any(), Signal::derive(move || has_all_pauses(&query.read())), flip_pauses)}
                 {move || offered.get().into_iter().map(toggle).collect_view()}
             </div>
             <input
@@ -80,17 +79,7 @@ pub(super) fn Filters() -> impl IntoView {
             })}
             {move || query.read().shorter_than.map(|it| filter("Shorter than", it.to_string(), |events| events.shorter_than = None))}
             {move || query.read().window.map(|it| filter("Within", app.format().span(it), |events| events.window = None))}
-            <button
-                type="button"
-                class="quiet"
-                hidden=move || *query.read() == cleared()
-                on:click=move |_| {
-                    crate::focus::give_to_id("event-table");
-                    app.look(Step::New, |view| view.events = cleared());
-                }
-            >
-                "Clear filters"
-            </button>
+            {move || is_filtered.get().then(|| ui::button("quiet", "Clear filters", clear))}
         </div>
     }
 }
@@ -121,7 +110,7 @@ fn AtLeast(at_least: Memo<Option<Nanos>>) -> impl IntoView {
             prop:value=move || at_least.get().map(|length| length.to_string()).unwrap_or_default()
             on:change:target=move |event| apply(event.target().value())
         />
-        {move || error.get().map(|error: String| view! { <p class="complaint" role="alert">{error}</p> })}
+        {move || error.get().map(ui::complaint)}
     }
 }
 

@@ -9,6 +9,7 @@ use pausetrail_report::{ReportClock, ShownAs};
 use crate::app::App;
 use crate::investigation::Step;
 use crate::protocol::Clock;
+use crate::ui;
 use crate::workbench::keys::Command;
 use crate::workbench::range;
 
@@ -55,8 +56,8 @@ fn Clocks() -> impl IntoView {
             .collect::<Vec<_>>()
     });
     let button = move |(clock, label): (Clock, String)| {
-        let pressed = move || (app.clock.get() == clock).to_string();
-        view! { <button type="button" aria-pressed=pressed on:click=move |_| app.set_clock(clock)>{label}</button> }
+        let is_chosen = Signal::derive(move || app.clock.get() == clock);
+        ui::toggle(label.into_any(), is_chosen, move || app.set_clock(clock))
     };
     view! {
         <div class="segments" role="group" aria-label="Show times as" hidden=move || choices.read().len() < 2>
@@ -95,7 +96,7 @@ fn Jump() -> impl IntoView {
             />
             <button type="submit">"Go to"</button>
         </form>
-        {move || error.get().map(|error: String| view! { <p class="complaint" role="alert">{error}</p> })}
+        {move || error.get().map(ui::complaint)}
     }
 }
 
