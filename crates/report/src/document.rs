@@ -27,7 +27,6 @@ pub enum Block {
     Figures(Vec<(&'static str, String)>),
     Steps(Vec<Step>),
     Table(Table),
-    Tree(Vec<Node>),
     Waterfall(Waterfall),
     /// Lines from the input, shown as they are.
     Lines(Vec<String>),
@@ -56,14 +55,6 @@ pub struct Fold {
     /// The name by which a [`Target::Anchor`] leads here.
     pub anchor: Option<String>,
     pub blocks: Vec<Block>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Node {
-    pub label: Text,
-    /// Such as a size or a count.
-    pub figure: String,
-    pub children: Vec<Node>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +124,6 @@ impl Block {
             Self::Steps(steps) => steps.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
             Self::Waterfall(waterfall) => waterfall.slices.is_empty(),
-            Self::Tree(nodes) => nodes.is_empty(),
             Self::Lines(lines) => lines.is_empty(),
             Self::Stack(frames) => frames.is_empty(),
             Self::Flow(stops) => stops.is_empty(),

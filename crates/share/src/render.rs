@@ -7,7 +7,7 @@ mod text;
 mod waterfall;
 
 use pausetrail_model::plural;
-use pausetrail_report::document::{Block, FlowStop, Node, Table, Text};
+use pausetrail_report::document::{Block, FlowStop, Table, Text};
 
 pub(crate) use self::html::html;
 pub(crate) use self::markdown::markdown;
@@ -98,15 +98,6 @@ fn chained(stops: &[FlowStop]) -> Vec<String> {
     let lines = stops.iter().enumerate().map(|(index, FlowStop { arrow, title, detail, .. })| {
         let arrow = if index == 0 { String::new() } else { format!("  → {arrow} ") };
         format!("{arrow}{title}{}{detail}", if detail.is_empty() { "" } else { ", " })
-    });
-    lines.collect()
-}
-
-/// A tree as indented lines.
-fn outline(nodes: &[Node], depth: usize) -> Vec<String> {
-    let lines = nodes.iter().flat_map(|node| {
-        let line = format!("{}{}  {}", "  ".repeat(depth), node.label.plain(), node.figure);
-        std::iter::once(line.trim_end().to_owned()).chain(outline(&node.children, depth + 1))
     });
     lines.collect()
 }

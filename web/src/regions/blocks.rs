@@ -1,7 +1,7 @@
 //! Draws the blocks of a document.
 
 use leptos::prelude::*;
-use pausetrail_report::document::{Block, Chart, FlowStop, Fold, Node, Tone};
+use pausetrail_report::document::{Block, Chart, FlowStop, Fold, Tone};
 use pausetrail_report::{EmptyReason, Step};
 
 use super::evidence_chart::evidence_chart;
@@ -40,7 +40,6 @@ fn block(app: App, block: &Block) -> AnyView {
             view! { <ol class="steps">{steps.iter().map(step).collect_view()}</ol> }.into_any()
         }
         Block::Table(it) => table(app, it),
-        Block::Tree(nodes) => tree(app, nodes),
         Block::Stack(frames) => stack_frames(frames),
         Block::Flow(stops) => flow(stops),
         Block::Waterfall(it) => super::table::waterfall(it),
@@ -108,16 +107,4 @@ fn flow(stops: &[FlowStop]) -> AnyView {
         view! { <li>{arrow}{ui::block(format!("stop {}", tone.name()), vec![words.into_any()])}</li> }
     };
     view! { <ol class="flow">{stops.iter().enumerate().map(stop).collect_view()}</ol> }.into_any()
-}
-
-fn tree(app: App, nodes: &[Node]) -> AnyView {
-    let node = |Node { label, figure, children }: &Node| {
-        view! {
-            <li>
-                <div class="node"><span>{text(app, label)}</span><span class="number">{figure.clone()}</span></div>
-                {(!children.is_empty()).then(|| tree(app, children))}
-            </li>
-        }
-    };
-    view! { <ul class="tree">{nodes.iter().map(node).collect_view()}</ul> }.into_any()
 }

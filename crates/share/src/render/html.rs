@@ -4,7 +4,7 @@ use pausetrail_chart::{Exhibit, exhibits};
 use pausetrail_report::document::{Block, Fold, Inline, Text};
 use pausetrail_report::{JvmReport, Report, Step};
 
-use super::{Grid, TITLE, chained, fields_of, marked, outline, shown};
+use super::{Grid, TITLE, chained, fields_of, marked, shown};
 use crate::words::printable;
 
 /// Everything is escaped. The policy is a second guard, and one that a reader can check.
@@ -50,7 +50,6 @@ fn block(block: &Block, jvm: Option<&JvmReport>) -> String {
         }
         Block::Steps(steps) => format!("<ol>{}</ol>", steps.iter().map(step).collect::<String>()),
         Block::Table(it) => table(&Grid::of(it)),
-        Block::Tree(nodes) => verbatim(&outline(nodes, 0)),
         Block::Stack(frames) => verbatim(&marked(frames)),
         Block::Flow(stops) => verbatim(&chained(stops)),
         Block::Waterfall(it) => super::waterfall::html(it, escape),

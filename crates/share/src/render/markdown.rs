@@ -4,7 +4,7 @@ use pausetrail_report::document::{Block, Fold};
 use pausetrail_report::{JvmReport, Step};
 
 use super::sketch::sketch;
-use super::{Grid, TITLE, chained, fields_of, marked, outline, shown};
+use super::{Grid, TITLE, chained, fields_of, marked, shown};
 use crate::words::printable;
 
 const SKETCH_COLUMNS: usize = 56;
@@ -33,7 +33,6 @@ fn block(block: &Block, jvm: Option<&JvmReport>) -> String {
         ),
         Block::Steps(steps) => lines((1..).zip(steps).map(step)),
         Block::Table(it) => table(&Grid::of(it)),
-        Block::Tree(nodes) => fenced(&outline(nodes, 0), ""),
         Block::Stack(frames) => fenced(&marked(frames), ""),
         Block::Flow(stops) => fenced(&chained(stops), ""),
         Block::Waterfall(it) => fenced(&super::waterfall::lines(it, WATERFALL_COLUMNS), ""),

@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
 use super::sketch::sketch;
-use super::{Grid, chained, fields_of, marked, outline, shown};
+use super::{Grid, chained, fields_of, marked, shown};
 use crate::words::printable;
 
 const PLAIN: Style = Style::new();
@@ -72,7 +72,6 @@ impl Page<'_> {
             }
             Block::Steps(steps) => self.space().steps(steps),
             Block::Table(table) => self.space().table(&Grid::of(table)),
-            Block::Tree(nodes) => self.space().verbatim(MARGIN, &outline(nodes, 0), PLAIN),
             Block::Stack(frames) => {
                 self.space();
                 for (line, (_, is_own)) in marked(frames).iter().zip(frames) {
