@@ -242,7 +242,11 @@ impl PathStep {
                 StepKind::Field if step.name.ends_with("ThreadLocalMap$Entry.value") => {
                     unnamed(HolderKind::ThreadLocal)
                 }
-                StepKind::Field if step.name == "java.lang.Thread.contextClassLoader" => {
+                // A thread that is not running, such as a shutdown hook, has a holder of its own.
+                StepKind::Field
+                    if step.name == "java.lang.Thread.contextClassLoader"
+                        && !matches!(holder.0, HolderKind::Static | HolderKind::Field) =>
+                {
                     (HolderKind::Field, frame::short(&step.name))
                 }
                 _ => holder,
@@ -326,4 +330,24 @@ pub struct OldObjectHolder {
     /// The class in its collection under which most samples are, and the method that made most.
     pub class: Option<String>,
     pub allocated_in: Option<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_context_class_loader_is_kept_by_its_thread_or_by_what_keeps_that() {
+        let holder = |kind, name| {
+            let context = "java.lang.Thread.contextClassLoader";
+            let path = [
+                PathStep::new(kind, name, "java.lang.Thread"),
+                PathStep::new(StepKind::Field, context, "java.net.URLClassLoader"),
+            ];
+            PathStep::holder_of(&path).1.to_owned()
+        };
+        assert_eq!(holder(StepKind::Thread, "timer"), "Thread.contextClassLoader");
+        let hooks = holder(StepKind::Static, "java.lang.ApplicationShutdownHooks.hooks");
+        assert_eq!(hooks, "ApplicationShutdownHooks.hooks");
+    }
 }

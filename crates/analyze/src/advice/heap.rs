@@ -53,8 +53,8 @@ advice! {
         CODE_CHANGE
     }
     UNPIN_THE_LOADER: Fix {
-        "Clear {name} when the application or plug-in is unloaded. Until then, restart the JVM \
-         instead of redeploying.",
+        "When the application or plug-in is unloaded, have it remove what it put in {name}. Until \
+         then, restart the JVM instead of redeploying.",
         CODE_CHANGE
     }
     STOP_THE_THREADS: Fix {
