@@ -122,7 +122,7 @@ advice! {
         &[shell("jcmd PID JFR.start settings=profile duration=60s filename=app.jfr").since(8)]
     }
     SYSTEM_GC_CALLER: Confirm {
-        "Find the caller: record its stack across a call, and add the file here if it is JFR.",
+        "Find the caller: record the JVM across one of the calls, and look at its stack.",
         LOW_OVERHEAD,
         &[
             shell("jcmd PID JFR.start duration=65m filename=system-gc.jfr").since(17),

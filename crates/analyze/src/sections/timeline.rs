@@ -7,7 +7,7 @@ use super::prelude::*;
 use crate::timeline::{NARROW, WIDE, measure};
 
 /// The most of a chart that the mark of its evidence may cover.
-const WIDEST_MARK: f64 = 0.7;
+const WIDEST_MARK: f64 = 0.9;
 
 pub(super) struct TimelineSection;
 
@@ -34,11 +34,9 @@ impl Section for TimelineSection {
         let wanted = incident.first().map(|cause| plot_for(cause.id));
         let mut plots = wanted.into_iter().chain([Plot::Pauses, Plot::Heap, Plot::Waits]);
         let plot = plots.find(|&plot| points(&jvm.timeline, plot) >= 2)?;
-        // A mark over most of the chart points at nothing, and a cause may build up for that long.
+        // A mark over the whole chart points at nothing, so then a symptom stands in for the cause.
         let widest = jvm.timeline.span.length().scaled(WIDEST_MARK);
-        let spans = incident.iter().filter_map(|it| it.span).filter(|it| it.length() < widest);
-        let acute = spans.clone().min_by_key(|span| span.length());
-        let marked = spans.reduce(Span::union).filter(|span| span.length() < widest).or(acute);
+        let marked = incident.iter().filter_map(|it| it.span).find(|it| it.length() < widest);
         Some(Block::Chart(Chart::Evidence(plot, marked)))
     }
 
@@ -69,8 +67,10 @@ fn plot_for(cause: FindingId) -> Plot {
     match cause {
         LiveSetGrowth | TightHeap | HeapExhaustion | DefaultHeap | HumongousPressure
         | EvacuationFailure | ConstantMarking | ContainerHeadroom | OomHeap | OomGcOverhead
-        | OomKilled => Plot::Heap,
-        MetaspacePressure | OomMetaspace | OomClassSpace => Plot::Metaspace,
+        | OomKilled | HeapHolder | SampledHolder | LeakNotGone | OldGenerationHigh => Plot::Heap,
+        MetaspacePressure | OomMetaspace | OomClassSpace | ClassLoaderLeak | ClassLoaderCopies => {
+            Plot::Metaspace
+        }
         SlowSafepoint | AllocationStall | AllocationPacing => Plot::Waits,
         _ => Plot::Pauses,
     }

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use pausetrail_analyze::analyze;
+use pausetrail_analyze::document::first_screen;
 use pausetrail_read::Reader;
+use pausetrail_report::document::{Block, Chart, Plot};
 use pausetrail_report::{Question, Report};
 use pausetrail_share::{to_chat, to_full_text, to_markdown, to_text};
 
@@ -68,4 +70,13 @@ fn every_verdict_fits_a_screen() {
         let lines = to_text(&report, 80).lines().count();
         assert!(report.jvms.len() > 1 || lines <= 40, "{name} takes {lines} lines");
     }
+}
+
+#[test]
+fn the_first_chart_marks_the_cause_and_not_its_symptoms() {
+    let report = report(&["web/examples/leak/gc.log"]);
+    let growth = report.findings[0].span;
+    let chart = Block::Chart(Chart::Evidence(Plot::Heap, growth));
+    let holds_it = |block: &Block| matches!(block, Block::Columns(all) if all[0].contains(&chart));
+    assert!(growth.is_some() && first_screen(&report).iter().any(holds_it));
 }

@@ -116,7 +116,7 @@ impl Rule for LiveSetGrowth {
             words.diagnosis = "Possible memory leak".to_owned();
             words.say(format!("That rests on {collections}: a longer log would tell if it lasts."));
             if self.during_startup {
-                words.say("The JVM had not long started, so it may still have been warming up.");
+                words.say("The JVM had only just started, so it may still have been warming up.");
             }
             return words.advise(&[WATCH_COUNTERS]);
         }
@@ -159,7 +159,7 @@ impl LiveSetGrowth {
         }
         if self.during_startup {
             words.say(
-                "The JVM had not long started, and data that is still loading looks the same.",
+                "The JVM had only just started, and data that is still loading looks the same.",
             );
         } else if self.slowing {
             words.say("The growth is slowing, as that of a cache does before it levels off.");

@@ -177,7 +177,7 @@ impl UntrackedNativeMemory {
             (_, Some(_)) => "Each holds native memory until it is closed.".to_owned(),
             _ if self.may_be_direct => "That is more than the JVM's own parts take, which leaves direct \
                 buffers, a native library or the C allocator.".to_owned(),
-            _ => "That leaves a native library, such as zlib under unclosed streams, or the C allocator.".to_owned(),
+            _ => "The suspects are a native library, such as zlib under unclosed streams, and the C allocator.".to_owned(),
         }
     }
 

@@ -98,7 +98,7 @@ impl Rule for SlowSafepoint {
     }
 
     fn tell(&self, words: &mut Words) {
-        words.takeaway = Some("That wait is not GC work, so GC tuning will not help.");
+        words.takeaway = Some("The wait comes before any GC work, so GC tuning will not help.");
         let stops = words.counted("safepoint");
         match words.extent.longest {
             Some(_) => words.open(format!("{stops} waited {} for threads to stop", words.up_to())),
@@ -106,7 +106,7 @@ impl Rule for SlowSafepoint {
         }
         self.tell_code(words);
         if let Some(working) = self.working.filter(|&working| working > Nanos::ZERO) {
-            words.say(format!("The work in the worst stop took {working}."));
+            words.say(format!("After its wait, the worst of them took {working}."));
         }
         words.say("GC tuning will not help: the wait comes before any collection starts.");
         self.tell_who(words);

@@ -36,7 +36,7 @@ pub(super) fn deadlock(deadlock: &Deadlock) -> Block {
     let again = deadlock
         .cycle
         .first()
-        .map(|first| stop("waits for", &first.name, "and so round again", Tone::Note));
+        .map(|first| stop("waits for", &first.name, "which closes the cycle", Tone::Note));
     Block::Flow(behind.into_iter().chain(cycle).chain(left_out).chain(again).collect())
 }
 
