@@ -112,11 +112,14 @@ function spawnWorker(address) {
   return worker;
 }
 
+const parsed = new Promise((done) =>
+  document.readyState === "loading" ? addEventListener("DOMContentLoaded", done) : done(null),
+);
+
 /** @returns {Promise<void>} */
 async function start() {
   const later = Object.keys(MODULES).slice(1);
   const page = compile("page");
-  const parsed = new Promise((done) => addEventListener("DOMContentLoaded", done));
   const [module, makers] = await Promise.all([page, Promise.all(later.map(bindingsMaker)), parsed]);
   // A worker inherits the page's Content-Security-Policy only when it starts from a blob.
   const script = `(${startWorker.toString()})({${makers.join(",")}});`;
@@ -129,6 +132,7 @@ async function start() {
   await wasm_bindgen({ module_or_path: module });
 }
 
-start().catch((error) => {
+start().catch(async (error) => {
+  await parsed;
   window.pausetrailShell.tell(`Pausetrail could not start: ${error}. Try reloading the page.`);
 });
