@@ -7,39 +7,43 @@ use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::frame::{self, Origin};
+use crate::labelled::labelled;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum Activity {
-    /// It waits to enter a `synchronized` block.
-    Monitor,
-    /// It waits for a lock of `java.util.concurrent`.
-    Lock,
-    /// It waits for another thread to finish a static initialiser.
-    ClassInit,
-    /// It waits to borrow from a pool.
-    Pool,
-    /// It waits for a permit of a semaphore.
-    Permit,
-    /// It waits for room in a full queue.
-    QueueRoom,
-    /// It waits for a future, a latch, a thread or a process.
-    Result,
-    Running,
-    /// It is in a native method that is not known to wait.
-    Native,
-    /// The dump gives no state, so it runs or is blocked on a monitor.
-    #[default]
-    Unknown,
-    Network,
-    File,
-    Sleep,
-    /// It waits on a condition or an empty queue, which may well be its way to wait for work.
-    Signal,
-    Selector,
-    /// It waits for work or for a connection, at a place that is known for that.
-    Idle,
+labelled! {
+    // A label follows a thread's name in a sentence, or heads a group of threads.
+    #[derive(Default, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Activity {
+        /// It waits to enter a `synchronized` block.
+        Monitor = "blocked on a monitor",
+        /// It waits for a lock of `java.util.concurrent`.
+        Lock = "waiting for a lock",
+        /// It waits for another thread to finish a static initialiser.
+        ClassInit = "waiting for a class to initialise",
+        /// It waits to borrow from a pool.
+        Pool = "waiting for a pool",
+        /// It waits for a permit of a semaphore.
+        Permit = "waiting for a semaphore",
+        /// It waits for room in a full queue.
+        QueueRoom = "waiting for room in a queue",
+        /// It waits for a future, a latch, a thread or a process.
+        Result = "waiting for a result",
+        Running = "running",
+        /// It is in a native method that is not known to wait.
+        Native = "running native code",
+        /// The dump gives no state, so it runs or is blocked on a monitor.
+        #[default]
+        Unknown = "running or blocked",
+        Network = "waiting on a socket",
+        File = "waiting on a file or pipe",
+        Sleep = "sleeping",
+        /// It waits on a condition or an empty queue, which may well be its way to wait for work.
+        Signal = "waiting for a signal",
+        Selector = "waiting on a selector",
+        /// It waits for work or for a connection, at a place that is known for that.
+        Idle = "idle",
+    }
 }
 
 /// Where the workers of well-known pools wait for a task, at any depth.
@@ -153,28 +157,6 @@ impl Activity {
     /// Whether it waits for one of a limited number of things.
     pub fn waits_for_resource(self) -> bool {
         matches!(self, Self::Pool | Self::Permit | Self::QueueRoom)
-    }
-
-    /// As it follows a thread's name in a sentence, or heads a group of threads.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Monitor => "blocked on a monitor",
-            Self::Lock => "waiting for a lock",
-            Self::ClassInit => "waiting for a class to initialise",
-            Self::Pool => "waiting for a pool",
-            Self::Permit => "waiting for a semaphore",
-            Self::QueueRoom => "waiting for room in a queue",
-            Self::Result => "waiting for a result",
-            Self::Running => "running",
-            Self::Native => "running native code",
-            Self::Unknown => "running or blocked",
-            Self::Network => "waiting on a socket",
-            Self::File => "waiting on a file or pipe",
-            Self::Sleep => "sleeping",
-            Self::Signal => "waiting for a signal",
-            Self::Selector => "waiting on a selector",
-            Self::Idle => "idle",
-        }
     }
 }
 

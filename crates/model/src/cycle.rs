@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Bytes, Cause, Moment, Name, Nanos, Occupancy, Place, Span};
 
 /// One concurrent cycle. Its pauses are listed with the other pauses.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cycle {
     pub start: Moment,
     pub duration: Option<Nanos>,
@@ -26,20 +26,7 @@ pub struct Cycle {
 
 impl Cycle {
     pub fn new(outcome: CycleOutcome, place: Place) -> Self {
-        Self {
-            start: Moment::default(),
-            duration: None,
-            scope: CycleScope::Whole,
-            outcome,
-            cause: None,
-            gc_id: None,
-            heap: None,
-            live: None,
-            old: None,
-            metaspace_used: None,
-            clears_soft_references: false,
-            place,
-        }
+        Self { outcome, place, ..Self::default() }
     }
 
     pub fn span(&self) -> Span {
@@ -47,15 +34,16 @@ impl Cycle {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CycleScope {
     /// Marks the old generation, or the whole heap.
+    #[default]
     Whole,
     /// A minor cycle of generational ZGC or Shenandoah.
     Young,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum CycleOutcome {
@@ -65,6 +53,7 @@ pub enum CycleOutcome {
     /// G1 found that marking was not needed after all.
     Undone,
     /// The input ends, or has a gap, before the cycle does.
+    #[default]
     Unfinished,
 }
 
@@ -79,6 +68,10 @@ pub struct Stall {
 }
 
 impl Stall {
+    pub fn new(kind: StallKind, duration: Nanos, thread: Option<Name>, place: Place) -> Self {
+        Self { start: Moment::default(), duration, kind, thread, place }
+    }
+
     pub fn span(&self) -> Span {
         Span::starting(self.start, self.duration)
     }

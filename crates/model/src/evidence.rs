@@ -49,6 +49,13 @@ pub struct Place {
     pub line: Option<NonZeroU32>,
 }
 
+impl Place {
+    /// The number of the line, or 0 in a binary source.
+    pub fn line_number(self) -> u32 {
+        self.line.map_or(0, u32::from)
+    }
+}
+
 /// Every line is exactly one of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

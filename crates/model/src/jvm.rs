@@ -169,7 +169,7 @@ pub struct Flag {
 }
 
 /// The limits and history of the container, as `kubectl describe pod` gives them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Container {
     pub memory_limit: Option<Bytes>,
     pub cpu_limit_millis: Option<u32>,

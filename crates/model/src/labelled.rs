@@ -1,7 +1,7 @@
 //! Enums whose variants have a word that reports and links carry.
 
-/// Declares an enum with a label for each variant. Links hold the labels, so never change one.
-/// A link hides any term that does not read as capitalised words.
+/// Declares an enum with a label for each variant. Links hold the labels of those that serde does
+/// not name, so never change one. A link hides any term that does not read as capitalised words.
 macro_rules! labelled {
     ($(#[$doc:meta])* pub enum $name:ident {
         $($(#[$variant_doc:meta])* $variant:ident = $label:literal,)*

@@ -6,7 +6,7 @@ use crate::labelled::labelled;
 use crate::{Bytes, Moment, Name, Place};
 
 /// One failure, however many lines reported it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Oom {
     /// Application output often has no time.
     pub at: Option<Moment>,
@@ -84,24 +84,7 @@ labelled! {
 
 impl Oom {
     pub fn new(kind: OomKind, place: Place) -> Self {
-        Self {
-            at: None,
-            kind,
-            message: None,
-            thread: None,
-            frames: Vec::new(),
-            requested: None,
-            used: None,
-            limit: None,
-            fatal: false,
-            pid: None,
-            victim: None,
-            killer: None,
-            framework: None,
-            refused: None,
-            on_windows: false,
-            place,
-        }
+        Self { kind, place, ..Self::default() }
     }
 
     /// A kill from outside the JVM, which is always fatal.
@@ -110,7 +93,9 @@ impl Oom {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum OomKind {
@@ -133,6 +118,7 @@ pub enum OomKind {
     /// The kernel or the container runtime killed the process.
     Killed,
     /// No message, or one that we do not know.
+    #[default]
     Unknown,
     /// No room for code that the JVM must generate. Before JDK 25 it is a `VirtualMachineError`.
     CodeCache,

@@ -59,9 +59,8 @@ impl Origin {
     }
 }
 
-/// A class as Java source spells it: `[Ljava/util/Map;` is `java.util.Map[]`. The address or
-/// serial of a generated class is left out, since it differs from one JVM to the next.
-pub fn source_name(internal: &str) -> String {
+/// A class as Java source spells it: `[Ljava/util/Map;` is `java.util.Map[]`.
+pub fn java_name(internal: &str) -> String {
     let element = internal.trim_start_matches('[');
     let dimensions = internal.len() - element.len();
     let element = match element {
@@ -76,9 +75,14 @@ pub fn source_name(internal: &str) -> String {
         "J" => "long",
         _ => element.strip_prefix('L').unwrap_or(element).trim_end_matches(';'),
     };
-    let lambda = element.find("$$Lambda").map(|at| at + "$$Lambda".len());
-    let end = lambda.or(element.find("+0x")).or(element.find("/0x")).unwrap_or(element.len());
-    element[..end].replace('/', ".") + &"[]".repeat(dimensions)
+    element.replace('/', ".") + &"[]".repeat(dimensions)
+}
+
+/// [`java_name`] without the address or serial of a generated class, which differs between JVMs.
+pub fn source_name(internal: &str) -> String {
+    let lambda = internal.find("$$Lambda").map(|at| at + "$$Lambda".len());
+    let end = lambda.or(internal.find("+0x")).or(internal.find("/0x")).unwrap_or(internal.len());
+    java_name(&internal[..end])
 }
 
 /// A class without its package.

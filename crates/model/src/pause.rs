@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
+use crate::labelled::labelled;
 use crate::{Bytes, Cause, Moment, Name, Nanos, Place, Share, Span};
 
 /// One GC pause. Its duration leaves out the time to safepoint.
@@ -88,22 +89,24 @@ impl Pause {
     }
 }
 
-/// What a pause did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum PauseKind {
-    Young,
-    Mixed,
-    Full,
-    /// Opens a cycle: CMS's initial mark, ZGC's Mark Start, Shenandoah's Init Mark.
-    InitialMark,
-    /// Ends marking: Remark in G1 and CMS, ZGC's Mark End, Shenandoah's Final Mark.
-    Remark,
-    Cleanup,
-    /// Any other pause inside a ZGC or Shenandoah cycle.
-    CyclePhase,
-    Degenerated,
+labelled! {
+    /// What a pause did.
+    #[derive(Hash, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(rename_all = "kebab-case")]
+    pub enum PauseKind {
+        Young = "Young",
+        Mixed = "Mixed",
+        Full = "Full",
+        /// Opens a cycle: CMS's initial mark, ZGC's Mark Start, Shenandoah's Init Mark.
+        InitialMark = "Initial mark",
+        /// Ends marking: Remark in G1 and CMS, ZGC's Mark End, Shenandoah's Final Mark.
+        Remark = "Remark",
+        Cleanup = "Cleanup",
+        /// Any other pause inside a ZGC or Shenandoah cycle.
+        CyclePhase = "Cycle phase",
+        Degenerated = "Degenerated",
+    }
 }
 
 impl PauseKind {
@@ -117,19 +120,6 @@ impl PauseKind {
         Self::CyclePhase,
         Self::Degenerated,
     ];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Young => "Young",
-            Self::Mixed => "Mixed",
-            Self::Full => "Full",
-            Self::InitialMark => "Initial mark",
-            Self::Remark => "Remark",
-            Self::Cleanup => "Cleanup",
-            Self::CyclePhase => "Cycle phase",
-            Self::Degenerated => "Degenerated",
-        }
-    }
 
     /// Whether the pause is a step of a concurrent cycle rather than a collection of its own.
     pub fn is_part_of_cycle(self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::{Moment, Name, Nanos, Place, Span};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Safepoint {
     pub start: Moment,
     /// The whole stop, waiting included.
@@ -17,14 +17,7 @@ pub struct Safepoint {
 
 impl Safepoint {
     pub fn new(total: Nanos, place: Place) -> Self {
-        Self {
-            start: Moment::default(),
-            total,
-            waiting: None,
-            operation: None,
-            running_threads: None,
-            place,
-        }
+        Self { total, place, ..Self::default() }
     }
 
     pub fn working(&self) -> Nanos {

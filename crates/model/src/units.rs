@@ -30,10 +30,6 @@ impl Nanos {
         Self(secs.saturating_mul(1_000_000_000))
     }
 
-    fn from_millis_f64(millis: f64) -> Self {
-        Self((millis * 1e6).round() as i64)
-    }
-
     pub fn from_secs_f64(secs: f64) -> Self {
         Self((secs * 1e9).round() as i64)
     }
@@ -69,7 +65,7 @@ impl From<Nanos> for f64 {
 
 impl From<f64> for Nanos {
     fn from(millis: f64) -> Self {
-        Self::from_millis_f64(millis)
+        Self((millis * 1e6).round() as i64)
     }
 }
 

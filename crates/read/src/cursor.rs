@@ -307,6 +307,22 @@ pub(crate) fn contains(text: &[u8], needle: &str) -> bool {
     find(text, needle).is_some()
 }
 
+pub(crate) fn contains_any(text: &[u8], needles: &[&str]) -> bool {
+    needles.iter().any(|needle| contains(text, needle))
+}
+
+/// Where the first word of a line starts.
+#[inline]
+pub(crate) fn indent(text: &[u8]) -> usize {
+    text.len() - text.trim_ascii_start().len()
+}
+
+/// The text without the digits that it ends with.
+#[inline]
+pub(crate) fn trim_end_digits(text: &[u8]) -> &[u8] {
+    &text[..text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)]
+}
+
 /// Text from the input, with any bytes that are not UTF-8 replaced.
 pub(crate) fn name(text: &[u8]) -> Name {
     pausetrail_model::in_reading_order(&String::from_utf8_lossy(text)).into()

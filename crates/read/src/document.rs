@@ -29,8 +29,7 @@ impl Document {
     /// The document that a text starts, if it is one.
     pub fn sniff(head: &[u8]) -> Option<Self> {
         let head = head.trim_ascii_start();
-        let opening: Vec<u8> =
-            head.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
+        let opening = crate::json::opening(head);
         let is_events = opening.starts_with(b"[{\"type\":\"jdk.") && contains(head, "\"values\"");
         if opening.starts_with(b"{\"recording\":{") || is_events {
             return Some(Self::RecordingJson);
@@ -50,34 +49,33 @@ impl Document {
     }
 
     /// Damage is reported to the sink. An error is one of the input itself.
-    pub fn read(
-        self,
-        input: &mut dyn Read,
-        source: SourceId,
-        sink: &mut dyn Sink,
-    ) -> io::Result<LineCounts> {
-        let first_line = Place { source, line: NonZeroU32::new(1) };
+    pub fn read(self, input: Input<'_>, sink: &mut dyn Sink) -> io::Result<LineCounts> {
         match self {
-            Self::Recording => binary::read(input, source, sink).map(|()| LineCounts::default()),
-            Self::RecordingJson => json::read(input, source, sink),
-            Self::ThreadsJson => threads::json::read(input, source, sink),
-            Self::ThreadsPlain => threads::plain::read(input, source, sink),
-            Self::CollapsedStacks => profile::read_collapsed(input, source, sink),
-            Self::FlameGraph => profile::read_flame_graph(input, source, sink),
-            Self::Jolokia => jolokia::read(input, first_line, sink).map(|()| LineCounts::default()),
+            Self::Recording => binary::read(input, sink).map(|()| LineCounts::default()),
+            Self::RecordingJson => json::read(input, sink),
+            Self::ThreadsJson => threads::json::read(input, sink),
+            Self::ThreadsPlain => threads::plain::read(input, sink),
+            Self::CollapsedStacks => profile::read_collapsed(input, sink),
+            Self::FlameGraph => profile::read_flame_graph(input, sink),
+            Self::Jolokia => jolokia::read(input, sink).map(|()| LineCounts::default()),
         }
     }
 }
 
+/// The bytes of a document, and the source that they are of.
+pub(crate) struct Input<'a> {
+    pub bytes: &'a mut dyn Read,
+    pub source: SourceId,
+}
+
 /// Hands on the lines of a document. `read` answers whether it understood one.
 pub(crate) fn each_line(
-    input: &mut dyn Read,
-    source: SourceId,
+    Input { bytes, source }: Input<'_>,
     read: &mut dyn FnMut(&str, Place) -> bool,
 ) -> io::Result<LineCounts> {
     const LONGEST_LINE: u64 = 1 << 20;
     let (mut input, mut text, mut counts) =
-        (BufReader::new(input), Vec::new(), LineCounts::default());
+        (BufReader::new(bytes), Vec::new(), LineCounts::default());
     while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut text)? > 0 {
         for line in String::from_utf8_lossy(&text).trim_end().split('\r') {
             let number = u32::try_from(counts.total() + 1).ok();

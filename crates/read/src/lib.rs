@@ -10,6 +10,7 @@ mod document;
 mod format;
 mod host;
 mod intake;
+mod json;
 mod limits;
 mod record;
 mod recording;

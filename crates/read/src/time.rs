@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use pausetrail_model::{Nanos, WallTime};
 
-use crate::cursor::{Cursor, MILLISECOND, SECOND};
+use crate::cursor::{Cursor, MILLISECOND, SECOND, trim_end_digits};
 use crate::record::Stamp;
 
 const MONTHS: [&str; 12] =
@@ -202,10 +202,9 @@ fn uptime_start(text: &[u8]) -> Option<usize> {
     let [whole @ .., b'.' | b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] = text else {
         return None;
     };
-    let digits = whole.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    let start = whole.len() - digits;
+    let start = trim_end_digits(whole).len();
     let is_time_of_day = matches!(whole[..start], [.., b':', b'0'..=b'5', b'0'..=b'9', b':']);
-    (digits > 0 && !is_time_of_day).then_some(start)
+    (start < whole.len() && !is_time_of_day).then_some(start)
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pausetrail_model::{
-    Axis, BeanSample, CycleOutcome, Loss, Moment, Nanos, Oom, OomKind, Run, Safepoint, Snapshot,
-    Span, StableSort, StallKind,
+    Axis, BeanSample, CycleOutcome, Loss, Moment, Nanos, Oom, OomKind, Pause, Run, Safepoint,
+    Snapshot, Span, StableSort, Stall, StallKind,
 };
 
 use super::identity::Role;
@@ -71,10 +71,8 @@ fn place_notes(piece: &mut Piece) {
     let (ooms, signals) = (std::mem::take(&mut piece.ooms), std::mem::take(&mut piece.signals));
     let has_own_clock = piece.has_events();
     let mut place = |stamp: Stamp| {
-        if has_own_clock {
-            return on_log_clock(piece, stamp).inspect(|&at| piece.cover(Span::new(at, at)));
-        }
-        piece.set_clock(stamp).inspect(|&at| piece.cover(Span::new(at, at)))
+        let at = if has_own_clock { on_log_clock(piece, stamp) } else { piece.set_clock(stamp) };
+        at.inspect(|&at| piece.cover(Span::new(at, at)))
     };
     let mut ooms: Vec<_> =
         ooms.into_iter().map(|(stamp, oom)| Oom { at: place(stamp), ..oom }).collect();
@@ -130,38 +128,9 @@ fn on_log_clock(piece: &Piece, stamp: Stamp) -> Option<Moment> {
 fn drop_repeats(run: &mut Run) {
     let is_timed = run.clock.is_timed();
     if is_timed {
-        drop_neighbouring_copies(
-            &mut run.pauses,
-            |it| it.start,
-            ROUNDING,
-            |kept, copy| {
-                let is_copy =
-                    kept.kind == copy.kind && is_copy(kept, copy) && may_coincide(kept, copy);
-                if is_copy {
-                    // Either copy may have been cut off from its details.
-                    kept.marks |= copy.marks;
-                    kept.heap = kept.heap.or(copy.heap);
-                    if kept.cpu().is_none() || kept.phases().len() < copy.phases().len() {
-                        kept.detail = copy.detail.take().or(kept.detail.take());
-                    }
-                }
-                is_copy
-            },
-        );
-        drop_neighbouring_copies(
-            &mut run.safepoints,
-            |it| it.start,
-            Nanos::ZERO,
-            |kept, copy| {
-                (kept.total, kept.waiting) == (copy.total, copy.waiting) && !is_rounded(copy)
-            },
-        );
-        drop_neighbouring_copies(
-            &mut run.stalls,
-            |it| it.start,
-            Nanos::ZERO,
-            |kept, copy| (kept.duration, &kept.thread) == (copy.duration, &copy.thread),
-        );
+        drop_neighbouring_copies(&mut run.pauses, |it| it.start, ROUNDING, absorbs_pause);
+        drop_neighbouring_copies(&mut run.safepoints, |it| it.start, Nanos::ZERO, absorbs_stop);
+        drop_neighbouring_copies(&mut run.stalls, |it| it.start, Nanos::ZERO, absorbs_stall);
         // Several threads of an application may each notice that the process stood still.
         run.stalls.dedup_by(|copy, kept| match (copy.kind, &mut kept.kind) {
             (StallKind::Process { gc_time }, StallKind::Process { gc_time: known })
@@ -200,11 +169,32 @@ fn drop_repeats(run: &mut Run) {
     });
 }
 
-/// `print` tells two events in a row from all others.
-fn drop_untimed_copies<T, Print: Ord>(events: &mut Vec<T>, print: fn(&[T]) -> Option<Print>) {
+fn absorbs_pause(kept: &mut Pause, copy: &mut Pause) -> bool {
+    let is_copy = kept.kind == copy.kind && is_copy(kept, copy) && may_coincide(kept, copy);
+    if is_copy {
+        // Either copy may have been cut off from its details.
+        kept.marks |= copy.marks;
+        kept.heap = kept.heap.or(copy.heap);
+        if kept.cpu().is_none() || kept.phases().len() < copy.phases().len() {
+            kept.detail = copy.detail.take().or(kept.detail.take());
+        }
+    }
+    is_copy
+}
+
+fn absorbs_stop(kept: &mut Safepoint, copy: &mut Safepoint) -> bool {
+    (kept.total, kept.waiting) == (copy.total, copy.waiting) && !is_rounded(copy)
+}
+
+fn absorbs_stall(kept: &mut Stall, copy: &mut Stall) -> bool {
+    (kept.duration, &kept.thread) == (copy.duration, &copy.thread)
+}
+
+/// `key` tells two events in a row from all others.
+fn drop_untimed_copies<T, Key: Ord>(events: &mut Vec<T>, key: fn(&[T]) -> Option<Key>) {
     let (mut seen, mut is_copy) = (BTreeSet::new(), vec![false; events.len()]);
     for (at, pair) in events.windows(2).enumerate() {
-        if print(pair).is_some_and(|print| !seen.insert(print)) {
+        if key(pair).is_some_and(|key| !seen.insert(key)) {
             is_copy[at..at + 2].fill(true);
         }
     }

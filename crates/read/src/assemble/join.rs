@@ -118,7 +118,7 @@ impl Runs {
 fn keys(piece: &Piece, index: usize) -> [Key; 3] {
     let birth = piece.birth(piece.first_moment()).map_or(i64::MIN, |birth| birth.0);
     let place = piece.identity.place;
-    let place = (i64::from(place.source.0) << 32) + i64::from(place.line.map_or(0, u32::from));
+    let place = (i64::from(place.source.0) << 32) + i64::from(place.line_number());
     let nameless = Name::default();
     [
         (piece.identity.name.clone(), birth, index),

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use pausetrail_model::{Moment, Nanos, Pause, PauseKind, Run, Span, StableSort};
 
+use super::differ;
+
 /// How far apart two sources may stamp one pause, once the previous pair has set the shift.
 const SLACK: Nanos = Nanos::from_millis(20);
 /// How far the clocks may drift apart between two pairs.
@@ -63,7 +65,7 @@ fn is_collection(pause: &Pause, all: &[Pause]) -> bool {
 }
 
 fn ids_differ(a: &Pause, b: &Pause) -> bool {
-    a.gc_id.zip(b.gc_id).is_some_and(|(a, b)| a != b)
+    differ(a.gc_id, b.gc_id)
 }
 
 /// The two timers start and stop at slightly different points.

@@ -3,7 +3,8 @@
 use std::mem::{self, discriminant};
 
 use pausetrail_model::{
-    EvidenceKind, LossKind, Nanos, Pause, Run, Safepoint, Sighting, Span, StableSort,
+    EvidenceKind, LossKind, Nanos, Pause, Run, Safepoint, Sighting, Span, StableSort, StackSample,
+    Stall,
 };
 
 /// Two sources stamp one event within this of each other.
@@ -23,18 +24,10 @@ pub(super) fn reconcile(run: &mut Run, recording: &mut Run, partners: &[Option<u
     name_operations(&mut run.safepoints, &recording.safepoints);
     keep_outside(&run.cycles, &mut recording.cycles, |it| it.span(), |_, _| true);
     keep_outside(&run.safepoints, &mut recording.safepoints, |it| it.span(), |_, _| true);
-    keep_outside(
-        &run.stalls,
-        &mut recording.stalls,
-        |it| it.span(),
-        |a, b| discriminant(&a.kind) == discriminant(&b.kind),
-    );
-    keep_outside(
-        &run.samples,
-        &mut recording.samples,
-        |it| Span::new(it.at, it.at),
-        |a, b| discriminant(&a.kind) == discriminant(&b.kind),
-    );
+    let is_like_stall = |a: &Stall, b: &Stall| discriminant(&a.kind) == discriminant(&b.kind);
+    keep_outside(&run.stalls, &mut recording.stalls, |it| it.span(), is_like_stall);
+    let is_like = |a: &StackSample, b: &StackSample| discriminant(&a.kind) == discriminant(&b.kind);
+    keep_outside(&run.samples, &mut recording.samples, |it| Span::new(it.at, it.at), is_like);
 }
 
 /// Adds the time of a recording to what the run covers.

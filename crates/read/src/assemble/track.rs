@@ -8,6 +8,7 @@ use super::piece::{Piece, differ, has_own_lane};
 use super::{disorder, undated};
 use crate::record::{Record, Sink, Stamp};
 
+#[derive(Default)]
 pub(crate) struct Track {
     /// The time in the prefix of the current line, for records that have none.
     pub shipped: Stamp,
@@ -37,24 +38,8 @@ pub(crate) struct Track {
 
 impl Track {
     pub fn new(source: SourceId, stream: Name) -> Self {
-        Self {
-            shipped: Stamp::default(),
-            lines: 0,
-            breaks: 0,
-            reordered: false,
-            shares_stream: false,
-            is_jumbled: false,
-            source,
-            stream,
-            lanes: vec![(EvidenceKind::GcLog, Piece::default())],
-            current: 0,
-            restarting: false,
-            closed: Vec::new(),
-            dates: Vec::new(),
-            requests: Vec::new(),
-            problems: Vec::new(),
-            events: 0,
-        }
+        let lanes = vec![(EvidenceKind::GcLog, Piece::default())];
+        Self { source, stream, lanes, ..Self::default() }
     }
 
     pub fn events(&self) -> usize {

@@ -8,7 +8,7 @@ use pausetrail_model::{Bytes, SourceId};
 use super::export::{self, Export};
 use super::stream::ReadWith;
 use super::{Content, Contents};
-use crate::document::Document;
+use crate::document::{Document, Input};
 use crate::intake::Intake;
 use crate::limits::{Budget, Limit};
 use crate::refusal::{Identities, Sample};
@@ -97,7 +97,8 @@ impl<'a> Delivery<'a> {
         let mut measured = ReadWith(|buffer: &mut [u8]| {
             input.read(buffer).inspect(|&read| size += Bytes(read as u64))
         });
-        match self.intake.records(source, |sink| document.read(&mut measured, source, sink)) {
+        let input = Input { bytes: &mut measured, source };
+        match self.intake.records(source, |sink| document.read(input, sink)) {
             Ok(lines) => self.intake.source_mut(source).lines = lines,
             Err(error) => self.intake.problem(source, super::unreadable(&error)),
         }

@@ -33,8 +33,6 @@ impl Contents for Glance {
         self.0.set(matches!(content, Content::HeapDump(_)));
     }
 
-    fn problem(&mut self, _name: &str, _message: String) {}
-
     fn wants(&self, _name: &str) -> bool {
         self.0.set(true);
         false
@@ -79,8 +77,6 @@ impl Contents for Search<'_> {
             take(dump);
         }
     }
-
-    fn problem(&mut self, _name: &str, _message: String) {}
 
     fn wants(&self, name: &str) -> bool {
         self.take.is_some() && super::leads_to(name, self.dump_name)

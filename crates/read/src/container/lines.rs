@@ -47,8 +47,6 @@ impl Contents for Search<'_> {
         }
     }
 
-    fn problem(&mut self, _name: &str, _message: String) {}
-
     fn wants(&self, name: &str) -> bool {
         self.found.is_none() && super::leads_to(name, self.source_name)
     }

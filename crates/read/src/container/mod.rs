@@ -61,7 +61,7 @@ pub(crate) trait Contents {
     fn file(&mut self, name: &str, content: Content<'_>);
 
     /// Something is wrong with a file or an archive. It follows the file, if any of it was read.
-    fn problem(&mut self, name: &str, message: String);
+    fn problem(&mut self, _name: &str, _message: String) {}
 
     /// As [`Self::problem`], where what could not be read may well be a log.
     fn damaged(&mut self, name: &str, message: String) {
@@ -238,11 +238,10 @@ impl Walk<'_> {
         let compressed = !matches!(kind, Archive::Tar | Archive::Zip);
         let inside = Self { depth, compressed, ..self };
         match kind {
-            Archive::Gzip => inside.file(
-                name,
-                &mut members::gzip(BufReader::with_capacity(CHUNK, input)),
-                contents,
-            ),
+            Archive::Gzip => {
+                let mut gzip = members::gzip(BufReader::with_capacity(CHUNK, input));
+                inside.file(name, &mut gzip, contents);
+            }
             Archive::Xz => {
                 let mut xz = XzReader::new_mem_limit(BufReader::new(input), true, XZ_MEMORY_KIB);
                 inside.file(name, &mut xz, contents);

@@ -1,11 +1,10 @@
 //! Class histograms, from `jcmd GC.class_histogram` and `jmap -histo`.
 
-use pausetrail_model::{Bytes, ClassCount, ClassHistogram, Jvm, Place};
+use pausetrail_model::{Bytes, ClassCount, ClassHistogram, Jvm, Place, java_name};
 
-use crate::cursor::{Cursor, find};
+use crate::cursor::{Cursor, find, indent};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Sink, Stamp};
-use crate::recording::java_name;
 
 #[derive(Default)]
 pub(crate) struct Histogram {
@@ -18,8 +17,7 @@ impl Dialect for Histogram {
     }
 
     fn locate(raw: &[u8]) -> Option<usize> {
-        let start = raw.len() - raw.trim_ascii_start().len();
-        header_start(raw).or(row(&mut Cursor::new(raw)).map(|_| start))
+        header_start(raw).or(row(&mut Cursor::new(raw)).map(|_| indent(raw)))
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {

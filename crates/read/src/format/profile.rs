@@ -1,16 +1,16 @@
 //! What async-profiler writes: collapsed stacks, and a flame graph in HTML.
 
-use std::io::{self, Read};
+use std::io;
 
 use pausetrail_model::{
-    Jvm, LineCounts, Name, Place, Profile, ProfileScope, ProfiledStack, SourceId, StableSort,
-    Stack, frame, in_reading_order,
+    Jvm, LineCounts, Name, Place, Profile, ProfileScope, ProfiledStack, StableSort, Stack, frame,
+    in_reading_order,
 };
 use rustc_hash::FxHashMap;
 
 use super::threads::{Shared, thread_name};
 use crate::cursor::{Cursor, contains};
-use crate::document::each_line;
+use crate::document::{Input, each_line};
 use crate::record::{Sink, Stamp};
 
 /// Enough to get from the JDK's internals to the code that called them.
@@ -124,13 +124,9 @@ pub(crate) fn is_flame_graph(head: &[u8]) -> bool {
         && contains(head, "<canvas")
 }
 
-pub(crate) fn read_collapsed(
-    input: &mut dyn Read,
-    source: SourceId,
-    sink: &mut dyn Sink,
-) -> io::Result<LineCounts> {
+pub(crate) fn read_collapsed(input: Input<'_>, sink: &mut dyn Sink) -> io::Result<LineCounts> {
     let mut sampler = Sampler::default();
-    let counts = each_line(input, source, &mut |line, place| {
+    let counts = each_line(input, &mut |line, place| {
         let Some((stack, samples)) = collapsed(line) else { return false };
         sampler.add_from_root(stack.split(';').collect(), samples, place);
         true
@@ -139,14 +135,9 @@ pub(crate) fn read_collapsed(
     Ok(counts)
 }
 
-pub(crate) fn read_flame_graph(
-    input: &mut dyn Read,
-    source: SourceId,
-    sink: &mut dyn Sink,
-) -> io::Result<LineCounts> {
+pub(crate) fn read_flame_graph(input: Input<'_>, sink: &mut dyn Sink) -> io::Result<LineCounts> {
     let mut graph = FlameGraph::default();
-    let counts =
-        each_line(input, source, &mut |line, place| graph.read(line.trim_end(), place).is_some())?;
+    let counts = each_line(input, &mut |line, place| graph.read(line.trim_end(), place).is_some())?;
     graph.close_from(0);
     graph.sampler.deliver(Stamp::default(), sink);
     Ok(counts)

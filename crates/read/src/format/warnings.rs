@@ -106,7 +106,7 @@ impl Warnings {
                     "These settings",
                     GRADLE_LIMITS,
                 ];
-                advice.iter().any(|words| cursor::contains(text, words))
+                cursor::contains_any(text, &advice)
             }
             Some(SignalKind::BufferLeak { allocated_in }) => {
                 // Netty lists its frames without `at`.
@@ -126,9 +126,7 @@ impl Warnings {
                     "leak records were discarded",
                 ];
                 let is_numbered = text.contains(&b'#') && text.ends_with(b":");
-                method.is_some()
-                    || is_numbered
-                    || headings.iter().any(|it| cursor::contains(text, it))
+                method.is_some() || is_numbered || cursor::contains_any(text, &headings)
             }
             _ => false,
         }
@@ -155,7 +153,7 @@ fn signal(text: &[u8]) -> Option<SignalKind> {
 }
 
 fn gradle(text: &[u8]) -> Option<GuardTrip> {
-    let has = |words: &[&str]| words.iter().any(|it| cursor::contains(text, it));
+    let has = |words: &[&str]| cursor::contains_any(text, words);
     let is_of_memory = has(&["is exhausted", "running out of JVM", "thrashing"]);
     let guard =
         if has(&["Metaspace", "Perm Gen"]) { Guard::GradleMetaspace } else { Guard::GradleHeap };

@@ -2,23 +2,24 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io;
 
 use pausetrail_jfr::{Chunk, Chunks, Error, Value};
-use pausetrail_model::{Nanos, Place, SourceId, WallTime};
+use pausetrail_model::{Nanos, Place, WallTime, java_name};
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Kind};
 use super::names::{self, NameId, Names, StackId};
 use super::{Recording, jvm_start};
+use crate::document::Input;
 use crate::record::Sink;
 
 const CUT_SHORT: &str = "The recording is cut short or was never closed, as after a crash. The \
     events that reached the file were read, and the last second or so may be missing.";
 
 /// Reads every chunk that it can. Damage is reported to the sink, and ends the reading.
-pub(crate) fn read(input: &mut dyn Read, source: SourceId, sink: &mut dyn Sink) -> io::Result<()> {
-    let (mut chunks, mut recording) = (Chunks::new(input), Recording::default());
+pub(crate) fn read(Input { bytes, source }: Input<'_>, sink: &mut dyn Sink) -> io::Result<()> {
+    let (mut chunks, mut recording) = (Chunks::new(bytes), Recording::default());
     let (mut read, mut complete) = (0u64, true);
     let end = loop {
         match chunks.next_chunk() {
@@ -118,7 +119,7 @@ impl Event for Binary<'_> {
 
     fn class(&self, field: &str, names: &mut Names) -> Option<NameId> {
         let class = self.value.get(field)?;
-        let name = || Some(names.id(&names::java_name(&class.get("name")?.text()?)));
+        let name = || Some(names.id(&java_name(&class.get("name")?.text()?)));
         *self.known.borrow_mut().classes.entry(class.key()?).or_insert_with(name)
     }
 

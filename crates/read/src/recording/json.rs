@@ -1,33 +1,24 @@
 //! The output of `jfr print --json`, read one event at a time.
 
 use std::cell::Cell;
-use std::fmt;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader};
 use std::num::NonZeroU32;
 
 use pausetrail_model::{LineCounts, Place, SourceId};
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::printed::{Printed, PrintedRecording};
+use crate::document::Input;
+use crate::json::{self, CountsLines, Holds, Items};
 use crate::record::Sink;
 
 /// Reads events until the text ends or breaks. Damage is reported to the sink.
-pub(crate) fn read(
-    input: &mut dyn Read,
-    source: SourceId,
-    sink: &mut dyn Sink,
-) -> io::Result<LineCounts> {
+pub(crate) fn read(input: Input<'_>, sink: &mut dyn Sink) -> io::Result<LineCounts> {
     let (line, mut recording) = (Cell::new(1), PrintedRecording::default());
-    let mut take = |event: &Value, line| {
-        let place = Place { source, line: NonZeroU32::new(line) };
-        if let Some(event) = flatten(event, place) {
-            recording.take(event, sink);
-        }
-    };
-    let mut counted = CountsLines { input: BufReader::new(input), line: &line };
+    let mut counted = CountsLines { input: BufReader::new(input.bytes), line: &line };
     let mut parser = serde_json::Deserializer::from_reader(&mut counted);
-    let ended = Events { take: &mut take, line: &line }.deserialize(&mut parser);
+    let mut events = Events { recording: &mut recording, source: input.source, sink };
+    let ended = json::walk(&mut parser, &line, &mut events);
     recording.finish(sink);
     match ended.and_then(|()| parser.end()) {
         Ok(()) => {}
@@ -68,64 +59,23 @@ fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-/// Descends through `{"recording": {"events": [...]}}`, and hands on each event with its line.
+/// The list in `{"recording": {"events": [...]}}`.
 struct Events<'a> {
-    take: &'a mut dyn FnMut(&Value, u32),
-    line: &'a Cell<u32>,
+    recording: &'a mut PrintedRecording,
+    source: SourceId,
+    sink: &'a mut dyn Sink,
 }
 
-impl<'de> DeserializeSeed<'de> for Events<'_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Events<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of JFR events")
+impl Items for Events<'_> {
+    fn holds(&self, key: &str) -> Option<Holds> {
+        matches!(key, "recording" | "events").then_some(Holds::Items)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            match key.as_str() {
-                "recording" | "events" => {
-                    map.next_value_seed(Events { take: self.take, line: self.line })?
-                }
-                _ => drop(map.next_value::<Value>()?),
-            }
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut events: A) -> Result<(), A::Error> {
+    fn item(&mut self, event: &Value, line_before: u32, _last_line: u32) {
         // The tool opens each event on the line that closes the one before.
-        let mut line = self.line.get();
-        while let Some(event) = events.next_element::<Value>()? {
-            (self.take)(&event, line);
-            line = self.line.get();
+        let place = Place { source: self.source, line: NonZeroU32::new(line_before) };
+        if let Some(event) = flatten(event, place) {
+            self.recording.take(event, self.sink);
         }
-        Ok(())
-    }
-}
-
-/// Tells which line the parser has reached. It relies on the parser not reading ahead.
-pub(crate) struct CountsLines<'a, R> {
-    pub input: R,
-    pub line: &'a Cell<u32>,
-}
-
-impl<R: BufRead> Read for CountsLines<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (Some(slot), Some(&byte)) = (buffer.first_mut(), self.input.fill_buf()?.first()) else {
-            return Ok(0);
-        };
-        *slot = byte;
-        self.input.consume(1);
-        self.line.set(self.line.get().saturating_add(u32::from(byte == b'\n')));
-        Ok(1)
     }
 }

@@ -84,31 +84,34 @@ impl MemoryEvents {
         if self.gauges.keys().all(|&gauge| gauge == Gauge::Threads) {
             self.gauges.clear();
         }
-        let mut send = |(at, place, content): (WallTime, Place, SnapshotContent)| {
+        let mut send = |(at, place): Taken, content: SnapshotContent| {
             sink.snapshot(stamp(at), place, Jvm { pid, ..Jvm::default() }, content);
         };
         for (gauge, values) in self.gauges {
-            values
-                .finish(|value| MemoryReading::from_iter([(gauge, value)]).into())
-                .for_each(&mut send);
+            for (taken, value) in values.finish() {
+                send(taken, MemoryReading::from_iter([(gauge, value)]).into());
+            }
         }
-        self.summaries.finish(Into::into).for_each(&mut send);
-        self.throttling.finish(Into::into).for_each(send);
+        self.summaries.finish().for_each(|(taken, summary)| send(taken, summary.into()));
+        self.throttling.finish().for_each(|(taken, counters)| send(taken, counters.into()));
     }
 }
 
-/// Every so-manyth of a series, and its last.
+/// When a reading was taken, and where it stands.
+type Taken = (WallTime, Place);
+
+/// Every nth reading of a series, and its last.
 #[derive(Default)]
 struct Thinned<T> {
-    kept: Vec<(WallTime, Place, T)>,
-    last: Option<(WallTime, Place, T)>,
+    kept: Vec<(Taken, T)>,
+    last: Option<(Taken, T)>,
     seen: u64,
     halvings: u32,
 }
 
 impl<T> Thinned<T> {
     fn push(&mut self, at: WallTime, place: Place, value: T) {
-        self.last = Some((at, place, value));
+        self.last = Some(((at, place), value));
         if self.seen.trailing_zeros() >= self.halvings {
             self.kept.extend(self.last.take());
         }
@@ -123,10 +126,7 @@ impl<T> Thinned<T> {
         }
     }
 
-    fn finish(
-        self,
-        content: impl Fn(T) -> SnapshotContent,
-    ) -> impl Iterator<Item = (WallTime, Place, SnapshotContent)> {
-        self.kept.into_iter().chain(self.last).map(move |(at, place, it)| (at, place, content(it)))
+    fn finish(self) -> impl Iterator<Item = (Taken, T)> {
+        self.kept.into_iter().chain(self.last)
     }
 }

@@ -23,7 +23,6 @@ use pausetrail_model::{EvidenceKind, Jvm, ProfileScope, StableSort, Stall, Stall
 use self::collections::Collections;
 use self::event::{Event, Kind, Sampled};
 use self::memory::MemoryEvents;
-pub(crate) use self::names::java_name;
 use self::names::{Names, WAIT_DEPTH};
 use self::old_objects::OldObjectSamples;
 use self::samples::Samples;
@@ -74,11 +73,8 @@ impl Recording {
             Kind::Wait(waited) => self.waits.take(waited, event, &mut self.names),
             Kind::ThreadDump => {
                 let taken = Stamp { wall: event.start(), ..Stamp::default() };
-                self.dumps.read_recorded(
-                    &event.text("result").unwrap_or_default(),
-                    taken,
-                    event.place(),
-                );
+                let text = event.text("result").unwrap_or_default();
+                self.dumps.read_recorded(&text, taken, event.place());
             }
             Kind::Setting => self.take_setting(event),
             Kind::ProfilerWindow => {
@@ -114,39 +110,24 @@ impl Recording {
 
     fn take_stall(&mut self, event: &dyn Event) {
         let Some(duration) = event.length("duration") else { return };
-        let stall = Stall {
-            start: Default::default(),
-            duration,
-            kind: StallKind::Allocation,
-            thread: event.thread("eventThread", &mut self.names).map(|id| self.names.name(id)),
-            place: event.place(),
-        };
+        let thread = event.thread("eventThread", &mut self.names).map(|id| self.names.name(id));
+        let stall = Stall::new(StallKind::Allocation, duration, thread, event.place());
         self.stalls.push((event.start(), Record::Stall(stall)));
     }
 
     /// Hands over all that was gathered, in order of time, and starts afresh.
     pub fn finish(&mut self, sink: &mut dyn Sink) {
-        let Self {
-            mut jvm,
-            jvm_start,
-            utc_offset_secs,
-            mut names,
-            collections,
-            stops,
-            stalls,
-            samples,
-            waits,
-            memory,
-            old_objects,
-            mut dumps,
-            profiler,
-        } = std::mem::take(self);
-        let (mut records, pid) = (stalls, jvm.pid);
-        collections.finish(&mut jvm, &mut records, sink);
-        stops.finish(&mut records);
-        waits.finish(&mut records);
-        if jvm != Jvm::default() {
-            sink.jvm(EvidenceKind::Jfr).merge(jvm);
+        std::mem::take(self).deliver(sink);
+    }
+
+    fn deliver(mut self, sink: &mut dyn Sink) {
+        let Self { jvm_start, utc_offset_secs, .. } = self;
+        let (mut records, pid) = (self.stalls, self.jvm.pid);
+        self.collections.finish(&mut self.jvm, &mut records, sink);
+        self.stops.finish(&mut records);
+        self.waits.finish(&mut records);
+        if self.jvm != Jvm::default() {
+            sink.jvm(EvidenceKind::Jfr).merge(self.jvm);
         }
         records.stable_sort_by_key(|&(start, _)| start);
 
@@ -156,17 +137,17 @@ impl Recording {
         };
         let mut push = |(wall, record): Timed| sink.push(EvidenceKind::Jfr, stamp(wall), record);
         let mut records = records.into_iter().peekable();
-        for sample in samples.finish(&mut names) {
+        for sample in self.samples.finish(&mut self.names) {
             std::iter::from_fn(|| records.next_if(|next| next.0 <= sample.0)).for_each(&mut push);
             push(sample);
         }
         records.for_each(push);
         // A time without a zone would be taken for a local one.
         let exact = |wall| Stamp { utc_offset_secs: utc_offset_secs.or(Some(0)), ..stamp(wall) };
-        dumps.deliver_recorded(&|taken| exact(taken.wall), sink);
-        memory.finish(|taken| exact(Some(taken)), pid, sink);
-        old_objects.deliver(&|written| exact(Some(written)), sink);
-        if let Some((sampler, began)) = profiler {
+        self.dumps.deliver_recorded(&|taken| exact(taken.wall), sink);
+        self.memory.finish(|taken| exact(Some(taken)), pid, sink);
+        self.old_objects.deliver(&|written| exact(Some(written)), sink);
+        if let Some((sampler, began)) = self.profiler {
             sampler.deliver(exact(began), sink);
         }
     }

@@ -1,6 +1,6 @@
 //! Names and stacks, each held once however many samples share it.
 
-use pausetrail_model::{Name, Stack};
+use pausetrail_model::{Name, Stack, java_name};
 use rustc_hash::FxHashMap;
 
 /// Enough to get from a collection's internals to the code that called it.
@@ -67,25 +67,6 @@ pub(super) fn frame(class: &str, method: &str, line: Option<i64>) -> String {
         Some(line) => format!("{}.{method}:{line}", java_name(class)),
         None => format!("{}.{method}", java_name(class)),
     }
-}
-
-/// A class as Java source spells it: `[Ljava/lang/Object;` is `java.lang.Object[]`.
-pub(crate) fn java_name(class: &str) -> String {
-    let element = class.trim_start_matches('[');
-    let dimensions = class.len() - element.len();
-    let element = match element {
-        _ if dimensions == 0 => element,
-        "B" => "byte",
-        "C" => "char",
-        "D" => "double",
-        "F" => "float",
-        "I" => "int",
-        "J" => "long",
-        "S" => "short",
-        "Z" => "boolean",
-        _ => element.strip_prefix('L').unwrap_or(element).trim_end_matches(';'),
-    };
-    element.replace('/', ".") + &"[]".repeat(dimensions)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use pausetrail_model::{Nanos, Place, WallTime};
+use pausetrail_model::{Nanos, Place, WallTime, java_name};
 
 use super::event::{Event, Kind};
 use super::names::{self, NameId, Names, StackId, WAIT_DEPTH};
@@ -121,7 +121,7 @@ impl Event for Printed {
 
     fn class(&self, field: &str, names: &mut Names) -> Option<NameId> {
         let printed = self.value(&[field]).or(self.value(&[field, "name"]))?;
-        Some(names.id(&names::java_name(printed.split(' ').next()?)))
+        Some(names.id(&java_name(printed.split(' ').next()?)))
     }
 
     fn stack(&self, depth: usize, names: &mut Names) -> Option<StackId> {

@@ -1,7 +1,7 @@
 //! Which JVM a shell command looks at.
 
 use super::subject::Subject;
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, contains, contains_any};
 use crate::host;
 
 const LONGEST_COMMAND: usize = 400;
@@ -78,7 +78,7 @@ fn metrics_address(word: &[u8]) -> Option<(&[u8], Option<u16>)> {
     let (host, port) = (authority.next()?, authority.next().and_then(whole_number));
     let is_metrics = match parts.next().unwrap_or_default() {
         [] => port.is_some(),
-        path => ["metrics", "prometheus", "jolokia"].iter().any(|it| contains(path, it)),
+        path => contains_any(path, &["metrics", "prometheus", "jolokia"]),
     };
     (is_metrics && !host.is_empty()).then_some((host, port))
 }

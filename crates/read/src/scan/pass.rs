@@ -9,6 +9,7 @@ use super::blocks::without_controls;
 use super::keywords::{self, SEARCHED_IN_FULL};
 use super::route::Router;
 use super::rows::{self, Decode, Row};
+use crate::cursor::indent;
 use crate::dialect::{Claim, Line};
 use crate::intake::Intake;
 
@@ -17,6 +18,7 @@ const FOREIGN_RUN: u32 = 2;
 const UNKNOWN_LINES_KEPT: usize = 100;
 const UNKNOWN_LINE_LENGTH: usize = 500;
 
+#[derive(Default)]
 pub(super) struct Pass {
     pub router: Router,
     pub counts: LineCounts,
@@ -35,17 +37,7 @@ pub(super) struct Pass {
 
 impl Pass {
     pub fn new(source: SourceId) -> Self {
-        Self {
-            router: Router::new(source),
-            counts: LineCounts::default(),
-            reordered: false,
-            shares_stream: false,
-            had_copies: false,
-            source,
-            unknown_lines: Vec::new(),
-            overlong_lines: 0,
-            foreign_run: 0,
-        }
+        Self { router: Router::new(source), source, ..Self::default() }
     }
 
     /// Reads whole lines, which follow the one with the number `last`. Answers with their last.
@@ -76,7 +68,7 @@ impl Pass {
 
     /// How much of the text no dialect needs to see, and how far it has been searched.
     fn foreign_start(&mut self, text: &[u8]) -> (usize, usize) {
-        match rows::line_start(text, text.len() - text.trim_ascii_start().len()) {
+        match rows::line_start(text, indent(text)) {
             0 if self.is_skimming() => keywords::next(text),
             // No dialect counts blank lines, and not even an open one needs more than a few.
             blank if self.foreign_run > 2 * FOREIGN_RUN => (blank, 0),

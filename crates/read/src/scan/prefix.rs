@@ -1,6 +1,6 @@
 //! What precedes a record. It may give a time, and its stable part names the source.
 
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, trim_end_digits};
 use crate::dialect::Line;
 use crate::record::Stamp;
 
@@ -74,8 +74,7 @@ fn date_without_year(cursor: &mut Cursor<'_>) -> Option<()> {
 /// `grep -n` writes `gc.log-12-` before a line of context.
 fn without_line_number(word: &[u8]) -> &[u8] {
     let Some(numbered) = word.strip_suffix(b"-") else { return word };
-    let digits = numbered.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    numbered[..numbered.len() - digits].strip_suffix(b"-").unwrap_or(numbered)
+    trim_end_digits(numbered).strip_suffix(b"-").unwrap_or(numbered)
 }
 
 /// How a prefix ends, so that it can be taken off a line in which no record starts.
@@ -136,8 +135,7 @@ impl Shape {
 /// The length of `gc.log` in `gc.log:`, in `gc.log:12:` or in the same with dashes.
 fn grep_name(prefix: &[u8]) -> Option<usize> {
     let [numbered @ .., mark @ (b':' | b'-')] = prefix else { return None };
-    let digits = numbered.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    let name = match &numbered[..numbered.len() - digits] {
+    let name = match trim_end_digits(numbered) {
         [] => &[],
         [name @ .., last] if last == mark => name,
         _ => numbered,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use pausetrail_model::{LossKind, Nanos, Place, SourceId, StableSort};
+use pausetrail_model::{LossKind, Name, Nanos, Place, SourceId, StableSort};
 
 use super::LONGEST_LINE;
 use super::keywords::{self, DialectSet, SEARCHED_IN_FULL};
@@ -31,13 +31,9 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(track: Track) -> Self {
-        Self {
-            track,
-            dialects: DIALECTS.iter().map(|it| (it.create)()).collect(),
-            current: 0,
-            is_left_open: false,
-        }
+    fn new(source: SourceId, label: Name) -> Self {
+        let dialects = DIALECTS.iter().map(|it| (it.create)()).collect();
+        Self { track: Track::new(source, label), dialects, current: 0, is_left_open: false }
     }
 
     fn is_open(&self) -> bool {
@@ -103,6 +99,7 @@ struct Table {
     stream: Option<usize>,
 }
 
+#[derive(Default)]
 pub(super) struct Router {
     source: SourceId,
     /// The first has no label.
@@ -131,22 +128,8 @@ pub(super) struct Router {
 
 impl Router {
     pub fn new(source: SourceId) -> Self {
-        Self {
-            source,
-            streams: vec![Stream::new(Track::new(source, "".into()))],
-            by_label: BTreeMap::new(),
-            current: 0,
-            origin: 0,
-            shape: None,
-            table: None,
-            subjects: Subjects::default(),
-            subject_streams: vec![0],
-            label: Vec::new(),
-            parts: (Vec::new(), 0),
-            other_events: 0,
-            left_open: Vec::new(),
-            searches: 0,
-        }
+        let streams = vec![Stream::new(source, "".into())];
+        Self { source, streams, subject_streams: vec![0], ..Self::default() }
     }
 
     pub fn set_origin(&mut self, origin: &str) {
@@ -183,16 +166,12 @@ impl Router {
         self.select(0).track.loss(Stamp::default(), Nanos::ZERO, place, kind);
     }
 
-    /// Has the dialects hand over what is still open. No line may follow.
-    fn end(&mut self) {
+    /// Has the dialects hand over what is still open.
+    pub fn finish(mut self) -> impl Iterator<Item = Track> {
         for Stream { track, dialects, .. } in &mut self.streams {
             track.shipped = Default::default();
             dialects.drain(..).for_each(|mut dialect| dialect.finish(track));
         }
-    }
-
-    pub fn finish(mut self) -> impl Iterator<Item = Track> {
-        self.end();
         if let Some(caveat) = self.subjects.caveat() {
             self.streams[0].track.problem(caveat);
         }
@@ -316,11 +295,8 @@ impl Router {
                 false => self.subjects.labelled(&self.label).map(|it| self.subject_streams[it]),
             };
             if let Some(stream) = stream {
-                return Some(self.select(stream).read_unlocated(&Line {
-                    text,
-                    shipped: &shipped,
-                    ..*line
-                }));
+                let row = Line { text, shipped: &shipped, ..*line };
+                return Some(self.select(stream).read_unlocated(&row));
             }
         }
         let (dialect, stream) = (table.dialect, table.stream.filter(|&stream| stream != 0)?);
@@ -334,7 +310,7 @@ impl Router {
         let subject = self.subjects.of_reading(line, &self.label);
         if subject == self.subject_streams.len() {
             self.subject_streams.push(self.streams.len());
-            let mut stream = Stream::new(Track::new(self.source, "".into()));
+            let mut stream = Stream::new(self.source, "".into());
             if let Some(text) = self.subjects.roving_command.as_deref() {
                 stream.dialects[dialect].take_command(text);
             }
@@ -360,7 +336,7 @@ impl Router {
             return self.origin;
         }
         self.by_label.insert(self.label.clone(), self.streams.len());
-        self.streams.push(Stream::new(Track::new(self.source, cursor::name(&self.label))));
+        self.streams.push(Stream::new(self.source, cursor::name(&self.label)));
         self.streams.len() - 1
     }
 

@@ -73,11 +73,11 @@ impl Subjects {
             self.roving_command = subject.host.is_none().then(|| line.text.to_vec());
             self.announced = subject;
         } else if let Some(pid) = answering_pid(line.text) {
-            self.answered = Some((pid, number(line)));
+            self.answered = Some((pid, line.place.line_number()));
         } else if let Some(date) = bare_date(line.text) {
-            self.date = Some((date, number(line)));
+            self.date = Some((date, line.place.line_number()));
         } else if let Some(host) = heading(line.text) {
-            self.heading = Some((host, number(line)));
+            self.heading = Some((host, line.place.line_number()));
         }
     }
 
@@ -145,12 +145,11 @@ impl Subjects {
     }
 }
 
-fn number(line: &Line<'_>) -> u32 {
-    line.place.line.map_or(0, u32::from)
-}
-
 fn take_if_near<T>(above: &mut Option<(T, u32)>, line: &Line<'_>, reach: u32) -> Option<T> {
-    above.take().filter(|(_, at)| number(line).saturating_sub(*at) <= reach).map(|it| it.0)
+    above
+        .take()
+        .filter(|(_, at)| line.place.line_number().saturating_sub(*at) <= reach)
+        .map(|it| it.0)
 }
 
 fn bare_date(text: &[u8]) -> Option<Stamp> {

@@ -3,7 +3,7 @@
 use pausetrail_model::WallTime;
 
 use super::Row;
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, contains_any};
 use crate::record::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +178,7 @@ impl Fields {
 
 pub(super) fn is_from_jvm(value: &str) -> bool {
     const SIGNS: [&str; 5] = ["GC(", "[GC ", "[Full GC", "Safepoint \"", "lang.OutOfMemoryError"];
-    SIGNS.iter().any(|sign| contains(value.as_bytes(), sign))
+    contains_any(value.as_bytes(), &SIGNS)
 }
 
 /// Such as `03/11/2026 09:14`.

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 
 use super::fields::{self, Fields, Role};
 use super::{Row, Rows};
-use crate::container::stream::ReadWith;
+use crate::json::CountsLines;
 
 /// Real exports nest under ten deep. The parser's own limit is twice this, with a poor message.
 const DEEPEST: usize = 64;
@@ -35,12 +35,7 @@ pub(super) fn read_document(text: &mut dyn BufRead, rows: Rows<'_>) -> Result<()
     let line = Cell::new(1u32);
     let mut walk = Walk::new(&line, rows);
     while skip_blanks(text, &line) {
-        let counted = ReadWith(|buffer: &mut [u8]| {
-            let read = text.read(buffer)?;
-            let ends = buffer[..read].iter().filter(|&&byte| byte == b'\n').count();
-            line.set(line.get().saturating_add(ends as u32));
-            Ok(read)
-        });
+        let counted = CountsLines { input: &mut *text, line: &line };
         let root = Element { walk: &mut walk, around: &mut Fields::default() };
         if root.deserialize(&mut serde_json::Deserializer::from_reader(counted)).is_err() {
             return walk.failure();

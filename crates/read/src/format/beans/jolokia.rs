@@ -1,12 +1,14 @@
 //! Jolokia's answers to `read` requests: for one bean, for a pattern, or in bulk.
 
 use std::io::{self, BufReader, Read};
+use std::num::NonZeroU32;
 
 use pausetrail_model::{Place, WallTime};
 use serde_json::Value;
 
 use super::scrapes::{Bean, Feed, Reading, Readings, Series};
-use crate::cursor::contains;
+use crate::cursor::{contains, indent};
+use crate::document::Input;
 use crate::record::Sink;
 
 /// Whether text is JSON about the collectors' beans.
@@ -20,13 +22,14 @@ pub(crate) fn is_response(text: &[u8]) -> bool {
 
 /// A response on a line of its own, as `curl` leaves it.
 pub(super) fn locate(raw: &[u8]) -> Option<usize> {
-    is_response(raw).then(|| raw.len() - raw.trim_ascii_start().len())
+    is_response(raw).then(|| indent(raw))
 }
 
 /// Reads a source that is nothing but responses, spread over lines by a tool such as `jq`.
-pub(crate) fn read(input: &mut dyn Read, place: Place, sink: &mut dyn Sink) -> io::Result<()> {
+pub(crate) fn read(input: Input<'_>, sink: &mut dyn Sink) -> io::Result<()> {
+    let place = Place { source: input.source, line: NonZeroU32::new(1) };
     let mut readings = Readings::default();
-    let ended = take_responses(&mut BufReader::new(input), place, &mut readings, sink);
+    let ended = take_responses(&mut BufReader::new(input.bytes), place, &mut readings, sink);
     readings.finish(sink);
     match ended {
         Err(error) if error.is_io() => return Err(error.into()),

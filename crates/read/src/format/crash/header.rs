@@ -48,7 +48,7 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 }
 
 pub(super) fn opens_report(text: &[u8]) -> bool {
-    locate(text).is_some() && OPENINGS.iter().any(|opening| cursor::contains(text, opening))
+    locate(text).is_some() && cursor::contains_any(text, &OPENINGS)
 }
 
 #[derive(Default)]
@@ -93,9 +93,8 @@ impl Header {
         if let Some(version) = after(VERSION).and_then(version) {
             state_version(version, jvm);
         }
-        self.is_windows |= ["windows-", "os_windows", "EXCEPTION_", ":\\"]
-            .iter()
-            .any(|sign| cursor::contains(text, sign));
+        self.is_windows |=
+            cursor::contains_any(text, &["windows-", "os_windows", "EXCEPTION_", ":\\"]);
         self.read_failure(text, place);
         true
     }

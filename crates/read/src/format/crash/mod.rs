@@ -118,7 +118,7 @@ impl Dialect for CrashReports {
 }
 
 fn locate_body(raw: &[u8]) -> Option<usize> {
-    let is_event = || EVENTS.iter().any(|event| cursor::contains(raw, event));
+    let is_event = || cursor::contains_any(raw, &EVENTS);
     let at = HEADINGS.iter().find_map(|heading| cursor::find(raw, heading));
     let at = at.or_else(|| cursor::find(raw, "Event: ").filter(|_| is_event()))?;
     let rule = raw[..at].iter().rev().take_while(|byte| b"- ".contains(byte)).count();

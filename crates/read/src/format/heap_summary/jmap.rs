@@ -1,9 +1,9 @@
 //! The output of `jmap -heap` and `jhsdb jmap --heap`.
 
-use pausetrail_model::{Bytes, Collector, HeapUse, JdkRange, Jvm, SpaceSize};
+use pausetrail_model::{Bytes, Collector, HeapUse, Jvm, SpaceSize};
 
 use crate::cursor::Cursor;
-use crate::format::settings::state_version;
+use crate::format::settings::{jdk_of_hotspot, state_version};
 
 /// The lines with which a paste of it may begin.
 pub(super) const OPENINGS: [&str; 3] =
@@ -52,7 +52,10 @@ impl Jmap {
         } else if line.eat(OPENINGS[0]) {
             self.jvm.pid = line.int();
         } else if line.eat("JVM version is ") {
-            self.version(line);
+            match jdk_of_hotspot(line.rest()) {
+                Some(jdk) => self.jvm.jdk = jdk,
+                None => _ = state_version(line.rest(), &mut self.jvm),
+            }
         } else if text.ends_with(b":") || ENDINGS.iter().any(|end| text.ends_with(end)) {
             self.current = Some(Pool::Other);
         } else if let Some(key) = line.until("=") {
@@ -99,16 +102,5 @@ impl Jmap {
             _ => {}
         }
         value.is_some()
-    }
-
-    /// Up to JDK 8 this is HotSpot's own number: `25.412-b08`.
-    fn version(&mut self, version: Cursor<'_>) {
-        let mut numbers = version;
-        let (major, _) = (numbers.int::<u8>(), numbers.eat(".").then(|| numbers.integer()));
-        match (major, numbers.starts_with("-b")) {
-            (Some(25), true) => self.jvm.jdk = JdkRange::exactly(8),
-            (_, true) => self.jvm.jdk = JdkRange::until(7),
-            _ => state_version(version.rest(), &mut self.jvm),
-        }
     }
 }

@@ -98,7 +98,7 @@ impl Dialect for Legacy {
 
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
         // Another thread may write into the middle of a line, which the scanner must then split.
-        let is_shared = || INTRUDERS.iter().any(|words| cursor::contains(line.text, words));
+        let is_shared = || cursor::contains_any(line.text, &INTRUDERS);
         self.body(line, is_shared, sink)
     }
 

@@ -174,8 +174,8 @@ impl Shenandoah {
         row.expect(" of ")?.skip_spaces().duration()?;
         let thread = row.skip_past("%): ")?.rest();
         if duration > Nanos::ZERO && !thread.starts_with(b"<") {
-            let (kind, thread) = (StallKind::Pacing, Some(cursor::name(thread)));
-            let stall = Stall { start: <_>::default(), duration, kind, thread, place: line.place };
+            let stall =
+                Stall::new(StallKind::Pacing, duration, Some(cursor::name(thread)), line.place);
             sink.push(EvidenceKind::GcLog, self.latest.earlier_by(duration), Record::Stall(stall));
         }
         Some(())

@@ -143,7 +143,7 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
     if is_jumbled_stamp(&raw[..bracket]) {
         return Some(0);
     }
-    let goes_on = SIGNS_OF_GOING_ON.iter().any(|sign| cursor::contains(before, sign));
+    let goes_on = cursor::contains_any(before, &SIGNS_OF_GOING_ON);
     let lead_in = [PRECLEAN_TIMEOUT, "--"].iter().find_map(|it| before.strip_suffix(it.as_bytes()));
     (!goes_on).then(|| lead_in.map_or(start, <[u8]>::len))
 }
@@ -162,8 +162,7 @@ fn is_jumbled_stamp(text: &[u8]) -> bool {
 /// Where the `#12: ` starts that ends at `at`, or `at` if there is none.
 fn gc_id_start(raw: &[u8], at: usize) -> usize {
     let Some(before) = raw[..at].strip_suffix(b": ") else { return at };
-    let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    before[..before.len() - digits].strip_suffix(b"#").map_or(at, <[u8]>::len)
+    cursor::trim_end_digits(before).strip_suffix(b"#").map_or(at, <[u8]>::len)
 }
 
 /// Whether a line is made of tokens: it opens an event, or goes on with one.

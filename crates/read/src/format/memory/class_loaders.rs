@@ -1,10 +1,10 @@
 //! `jcmd VM.classloader_stats`.
 
-use pausetrail_model::{ClassLoader, ClassLoaders, Jvm, Name, Place};
-use rustc_hash::FxHashSet;
+use pausetrail_model::{ClassLoader, ClassLoaders, Jvm, Place};
 
-use crate::cursor::{self, Cursor, contains, find};
+use crate::cursor::{Cursor, contains, find};
 use crate::dialect::{Claim, Dialect, Line};
+use crate::format::threads::Shared;
 use crate::record::{Sink, Stamp};
 
 const HEADER: &str = "ChunkSz";
@@ -13,7 +13,7 @@ const FOOTER: [&str; 3] = ["Total = ", "ChunkSz: ", "BlockSz: "];
 #[derive(Default)]
 pub(crate) struct LoaderStatistics {
     open: Option<(Place, Stamp, ClassLoaders)>,
-    names: FxHashSet<Name>,
+    names: Shared,
 }
 
 impl Dialect for LoaderStatistics {
@@ -38,9 +38,7 @@ impl Dialect for LoaderStatistics {
                 self.finish(sink);
             }
         } else if let Some((classes, size, class)) = text.attempt(row) {
-            let class = cursor::name(class);
-            let class = self.names.get(&class).cloned().unwrap_or(class);
-            self.names.insert(class.clone());
+            let class = self.names.name(&String::from_utf8_lossy(class));
             loaders.push(ClassLoader { class, classes, size });
         } else if let Some((_, size)) = sizes(&mut text).filter(|_| text.skip_spaces().eat("+ ")) {
             // Hidden classes come and go with use, so they are left out of a loader's count.

@@ -3,8 +3,7 @@
 
 use pausetrail_model::{Bytes, CpuThrottling, Gauge, Jvm, MemoryReading, Nanos, Place};
 
-use super::{indent, line_number};
-use crate::cursor::{Cursor, find};
+use crate::cursor::{Cursor, find, indent};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Sink, Stamp};
 
@@ -112,7 +111,7 @@ impl Dialect for KernelFiles {
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
-        let is_far = |open: &Reading| line_number(line).abs_diff(open.last_line) > REACH;
+        let is_far = |open: &Reading| line.place.line_number().abs_diff(open.last_line) > REACH;
         let mut text = Cursor::new(line.text);
         if self.open.as_ref().is_some_and(is_far) || { text }.date_time().is_some() {
             self.finish(sink);
@@ -128,7 +127,7 @@ impl Dialect for KernelFiles {
             return Claim::NotMine;
         }
         if let Some(open) = &mut self.open {
-            open.last_line = line_number(line);
+            open.last_line = line.place.line_number();
         }
         Claim::Understood
     }

@@ -2,8 +2,7 @@
 
 use pausetrail_model::{Gauge, Jvm, MemoryReading, Place};
 
-use super::{indent, line_number};
-use crate::cursor::{Cursor, contains, find};
+use crate::cursor::{Cursor, contains, find, indent};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Sink, Stamp};
 
@@ -30,6 +29,7 @@ pub(crate) struct MetaspaceReport {
     open: Option<Report>,
 }
 
+#[derive(Default)]
 struct Report {
     place: Place,
     taken: Stamp,
@@ -55,20 +55,15 @@ impl Dialect for MetaspaceReport {
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         let opens = Self::locate(line.text) == Some(indent(line.text));
         let is_over = |open: &Report| {
-            (opens && open.has_virtual_space) || line_number(line).abs_diff(open.last_line) > REACH
+            (opens && open.has_virtual_space)
+                || line.place.line_number().abs_diff(open.last_line) > REACH
         };
         if self.open.as_ref().is_some_and(is_over) {
             self.finish(sink);
         }
         if opens && self.open.is_none() {
-            let (place, taken) = (line.place, *line.shipped);
-            self.open = Some(Report {
-                place,
-                taken,
-                last_line: 0,
-                has_virtual_space: false,
-                committed: None,
-            });
+            self.open =
+                Some(Report { place: line.place, taken: *line.shipped, ..Report::default() });
         }
         let Some(open) = &mut self.open else { return Claim::NotMine };
         let mut text = Cursor::new(line.text.trim_ascii_start());
@@ -81,7 +76,7 @@ impl Dialect for MetaspaceReport {
         if !(opens || committed.is_some() || is_chunk_count || text.eat_any(STARTS)) {
             return Claim::NotMine;
         }
-        open.last_line = line_number(line);
+        open.last_line = line.place.line_number();
         Claim::Understood
     }
 

@@ -15,13 +15,3 @@ pub(super) use self::kernel::KernelFiles;
 pub(super) use self::metaspace::MetaspaceReport;
 pub(super) use self::table::ResidentTable;
 pub(super) use self::tracking::Tracking;
-use crate::dialect::Line;
-
-fn line_number(line: &Line<'_>) -> u32 {
-    line.place.line.map_or(0, u32::from)
-}
-
-/// Where the first word of a line starts.
-fn indent(raw: &[u8]) -> usize {
-    raw.len() - raw.trim_ascii_start().len()
-}

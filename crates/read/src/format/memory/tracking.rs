@@ -18,6 +18,7 @@ pub(crate) struct Tracking {
     open: Option<Summary>,
 }
 
+#[derive(Default)]
 struct Summary {
     memory: TrackedMemory,
     place: Place,
@@ -85,13 +86,7 @@ impl Dialect for Tracking {
 impl Tracking {
     fn start(&mut self, line: &Line<'_>, sink: &mut dyn Sink) {
         self.finish(sink);
-        self.open = Some(Summary {
-            memory: TrackedMemory::default(),
-            place: line.place,
-            taken: *line.shipped,
-            counts_classes: false,
-            splits_classes: false,
-        });
+        self.open = Some(Summary { place: line.place, taken: *line.shipped, ..Summary::default() });
     }
 
     /// Takes the sizes of a category or, without a name, of the total.

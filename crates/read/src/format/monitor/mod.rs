@@ -181,7 +181,7 @@ impl Report {
         let Self { ref fields, ended, place } = self;
         if let Some(duration) = self.stall() {
             let kind = StallKind::Process { gc_time: fields.gc_time };
-            let stall = Stall { start: <_>::default(), duration, kind, thread: None, place };
+            let stall = Stall::new(kind, duration, None, place);
             sink.push(KIND, ended.earlier_by(duration), Record::Stall(stall));
         }
         self.push_pauses(sink);

@@ -110,7 +110,7 @@ impl Dialect for OutOfMemory {
             return if self.kills.note(text) { Claim::Understood } else { Claim::NotMine };
         }
         self.record(text, line, sink);
-        self.last_line = Some(number(line.place));
+        self.last_line = Some(line.place.line_number());
         Claim::Understood
     }
 
@@ -126,7 +126,7 @@ impl Dialect for OutOfMemory {
         } else if !text.starts_with(b"... ") {
             return None;
         }
-        self.last_line = Some(number(line.place));
+        self.last_line = Some(line.place.line_number());
         Some(Claim::Understood)
     }
 
@@ -142,13 +142,13 @@ impl Dialect for OutOfMemory {
 impl OutOfMemory {
     /// How many other lines have come since the last one of a failure.
     fn quiet_lines(&self, place: Place) -> u32 {
-        self.last_line.map_or(u32::MAX, |last| number(place).saturating_sub(last + 1))
+        self.last_line.map_or(u32::MAX, |last| place.line_number().saturating_sub(last + 1))
     }
 
     /// Notes what the lines around a failure say of it: when it was logged, and by which tool.
     fn follow_context(&mut self, text: &[u8], line: &Line<'_>) {
         const LONGEST_PREFIX: usize = 80;
-        let here = number(line.place);
+        let here = line.place.line_number();
         let mut starts =
             (0..text.len().min(LONGEST_PREFIX)).filter(|&at| text[at..].starts_with(b"20"));
         let date = starts.find_map(|at| Cursor::new(&text[at..]).date_time());
@@ -192,7 +192,7 @@ impl OutOfMemory {
         let quiet = self.quiet_lines(oom.place);
         // A logger's time holds for the trace under it, and not for text further on.
         let logged = match self.logged {
-            (time, line) if number(oom.place).saturating_sub(line) <= 3 => time,
+            (time, line) if oom.place.line_number().saturating_sub(line) <= 3 => time,
             _ if *voice == Voice::Cause && quiet == 0 => self.failure_logged,
             _ => Stamp::default(),
         };
@@ -252,15 +252,12 @@ pub(super) fn add(oom: Oom, stamp: Stamp, sink: &mut dyn Sink) {
     /// A header's advice on what to do stands between what failed and where.
     const HEADER_LINES: u32 = 30;
     let is_same = |earlier: &&mut Oom| {
-        let is_near = number(oom.place).saturating_sub(number(earlier.place)) <= HEADER_LINES;
+        let is_near =
+            oom.place.line_number().saturating_sub(earlier.place.line_number()) <= HEADER_LINES;
         earlier.pid.is_none() && may_be_one(earlier, &oom, is_near)
     };
     match sink.last_oom().filter(is_same) {
         Some(earlier) => absorb(earlier, oom),
         None => sink.push(EvidenceKind::Errors, stamp, Record::Oom(oom)),
     }
-}
-
-fn number(place: Place) -> u32 {
-    place.line.map_or(0, u32::from)
 }

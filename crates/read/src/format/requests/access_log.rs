@@ -29,8 +29,7 @@ pub(super) fn entry(mut text: Cursor<'_>) -> Option<Entry> {
         // nginx's seconds have a fraction, and may follow a count of bytes.
         .or_else(|| added().filter(|it| it.contains('.')).find_map(|it| length(&it, true)))
         .or_else(|| added().find_map(|it| length(&it, true)))?;
-    let time = Time { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() };
-    Some(Entry { time, stamp: None, length })
+    Some(Entry { time: Time::of(stamp)?, stamp: None, length })
 }
 
 fn field(text: &mut Cursor<'_>) -> Option<String> {

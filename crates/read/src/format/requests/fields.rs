@@ -3,8 +3,12 @@
 use pausetrail_model::{RequestStamp, TimeUnit, WallTime};
 
 use crate::cursor::Cursor;
+use crate::record::Stamp;
 
-/// One request, with what its input leaves open still open.
+/// Words that name the time at which a request began.
+const STARTS: &[&str] = &["start", "started", "begin", "received", "arrival"];
+
+/// One request. What its input does not state, such as a unit, is guessed later.
 pub(super) struct Entry {
     pub time: Time,
     pub stamp: Option<RequestStamp>,
@@ -15,6 +19,12 @@ pub(super) struct Entry {
 pub(super) struct Time {
     pub at: WallTime,
     pub zone_stated: bool,
+}
+
+impl Time {
+    pub fn of(stamp: Stamp) -> Option<Self> {
+        Some(Self { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +46,6 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(names: &[impl AsRef<str>]) -> Option<Self> {
-        const STARTS: &[&str] = &["start", "started", "begin", "received", "arrival"];
         const ENDS: &[&str] = &["end", "ended", "finish", "finished", "completed"];
         let names: Vec<Vec<String>> = names.iter().map(|name| words(name.as_ref())).collect();
         let best = |rank: fn(&[String]) -> Option<u8>, taken: Option<usize>| {
@@ -123,7 +132,7 @@ pub(super) fn names_time(name: &str) -> bool {
 
 fn time_rank(name: &[String]) -> Option<u8> {
     let ranks: [&[&str]; 4] = [
-        &["start", "started", "begin", "received", "arrival"],
+        STARTS,
         &["timestamp", "ts", "datetime", "stamp", "epoch", "end", "ended", "finished", "completed"],
         &["time", "when", "at", "t"],
         &["date"],
@@ -135,7 +144,7 @@ fn time_rank(name: &[String]) -> Option<u8> {
 fn time(text: &str) -> Option<Time> {
     let mut cursor = Cursor::new(text.trim_start_matches('[').as_bytes());
     if let Some(stamp) = cursor.date_time() {
-        return Some(Time { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() });
+        return Time::of(stamp);
     }
     if let Some(since_midnight) = cursor.time_of_day() {
         return Some(Time { at: WallTime(since_midnight.0), zone_stated: false });

@@ -10,7 +10,7 @@ use pausetrail_model::{
 
 use self::fields::{Entry, Length};
 use self::table::Table;
-use crate::cursor::contains;
+use crate::cursor::contains_any;
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
 
@@ -20,9 +20,7 @@ const NO_DURATIONS: &str = "This access log has no durations. Add %D to its patt
 /// Whether the start of a source is a table of requests, and not an export of log lines.
 pub(crate) fn is_table(head: &[u8]) -> bool {
     const TITLE_LINES: usize = 8;
-    let is_log = ["GC(", "[GC", "[gc", "Full GC", "afepoint", "OutOfMemory"]
-        .iter()
-        .any(|it| contains(head, it));
+    let is_log = contains_any(head, &["GC(", "[GC", "[gc", "Full GC", "afepoint", "OutOfMemory"]);
     let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
     let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).take(TITLE_LINES);
     !is_log
@@ -95,7 +93,7 @@ impl Dialect for Requests {
         match entry {
             Some(Ok(entry)) => self.entries.push((entry, line.place)),
             Some(Err(why)) => {
-                let number = line.place.line.map_or(0, u32::from);
+                let number = line.place.line_number();
                 self.unread.get_or_insert_with(|| (0, format!("line {number}: {why}"))).0 += 1;
                 return Claim::NotMine;
             }

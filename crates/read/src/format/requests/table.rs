@@ -4,7 +4,7 @@ use csv_core::ReadFieldResult;
 use serde_json::Value;
 
 use super::fields::{Entry, Layout, Time, length, names_time};
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, contains_any};
 
 const LONGEST_HEADER: usize = 2_000;
 
@@ -68,9 +68,9 @@ pub(super) fn other_column(text: &[u8]) -> Option<String> {
 pub(super) fn bare_entry(text: &[u8]) -> Option<Entry> {
     const LONGEST: usize = 56;
     let mut text = Some(Cursor::new(text)).filter(|_| text.len() <= LONGEST)?;
-    let stamp = text.date_time()?;
+    let time = Time::of(text.date_time()?)?;
     text.eat_any(&[",", ";", "\t"]).then_some(())?;
-    let time = Time { at: stamp.wall?, zone_stated: stamp.utc_offset_secs.is_some() };
+
     let amount = str::from_utf8(text.rest()).ok().filter(|it| !it.contains(','))?;
     Some(Entry { time, stamp: None, length: length(amount.trim(), false)? })
 }
@@ -80,7 +80,7 @@ pub(super) fn json_entry(text: &[u8]) -> Option<Result<Entry, String>> {
     const HINTS: [&str; 9] =
         ["uration", "atency", "lapsed", "took", "_time", "Time", "ms\"", "\"dur", "\"rt\""];
     let text = text.trim_ascii();
-    if !text.starts_with(b"{") || !HINTS.iter().any(|hint| contains(text, hint)) {
+    if !text.starts_with(b"{") || !contains_any(text, &HINTS) {
         return None;
     }
     let object: Value = serde_json::from_slice(text.strip_suffix(b",").unwrap_or(text)).ok()?;

@@ -62,11 +62,18 @@ fn version(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// Takes a version as the JVM spells it, such as `1.8.0_472-b08` or `17.0.18+8`.
-pub(super) fn state_version(version: &[u8], jvm: &mut Jvm) {
+pub(super) fn state_version(version: &[u8], jvm: &mut Jvm) -> Option<()> {
     let mut numbers = Cursor::new(version);
     numbers.eat("1.");
-    if let Some(release) = numbers.int() {
-        jvm.jdk = JdkRange::exactly(release);
-        jvm.version = Some(cursor::name(version));
-    }
+    jvm.jdk = JdkRange::exactly(numbers.int()?);
+    jvm.version = Some(cursor::name(version));
+    Some(())
+}
+
+/// The JDK that has HotSpot's own number, such as `25.472-b08`. From JDK 9 on there is none.
+pub(super) fn jdk_of_hotspot(version: &[u8]) -> Option<JdkRange> {
+    let mut text = Cursor::new(version);
+    let major: u8 = text.int()?;
+    text.expect(".")?.integer()?;
+    text.eat("-b").then(|| if major == 25 { JdkRange::exactly(8) } else { JdkRange::until(7) })
 }

@@ -46,6 +46,7 @@ enum Section {
     Limits,
 }
 
+#[derive(Default)]
 struct Described {
     container: Container,
     is_sidecar: bool,
@@ -60,7 +61,7 @@ impl Pod {
         let mut text = Cursor::new(line.text.trim_ascii());
         let key = text.take_while(|byte| byte.is_ascii_alphabetic() || byte == b' ');
         if let Some(current) = &mut self.current {
-            current.shows_java |= JAVA_SIGNS.iter().any(|it| cursor::contains(line.text, it));
+            current.shows_java |= cursor::contains_any(line.text, &JAVA_SIGNS);
         }
         text.eat(":") && self.field(key, *text.skip_spaces(), line.place).is_some()
     }
@@ -82,7 +83,7 @@ impl Pod {
                 self.described(place);
             }
             (b"Image", _) => {
-                let is_sidecar = SIDECARS.iter().any(|name| cursor::contains(value.rest(), name));
+                let is_sidecar = cursor::contains_any(value.rest(), &SIDECARS);
                 self.current.as_mut()?.is_sidecar = is_sidecar;
             }
             (b"State" | b"Last State", _) if value.eat("Terminated") => {
@@ -123,20 +124,8 @@ impl Pod {
     }
 
     fn described(&mut self, place: Place) -> &mut Described {
-        self.current.get_or_insert(Described {
-            container: Container {
-                memory_limit: None,
-                cpu_limit_millis: None,
-                restarts: None,
-                last_reason: None,
-                last_exit_code: None,
-                place,
-            },
-            is_sidecar: false,
-            shows_java: false,
-            killed: None,
-            finished: Stamp::default(),
-        })
+        let container = Container { place, ..Container::default() };
+        self.current.get_or_insert(Described { container, ..Described::default() })
     }
 
     fn next_container(&mut self) {

@@ -7,6 +7,7 @@ use pausetrail_model::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cursor::Cursor;
+use crate::format::settings::jdk_of_hotspot;
 use crate::record::{Sink, Stamp};
 
 /// The JVM's own dumps stop at this depth too.
@@ -131,15 +132,9 @@ impl Builder {
 
     /// Reads `17.0.18+8`, or the VM's own number before JDK 9, as in `25.472-b08`.
     pub fn note_version(&mut self, version: &[u8]) {
-        let mut text = Cursor::new(version);
-        let Some(major) = text.int::<u8>() else { return };
-        let is_of_vm = text.eat(".") && text.integer().is_some() && text.eat("-b");
-        self.jvm.jdk = match major {
-            25 if is_of_vm => JdkRange::exactly(8),
-            _ if is_of_vm => JdkRange::until(7),
-            9.. => JdkRange::exactly(major),
-            _ => return,
-        };
+        let release = Cursor::new(version).int().filter(|&release| release >= 9);
+        let jdk = jdk_of_hotspot(version).or(release.map(JdkRange::exactly));
+        self.jvm.jdk = jdk.unwrap_or(self.jvm.jdk);
     }
 
     pub fn deliver(mut self, shared: &mut Shared, sink: &mut dyn Sink) {

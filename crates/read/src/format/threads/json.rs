@@ -2,24 +2,22 @@
 //! one thread at a time, since there may be a million.
 
 use std::cell::Cell;
-use std::fmt;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::num::NonZeroU32;
 
-use pausetrail_model::{Blocker, LineCounts, Place, SourceId, Thread};
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use pausetrail_model::{Blocker, LineCounts, Place, Thread};
 use serde_json::Value;
 
 use super::builder::{Builder, Draft, Frame, Shared, thread_name};
 use super::{item, openings};
 use crate::cursor::{Cursor, contains};
+use crate::document::Input;
+use crate::json::{self, CountsLines, Holds, Items};
 use crate::record::{Sink, Stamp};
-use crate::recording::json::CountsLines;
 
 pub(crate) fn is_start(head: &[u8]) -> bool {
     let Some(json) = openings(head).find(|text| opens_json(text)) else { return false };
-    let opening: Vec<u8> =
-        json.iter().copied().filter(|it| !it.is_ascii_whitespace()).take(20).collect();
+    let opening = json::opening(json);
     let is_list = opening.starts_with(b"{\"threads\":[") || opening.starts_with(b"[{");
     opening.starts_with(b"{\"threadDump\":")
         || (is_list && contains(json, "\"threadState\"") && contains(json, "\"lockedMonitors\""))
@@ -32,12 +30,11 @@ fn opens_json(line: &[u8]) -> bool {
 
 /// Reads dumps until the text ends or breaks.
 pub(crate) fn read(
-    input: &mut dyn Read,
-    source: SourceId,
+    Input { bytes, source }: Input<'_>,
     sink: &mut dyn Sink,
 ) -> io::Result<LineCounts> {
     let (line, mut shared) = (Cell::new(1), Shared::default());
-    let mut input = BufReader::new(input);
+    let mut input = BufReader::new(bytes);
     while !opens_json(input.fill_buf()?) && input.skip_until(b'\n')? > 0 {
         line.set(line.get() + 1);
     }
@@ -46,9 +43,8 @@ pub(crate) fn read(
     loop {
         let place = Place { source, line: NonZeroU32::new(line.get()) };
         let mut builder = Builder::new(place, Stamp::default());
-        let walk =
-            Walk { builder: &mut builder, shared: &mut shared, line: &line, of_threads: true };
-        let ended = walk.deserialize(&mut parser);
+        let mut dump = Dump { builder: &mut builder, shared: &mut shared };
+        let ended = json::walk(&mut parser, &line, &mut dump);
         builder.dump.is_whole = ended.is_ok();
         builder.deliver(&mut shared, sink);
         match ended {
@@ -59,21 +55,21 @@ pub(crate) fn read(
     }
 }
 
-/// Descends to every list of threads.
-struct Walk<'a> {
+struct Dump<'a> {
     builder: &'a mut Builder,
     shared: &'a mut Shared,
-    line: &'a Cell<u32>,
-    /// A list here holds threads, and not their containers.
-    of_threads: bool,
 }
 
-impl Walk<'_> {
-    fn below(&mut self, of_threads: bool) -> Walk<'_> {
-        Walk { builder: self.builder, shared: self.shared, line: self.line, of_threads }
+impl Items for Dump<'_> {
+    fn holds(&self, key: &str) -> Option<Holds> {
+        match key {
+            "threadDump" | "threadContainers" => Some(Holds::Containers),
+            "threads" => Some(Holds::Items),
+            _ => None,
+        }
     }
 
-    fn note(&mut self, key: &str, value: &Value) {
+    fn field(&mut self, key: &str, value: &Value) {
         let text = value.as_str().unwrap_or_default().as_bytes();
         match key {
             "processId" => self.builder.jvm.pid = number(value).and_then(|it| it.try_into().ok()),
@@ -83,7 +79,9 @@ impl Walk<'_> {
         }
     }
 
-    fn take_thread(&mut self, value: &Value, line: u32) {
+    fn item(&mut self, value: &Value, line_before: u32, last_line: u32) {
+        // A thread opens on the line after the one that closes the last, unless all share one.
+        let line = last_line.min(line_before.saturating_add(1));
         let either = |ours: &str, springs: &str| value.get(ours).unwrap_or(&value[springs]);
         let thread = Thread {
             name: self
@@ -138,45 +136,4 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 /// The JDK writes its numbers as strings.
 fn number(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.parse().ok())
-}
-
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Walk<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a thread dump")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            match key.as_str() {
-                "threadDump" | "threadContainers" => map.next_value_seed(self.below(false))?,
-                "threads" => map.next_value_seed(self.below(true))?,
-                key => self.note(key, &map.next_value()?),
-            }
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        if !self.of_threads {
-            while list.next_element_seed(self.below(false))?.is_some() {}
-            return Ok(());
-        }
-        let mut before = self.line.get();
-        while let Some(thread) = list.next_element::<Value>()? {
-            // A thread opens on the line after the one that closes the last, unless all share one.
-            self.take_thread(&thread, self.line.get().min(before.saturating_add(1)));
-            before = self.line.get();
-        }
-        Ok(())
-    }
 }

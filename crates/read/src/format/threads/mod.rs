@@ -88,7 +88,7 @@ impl Dialect for Threads {
 impl Threads {
     /// Reads the text of a recording's `ThreadDump` event.
     pub fn read_recorded(&mut self, text: &str, taken: Stamp, place: Place) {
-        self.last_line = place.line.map_or(0, u32::from);
+        self.last_line = place.line_number();
         for text in text.lines() {
             self.read_line(&Line { text: text.as_bytes(), place, shipped: &taken });
         }
@@ -104,7 +104,7 @@ impl Threads {
     }
 
     fn read_line(&mut self, line: &Line<'_>) -> Claim {
-        let number = line.place.line.map_or(0, u32::from);
+        let number = line.place.line_number();
         self.note_gap(number.saturating_sub(self.last_line));
         let (mut text, mut claim) = (Cursor::new(line.text), Claim::NotMine);
         if self.open.is_none() && Self::locate(line.text).is_none() {

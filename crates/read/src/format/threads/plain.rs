@@ -1,14 +1,14 @@
 //! The text of `jcmd Thread.dump_to_file`, which has virtual threads too.
 
-use std::io::{self, Read};
+use std::io;
 
-use pausetrail_model::{LineCounts, Place, SourceId, Thread};
+use pausetrail_model::{LineCounts, Place, Thread};
 
 use super::builder::{Builder, Shared};
 use super::item::{self, Item};
 use super::openings;
 use crate::cursor::Cursor;
-use crate::document::each_line;
+use crate::document::{Input, each_line};
 use crate::record::{Sink, Stamp};
 
 const LONGEST_OPENING: usize = 1 << 12;
@@ -27,15 +27,11 @@ pub(crate) fn is_start(head: &[u8]) -> bool {
     opening(head).is_some()
 }
 
-pub(crate) fn read(
-    input: &mut dyn Read,
-    source: SourceId,
-    sink: &mut dyn Sink,
-) -> io::Result<LineCounts> {
+pub(crate) fn read(input: Input<'_>, sink: &mut dyn Sink) -> io::Result<LineCounts> {
     let (mut open, mut shared) = (None::<Builder>, Shared::default());
     // The lines since the last of a thread, which may open another dump.
     let mut above = Vec::new();
-    let counts = each_line(input, source, &mut |line, place| {
+    let counts = each_line(input, &mut |line, place| {
         let mut text = Cursor::new(line.trim().as_bytes());
         // JDK 21 writes no `at` before a frame.
         let item = item::item(&mut text).or_else(|| item::frame(&mut text).map(Item::Frame));

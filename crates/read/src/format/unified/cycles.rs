@@ -21,6 +21,7 @@ pub(super) struct Cycles {
     pub in_pacing_table: bool,
 }
 
+#[derive(Default)]
 pub(super) struct OpenCycle {
     pub cycle: Cycle,
     pub start: Stamp,
@@ -63,19 +64,8 @@ impl Log {
             self.follow_time(message.stamp(), sink);
             self.close_cycle_if(|cycle| cycle.scope == scope, sink);
             let cause = self.cycles.trigger.take();
-            let cycle = Cycle {
-                gc_id,
-                scope,
-                cause,
-                ..Cycle::new(CycleOutcome::Unfinished, message.place)
-            };
-            self.cycles.open.push(OpenCycle {
-                cycle,
-                start,
-                end: start,
-                marked: false,
-                young_live: None,
-            });
+            let cycle = Cycle { gc_id, scope, cause, place: message.place, ..Cycle::default() };
+            self.cycles.open.push(OpenCycle { cycle, start, end: start, ..OpenCycle::default() });
             self.cycles.open.len() - 1
         });
         &mut self.cycles.open[at]

@@ -119,6 +119,11 @@ pub(super) struct Decorators<'a> {
 }
 
 impl<'a> Decorators<'a> {
+    /// Takes whichever kind `text` starts with off its front.
+    pub fn split(text: &'a [u8]) -> (Self, &'a [u8]) {
+        Layout::of(text).map_or_else(|| Self::legacy(text), |layout| layout.split(text))
+    }
+
     /// Takes a JDK 8 stamp, or nothing, off the front of `text`.
     pub fn legacy(text: &'a [u8]) -> (Self, &'a [u8]) {
         let mut cursor = Cursor::new(text);

@@ -3,8 +3,9 @@
 use pausetrail_model::{Collector, EvidenceKind, JdkRange, Place};
 
 use super::{Log, Message};
-use crate::cursor::{self, Cursor};
+use crate::cursor::Cursor;
 use crate::dialect::Claim;
+use crate::format::settings::state_version;
 use crate::record::Sink;
 
 /// ZGC prints this and its settings before it says that it is in use.
@@ -70,11 +71,7 @@ impl Log {
         let key = text.until(": ")?;
         let jvm = sink.jvm(EvidenceKind::GcLog);
         match key {
-            b"Version" => {
-                let version = text.word();
-                jvm.jdk = JdkRange::exactly(Cursor::new(version).int()?);
-                jvm.version = Some(cursor::name(version));
-            }
+            b"Version" => state_version(text.word(), jvm)?,
             b"CPUs" => jvm.cpus = text.skip_past("total, ")?.int(),
             b"Memory" => (jvm.machine_memory, jvm.memory_place) = (text.size(), Some(place)),
             b"Heap Max Capacity" | b"Max Capacity" => jvm.max_heap = text.size(),

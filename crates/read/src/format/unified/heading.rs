@@ -1,6 +1,6 @@
 //! What a line of a JVM's log says of when and by whom it was written, before it is interpreted.
 
-use super::decorators::{Decorators, Layout};
+use super::decorators::Decorators;
 use super::locate;
 use crate::cursor::Cursor;
 use crate::record::Stamp;
@@ -16,8 +16,7 @@ pub(crate) struct Heading {
 impl Heading {
     /// Splits a line that has no prefix.
     pub fn split(text: &[u8]) -> (Self, &[u8]) {
-        let (decorators, message) =
-            Layout::of(text).map_or_else(|| Decorators::legacy(text), |it| it.split(text));
+        let (decorators, message) = Decorators::split(text);
         let mut message = Cursor::new(message);
         let gc_id = locate::gc_id(&mut message);
         (Self { stamp: decorators.stamp(), pid: decorators.pid(), gc_id }, message.rest())

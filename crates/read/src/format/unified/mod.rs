@@ -68,8 +68,7 @@ impl Dialect for Unified {
     fn read_next(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Option<Claim> {
         // Without tags, only the line above shows that these are not the output of jcmd.
         if self.log.metaspace_report.is_some() {
-            let (decorators, text) = Layout::of(line.text)
-                .map_or_else(|| Decorators::legacy(line.text), |it| it.split(line.text));
+            let (decorators, text) = Decorators::split(line.text);
             let claim = self.log.read_metaspace_report(&Message::new(decorators, text, line), sink);
             if claim.is_some() {
                 return claim;

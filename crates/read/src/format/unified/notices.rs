@@ -41,19 +41,17 @@ impl Log {
         let duration = millis(&mut text)?;
         self.infer_collector(Collector::Zgc);
         self.infer_jdk(JdkRange::since(11));
-        let stall = Stall {
-            start: Default::default(),
-            duration,
-            kind,
-            thread: Some(thread),
-            place: message.place,
-        };
-        self.emit(
-            EvidenceKind::GcLog,
-            message.stamp().earlier_by(duration),
-            Record::Stall(stall),
-            sink,
-        )
+        self.emit_stall(Stall::new(kind, duration, Some(thread), message.place), message, sink)
+    }
+
+    pub(super) fn emit_stall(
+        &mut self,
+        stall: Stall,
+        message: &Message<'_>,
+        sink: &mut dyn Sink,
+    ) -> Option<Claim> {
+        let start = message.stamp().earlier_by(stall.duration);
+        self.emit(EvidenceKind::GcLog, start, Record::Stall(stall), sink)
     }
 
     fn thread(&mut self, text: &mut Cursor<'_>) -> Option<Name> {

@@ -151,12 +151,8 @@ impl Log {
             running_threads: running_threads.or(row.and_then(|(_, row)| row.running_threads)),
             ..Safepoint::new(total, message.place)
         };
-        self.emit(
-            EvidenceKind::SafepointLog,
-            end.earlier_by(total),
-            Record::Safepoint(safepoint),
-            sink,
-        );
+        let start = end.earlier_by(total);
+        self.emit(EvidenceKind::SafepointLog, start, Record::Safepoint(safepoint), sink);
         Some(())
     }
 

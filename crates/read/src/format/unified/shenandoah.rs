@@ -1,15 +1,15 @@
 //! Shenandoah prints no line for a cycle as a whole, so cycles are pieced together from phases.
 
 use pausetrail_model::{
-    Cause, Collector, CycleOutcome, CycleScope, EvidenceKind, Marks, Occupancy, Pause, PauseKind,
-    Stall, StallKind,
+    Cause, Collector, CycleOutcome, CycleScope, Marks, Occupancy, Pause, PauseKind, Stall,
+    StallKind,
 };
 
 use super::cycles::Step;
 use super::{Log, Message, millis};
 use crate::cursor::{Cursor, MILLISECOND, contains};
 use crate::dialect::Claim;
-use crate::record::{Record, Sink};
+use crate::record::Sink;
 
 const COALESCING: &str = "Coalescing and filling";
 
@@ -67,13 +67,10 @@ impl Log {
         if thread.starts_with(b"<") || duration.0 == 0 {
             return Some(Claim::Understood);
         }
-        let (thread, place) = (Some(self.names.get(thread)), message.place);
-        let stall =
-            Stall { start: Default::default(), duration, kind: StallKind::Pacing, thread, place };
-        self.emit(
-            EvidenceKind::GcLog,
-            message.stamp().earlier_by(duration),
-            Record::Stall(stall),
+        let thread = Some(self.names.get(thread));
+        self.emit_stall(
+            Stall::new(StallKind::Pacing, duration, thread, message.place),
+            message,
             sink,
         )
     }
@@ -128,12 +125,8 @@ impl Log {
         if self.cycles.find(message.gc_id).is_none() {
             self.close_cycle_if(|cycle| cycle.outcome != CycleOutcome::Unfinished, sink);
         }
-        let open = self.cycle(
-            message,
-            if is_young { CycleScope::Young } else { CycleScope::Whole },
-            start,
-            sink,
-        );
+        let scope = if is_young { CycleScope::Young } else { CycleScope::Whole };
+        let open = self.cycle(message, scope, start, sink);
         open.end = message.stamp();
         let cycle = &mut open.cycle;
         match name {

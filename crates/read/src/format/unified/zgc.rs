@@ -79,12 +79,8 @@ impl Log {
     ) {
         self.generational |= message.generation.is_some();
         let is_minor = message.generation == Some(b'y');
-        self.cycle(
-            message,
-            if is_minor { CycleScope::Young } else { CycleScope::Whole },
-            start,
-            sink,
-        );
+        let scope = if is_minor { CycleScope::Young } else { CycleScope::Whole };
+        self.cycle(message, scope, start, sink);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Undoes what HTML, Markdown, a string literal or a word processor did to a log's punctuation.
 
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, contains_any};
 
 /// What shows that a log, and not merely the text around it, has been escaped.
 const SIGNS: [&str; 14] = [
@@ -41,7 +41,7 @@ const ESCAPES: [(&str, &str); 17] = [
 ];
 
 pub(super) fn are_in(head: &[u8]) -> bool {
-    SIGNS.iter().any(|sign| contains(head, sign))
+    contains_any(head, &SIGNS)
 }
 
 pub(super) fn undo(text: &[u8]) -> Vec<u8> {

@@ -31,6 +31,7 @@ const WINDOW: usize = 32 << 20;
 /// How many rows, by their size, are looked at together for symptoms.
 const BATCH: usize = 2 << 20;
 
+#[derive(Default)]
 pub(super) struct Repair<'a> {
     pub decode: Option<Decode<'a>>,
     source: SourceId,
@@ -49,29 +50,14 @@ pub(super) struct Repair<'a> {
     window: usize,
     /// The last window needed repair, so what follows it is suspect.
     was_damaged: bool,
-    /// Some sound logs show symptoms throughout. Each false alarm buys a longer rest from trials.
+    /// Some sound logs show symptoms throughout. After each false alarm, more blocks go unchecked.
     false_alarms: u32,
-    rest: u32,
+    blocks_to_skip: u32,
 }
 
 impl Repair<'_> {
     pub fn new(source: SourceId) -> Self {
-        Self {
-            decode: None,
-            source,
-            passes: vec![Pass::new(source)],
-            writers: Writers::default(),
-            last_line: 0,
-            has_seen_log: false,
-            is_escaped: false,
-            unwrapper: None,
-            held: Rows::default(),
-            plan: None,
-            window: WINDOW,
-            was_damaged: false,
-            false_alarms: 0,
-            rest: 0,
-        }
+        Self { source, passes: vec![Pass::new(source)], window: WINDOW, ..Self::default() }
     }
 
     pub fn events(&self) -> usize {
@@ -118,8 +104,8 @@ impl Repair<'_> {
     }
 
     fn has_symptoms(&mut self, block: &[u8], is_thorough: bool) -> bool {
-        if self.rest > 0 {
-            self.rest -= 1;
+        if self.blocks_to_skip > 0 {
+            self.blocks_to_skip -= 1;
             return false;
         }
         symptoms::are_in_text(block, is_thorough, self.decode)
@@ -174,7 +160,7 @@ impl Repair<'_> {
         let plan = Plan::choose(&self.held, first);
         if plan == Plan::default() {
             self.false_alarms += 1;
-            self.rest = self.false_alarms;
+            self.blocks_to_skip = self.false_alarms;
         }
         plan
     }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use pausetrail_model::{Nanos, WallTime};
 use rustc_hash::FxBuildHasher;
 
-use crate::cursor::contains;
+use crate::cursor::{contains, contains_any};
 use crate::format::DIALECTS;
 use crate::format::unified::heading::Heading;
 use crate::scan::prefix;
@@ -101,5 +101,5 @@ impl LateFigures {
 
 /// Whether the row is the first of those that tell of a pause.
 pub(super) fn opens_pause(text: &[u8]) -> bool {
-    ["[gc,start", "[GC (", "[GC pause", "[GC [", "[Full GC"].iter().any(|it| contains(text, it))
+    contains_any(text, &["[gc,start", "[GC (", "[GC pause", "[GC [", "[Full GC"])
 }

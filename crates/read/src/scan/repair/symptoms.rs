@@ -50,10 +50,8 @@ pub(super) fn first_in_rows(rows: &Rows) -> Option<usize> {
     if is_newest_first(rows.iter()) {
         return Some(0);
     }
-    let of_logs = rows
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| SIGNS.iter().any(|sign| crate::cursor::contains(row.text, sign)));
+    let of_logs =
+        rows.iter().enumerate().filter(|(_, row)| crate::cursor::contains_any(row.text, &SIGNS));
     first_among(of_logs)
 }
 

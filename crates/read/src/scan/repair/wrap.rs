@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use pausetrail_model::{SourceId, StableSort};
 
 use super::legibility::Legibility;
-use crate::cursor::{Cursor, contains};
+use crate::cursor::{Cursor, contains_any};
 use crate::format::DIALECTS;
 use crate::scan::pass::Pass;
 use crate::scan::rows::Row;
@@ -219,8 +219,7 @@ fn lost_its_message(row: &[u8], next: &[u8]) -> bool {
 /// Whether a row holds what the later half of a record does.
 fn has_figures(row: &[u8]) -> bool {
     let is_duration = matches!(row.trim_ascii(), [b'0'..=b'9', .., b'm', b's']);
-    is_duration
-        || ["M->", "K->", "M (", " secs", " seconds", " ns"].iter().any(|it| contains(row, it))
+    is_duration || contains_any(row, &["M->", "K->", "M (", " secs", " seconds", " ns"])
 }
 
 /// Whether a row starts with a record, or with a prefix in brackets and then a record.

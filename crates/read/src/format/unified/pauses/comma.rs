@@ -25,7 +25,7 @@ pub(super) fn thousands(
         _ if has_point => Some(grouped),
         Some(b'.') if is_retyped => Some(grouped),
         None if is_retyped => {
-            let line = message.place.line.map_or(0, u32::from);
+            let line = message.place.line_number();
             sink.problem(format!(
                 "The comma in the pause on line {line} is ambiguous. It was read as a decimal \
                  mark, as a JVM writes it. If the pause took {grouped}, remove the comma."
