@@ -3,15 +3,15 @@
 use crate::cursor::Cursor;
 
 /// The first processes of every container have the same few ids.
-const LOWEST_TELLING_PID: u32 = 100;
+const LOWEST_HOST_PID: u32 = 100;
 
 /// Whether a process id is one that every container has.
 pub(crate) fn is_in_container(pid: u32) -> bool {
-    pid < LOWEST_TELLING_PID
+    pid < LOWEST_HOST_PID
 }
 
 /// Words that head one of several looks at the same JVM.
-const OF_CAPTURES: [&str; 26] = [
+const CAPTURE_WORDS: [&str; 26] = [
     "after",
     "attempt",
     "before",
@@ -64,7 +64,7 @@ pub(crate) fn are_apart(
 ) -> bool {
     let Some((ours, theirs)) = one.0.zip(other.0) else { return false };
     let is_short_for = |short: &str, full: &str| full.split('.').next() == Some(short);
-    let is_one_process = one.1 == other.1 && one.1 >= Some(LOWEST_TELLING_PID);
+    let is_one_process = one.1 == other.1 && one.1 >= Some(LOWEST_HOST_PID);
     ours != theirs
         && spelling(ours) == spelling(theirs)
         && !(is_short_for(ours, theirs) || is_short_for(theirs, ours) || is_one_process)
@@ -88,7 +88,7 @@ pub(crate) fn likely(words: &[u8]) -> Option<&str> {
         && word.starts_with(|c: char| c.is_ascii_lowercase())
         && word.contains(|c: char| c.is_ascii_digit() || c == '-')
         && !word.contains(|c: char| c.is_ascii_uppercase())
-        && !word.split(|c: char| !c.is_ascii_lowercase()).any(|part| OF_CAPTURES.contains(&part));
+        && !word.split(|c: char| !c.is_ascii_lowercase()).any(|part| CAPTURE_WORDS.contains(&part));
     (is_name || spelling(word) == Spelling::Address).then_some(word)
 }
 

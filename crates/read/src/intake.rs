@@ -4,7 +4,7 @@ use pausetrail_model::{Evidence, Problem, Source, SourceId};
 
 use crate::assemble::{self, Attachment, Piece, Track};
 use crate::record::Sink;
-use crate::scan::TextFeed;
+use crate::refusal::{self, Identities, Refusal};
 
 /// All that has been read so far.
 #[derive(Clone, Default)]
@@ -16,6 +16,7 @@ pub(crate) struct Intake {
     pub events: usize,
     /// The names of the heap dumps that were found, and that the caller has yet to read.
     pub heap_dumps: Vec<String>,
+    pub identities: Identities,
 }
 
 impl Intake {
@@ -27,11 +28,6 @@ impl Intake {
 
     pub fn source_mut(&mut self, source: SourceId) -> &mut Source {
         &mut self.evidence.sources[source.0 as usize]
-    }
-
-    /// Scans the text of a source, which may be pushed in chunks or as the messages of an export.
-    pub fn text(&mut self, source: SourceId) -> TextFeed<'_> {
-        TextFeed::new(self, source)
     }
 
     /// Takes the records of a source that is not lines of text, such as a recording.
@@ -52,8 +48,8 @@ impl Intake {
         track.close(&mut self.evidence, &mut self.pieces);
     }
 
-    pub fn finish(mut self, attachments: &[Attachment]) -> Evidence {
+    pub fn finish(mut self, attachments: &[Attachment]) -> Result<Evidence, Refusal> {
         assemble::into_runs(self.pieces, attachments, &mut self.evidence);
-        self.evidence
+        refusal::check(self.evidence, &self.identities)
     }
 }

@@ -32,7 +32,6 @@ pub use crate::container::{
 use crate::intake::Intake;
 use crate::limits::Budget;
 use crate::record::Stamp;
-use crate::refusal::Identities;
 pub use crate::refusal::Refusal;
 
 /// Reads any number of inputs together. What is wrong with one of them is noted in
@@ -43,7 +42,6 @@ pub use crate::refusal::Refusal;
 pub struct Reader {
     intake: Intake,
     budget: Budget,
-    identities: Identities,
     attachments: Vec<Attachment>,
 }
 
@@ -135,14 +133,10 @@ impl Reader {
         }
         self.budget.check(limits::Limit::Events, self.intake.events as u64);
         refusal::check_limits(&self.budget)?;
-        refusal::check(self.intake.finish(&self.attachments), &self.identities)
+        self.intake.finish(&self.attachments)
     }
 
     fn delivery(&mut self) -> Delivery<'_> {
-        Delivery {
-            intake: &mut self.intake,
-            budget: &self.budget,
-            identities: &mut self.identities,
-        }
+        Delivery { intake: &mut self.intake, budget: &self.budget }
     }
 }

@@ -1,8 +1,8 @@
 //! What dialects and recordings produce, before it is known which JVM it belongs to.
 
 use pausetrail_model::{
-    Cycle, EvidenceKind, JstatSample, Jvm, LossKind, Nanos, Oom, Pause, Place, Request, Safepoint,
-    Signal, SnapshotContent, StackSample, Stall, TlabTotals, WallTime,
+    Bytes, Cycle, EvidenceKind, JstatSample, Jvm, LossKind, Nanos, Occupancy, Oom, Pause, Place,
+    Request, Safepoint, Signal, SnapshotContent, StackSample, Stall, TlabTotals, WallTime,
 };
 
 /// The times that the input gives for the *start* of an event.
@@ -25,10 +25,22 @@ pub(crate) enum Record {
     Oom(Oom),
     Signal(Signal),
     Jstat(JstatSample),
-
     Sample(StackSample),
-
     Request(Request),
+}
+
+/// The sizes of a space around a collection, as far as they are known yet.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sizes {
+    pub before: Option<Bytes>,
+    pub after: Option<Bytes>,
+    pub capacity: Option<Bytes>,
+}
+
+impl Sizes {
+    pub fn occupancy(self) -> Option<Occupancy> {
+        Occupancy::new(self.before?, self.after?, self.capacity)
+    }
 }
 
 /// Takes the records of one stream: the lines of one source that share a prefix, or a recording.
@@ -46,9 +58,7 @@ pub(crate) trait Sink {
     fn jvm(&mut self, layer: EvidenceKind) -> &mut Jvm;
 
     /// The failure that this JVM pushed last, for the lines after it to add to.
-    fn last_oom(&mut self) -> Option<&mut Oom> {
-        None
-    }
+    fn last_oom(&mut self) -> Option<&mut Oom>;
 
     /// A header that only a starting JVM prints: what follows belongs to a new run.
     fn jvm_started(&mut self);

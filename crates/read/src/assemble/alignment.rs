@@ -45,7 +45,7 @@ pub(super) fn of_log(run: &Piece, piece: &Piece) -> Option<Alignment> {
 }
 
 /// Whether snapshots are surely dated before the JVM started.
-pub(super) fn is_before_birth(run: &Run, piece: &Run, alignment: &Alignment) -> bool {
+pub(super) fn is_before_start(run: &Run, piece: &Run, alignment: &Alignment) -> bool {
     let are_zoned = run.clock.utc_offset_secs.is_some() && piece.clock.utc_offset_secs.is_some();
     let last = piece.span.zip(alignment.shift()).map(|(span, shift)| span.to + shift);
     are_zoned

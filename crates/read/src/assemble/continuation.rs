@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Axis, Nanos, Pause, Span};
 
-use super::identity::Births;
+use super::identity::StartTimes;
 use super::piece::{
     Piece, ROUNDING, SIMULTANEOUS, fingerprint, is_copy, is_rounded, may_coincide, opening_id,
 };
@@ -53,7 +53,7 @@ pub(super) fn follows(run: &Piece, piece: &Piece) -> bool {
 }
 
 /// Whether the piece fills holes in the run, as files do that were moved to another folder.
-pub(super) fn fits_between(run: &Piece, piece: &Piece, same_birth: bool) -> bool {
+pub(super) fn fits_between(run: &Piece, piece: &Piece, same_start: bool) -> bool {
     const TRIED: usize = 64;
     let (ours, theirs) = (&run.run.pauses, &piece.run.pauses);
     if piece.identity.ids.is_none() || run.identity.ids.is_none() {
@@ -61,7 +61,7 @@ pub(super) fn fits_between(run: &Piece, piece: &Piece, same_birth: bool) -> bool
             let above = &run.parts[..run.parts.partition_point(|it| it.span.from < span.to)];
             above.last().is_some_and(|it| it.span.to <= span.from)
         };
-        return same_birth && piece.parts.iter().all(|part| is_free(part.span));
+        return same_start && piece.parts.iter().all(|part| is_free(part.span));
     }
     let has_id_in_order = |pause: &Pause| {
         let (before, after) = ours.split_at(ours.partition_point(|it| it.start < pause.start));
@@ -73,7 +73,7 @@ pub(super) fn fits_between(run: &Piece, piece: &Piece, same_birth: bool) -> bool
     let first_id = piece.identity.ids.map_or(0, |ids| ids.0);
     let above = ours[..ours.partition_point(|it| it.start < piece.first_moment())].last();
     let fills_hole = above.and_then(|it| it.gc_id).is_some_and(|id| first_id.wrapping_sub(id) <= 2);
-    let is_vouched = same_birth
+    let is_vouched = same_start
         || (run.identity.name == piece.identity.name && (fills_hole || piece.identity.reordered));
     is_vouched && theirs.iter().step_by(theirs.len() / TRIED + 1).all(has_id_in_order)
 }
@@ -83,7 +83,7 @@ pub(super) fn runs_on(run: &Piece, piece: &Piece) -> bool {
     let (Some(last), Some(next)) = (run.parts.last(), piece.parts.first()) else { return false };
     piece.identity.ids.is_none()
         && !last.is_long_before(next)
-        && piece.birth(next.span.from) < run.run.clock.wall_time(last.span.to)
+        && piece.jvm_start(next.span.from) < run.run.clock.wall_time(last.span.to)
 }
 
 /// Whether the piece stands above the run in one stream. With nothing but uptimes to go by, the
@@ -111,7 +111,8 @@ pub(super) fn may_be_simultaneous(run: &Piece, piece: &Piece) -> bool {
         && ours.overlap(theirs) > Nanos::ZERO
         && !repeats(run, piece);
     let is_near = Span::new(ours.from - QUIET, ours.to + QUIET).intersection(theirs).is_some();
-    !has_other_stops && run.births(piece).map_or(is_near, |births| births != Births::Apart)
+    !has_other_stops
+        && run.start_times(piece).map_or(is_near, |start_times| start_times != StartTimes::Apart)
 }
 
 /// Whether the piece's safepoints enclose the run's pauses, as those of one JVM must.

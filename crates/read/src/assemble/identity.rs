@@ -117,25 +117,25 @@ impl Piece {
     }
 
     /// When the JVM started, as the clocks stood at `moment`.
-    pub(super) fn birth(&self, moment: Moment) -> Option<WallTime> {
+    pub(super) fn jvm_start(&self, moment: Moment) -> Option<WallTime> {
         let wall = self.run.clock.wall_time(moment).filter(|_| self.axis() == Axis::Uptime)?;
         Some(wall - Nanos(moment.0))
     }
 
     /// How the start times of two logs compare, if both give one.
-    pub(super) fn births(&self, other: &Self) -> Option<Births> {
+    pub(super) fn start_times(&self, other: &Self) -> Option<StartTimes> {
         const PRINTING: Nanos = Nanos::from_millis(50);
         const CORRECTION: Nanos = Nanos::from_secs(2);
         const DRIFT: f64 = 0.000_5;
         let at = other.first_moment();
         let unseen = self.run.span.map_or(Nanos::ZERO, |span| (at - span.to).max(Nanos::ZERO));
-        let apart = (self.birth(at)? - other.birth(at)?).abs() - unseen.scaled(DRIFT);
+        let apart = (self.jvm_start(at)? - other.jvm_start(at)?).abs() - unseen.scaled(DRIFT);
         // A time without a zone comes from a log shipper, and often has whole seconds.
         let is_exact = [self, other].iter().all(|it| it.run.clock.utc_offset_secs.is_some());
         Some(match apart {
-            _ if apart > CORRECTION => Births::Apart,
-            _ if apart > PRINTING && is_exact => Births::Close,
-            _ => Births::Same,
+            _ if apart > CORRECTION => StartTimes::Apart,
+            _ if apart > PRINTING && is_exact => StartTimes::Close,
+            _ => StartTimes::Same,
         })
     }
 
@@ -164,7 +164,7 @@ impl Piece {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Births {
+pub(super) enum StartTimes {
     Same,
     /// One JVM whose clock was corrected, or two that were started together.
     Close,

@@ -116,13 +116,13 @@ impl Runs {
 }
 
 fn keys(piece: &Piece, index: usize) -> [Key; 3] {
-    let birth = piece.birth(piece.first_moment()).map_or(i64::MIN, |birth| birth.0);
+    let jvm_start = piece.jvm_start(piece.first_moment()).map_or(i64::MIN, |jvm_start| jvm_start.0);
     let place = piece.identity.place;
     let place = (i64::from(place.source.0) << 32) + i64::from(place.line_number());
     let nameless = Name::default();
     [
-        (piece.identity.name.clone(), birth, index),
-        (nameless.clone(), birth, index),
+        (piece.identity.name.clone(), jvm_start, index),
+        (nameless.clone(), jvm_start, index),
         (nameless, place, index),
     ]
 }
@@ -134,8 +134,8 @@ pub(super) fn end_to_end(mut pieces: Vec<Piece>) -> Vec<Piece> {
     let mut logs = Vec::new();
     let mut pieces = pieces.into_iter().peekable();
     while let Some(name) = pieces.peek().map(|piece| piece.identity.name.clone()) {
-        let namesakes = std::iter::from_fn(|| pieces.next_if(|it| it.identity.name == name));
-        logs.extend(chain(namesakes.collect()));
+        let same_name = std::iter::from_fn(|| pieces.next_if(|it| it.identity.name == name));
+        logs.extend(chain(same_name.collect()));
     }
     chain(logs)
 }

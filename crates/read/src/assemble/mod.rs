@@ -72,7 +72,7 @@ pub(crate) fn into_runs(
 
     evidence.ambiguities = runs.ambiguities;
     evidence.runs = runs.all.into_iter().map(finish::into_run).collect();
-    separate_namesakes(&mut evidence.runs);
+    number_repeated_labels(&mut evidence.runs);
 }
 
 /// Labels each run, and numbers those that share a label in the order in which they ran.
@@ -96,7 +96,7 @@ fn label(runs: &mut [Piece]) {
 }
 
 /// Readings or a recording that joined no run may share a label with one.
-fn separate_namesakes(runs: &mut [Run]) {
+fn number_repeated_labels(runs: &mut [Run]) {
     let mut order: Vec<usize> = (0..runs.len()).collect();
     order.stable_sort_by_key(|&at| runs[at].restart);
     let mut counts: BTreeMap<Name, u32> = BTreeMap::new();

@@ -54,7 +54,7 @@ pub(super) fn find(
         (count >= if vouched { 1 } else { FEWEST } && 2 * count > shared).then_some(pairs)
     });
     let mut pairs = found.max_by_key(|pairs| pairs.shifts.len())?;
-    pair_stragglers(&mut pairs, ours, theirs);
+    pair_late_stamps(&mut pairs, ours, theirs);
     pair_within_cycles(&mut pairs, ours, recording);
     Some(pairs)
 }
@@ -136,7 +136,7 @@ fn holder(pauses: &[Pause], at: Moment) -> Option<usize> {
 }
 
 /// On a busy machine a log line may be stamped late, or its pause may include the wait to write it.
-fn pair_stragglers(pairs: &mut Pairs, ours: &[Pause], theirs: &[Pause]) {
+fn pair_late_stamps(pairs: &mut Pairs, ours: &[Pause], theirs: &[Pause]) {
     const LATEST: Nanos = Nanos::from_secs(1);
     let mut taken = vec![false; ours.len()];
     for (partner, their) in pairs.partners.iter_mut().zip(theirs) {

@@ -5,7 +5,6 @@ use pausetrail_model::{
     Safepoint, Signal, Snapshot, Span, StableSort,
 };
 
-use super::alignment;
 use super::identity::Identity;
 use crate::record::Stamp;
 
@@ -75,10 +74,6 @@ impl Piece {
     /// Whether it holds what a tool read off a JVM: jstat rows or snapshots.
     pub fn is_readings(&self) -> bool {
         matches!(self.run.layers[..], [kind] if is_reading(kind))
-    }
-
-    pub fn is_counters(&self) -> bool {
-        alignment::is_counters(&self.run)
     }
 
     /// All of it as one part.

@@ -30,10 +30,10 @@ impl Piece {
         }
         let now = self.moment(stamp);
         let falls_back = |last: Option<Moment>| {
-            let since_birth =
+            let half_uptime =
                 if self.axis() == Axis::Uptime { last.map(|it| Nanos(it.0 / 2)) } else { None };
             now.zip(last)
-                .is_some_and(|(now, last)| last - now > since_birth.unwrap_or(JITTER).min(JITTER))
+                .is_some_and(|(now, last)| last - now > half_uptime.unwrap_or(JITTER).min(JITTER))
         };
         let is_on_another_axis = now.is_none() && !stamp.is_empty() && !self.run.pauses.is_empty();
         match record {

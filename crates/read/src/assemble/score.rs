@@ -2,9 +2,9 @@
 
 use pausetrail_model::{EvidenceKind, LossKind, Moment, Nanos, Place, Span};
 
-use super::alignment::{self, Alignment};
+use super::alignment::{self, Alignment, is_counters};
 use super::continuation;
-use super::identity::{Births, Role, heaps_differ, settings_differ};
+use super::identity::{Role, StartTimes, heaps_differ, settings_differ};
 use super::piece::Piece;
 
 /// How a piece may stand to a run.
@@ -23,7 +23,7 @@ pub(super) struct Score {
     /// Both show the same pauses or safepoints.
     same_events: bool,
     ids_run_on: bool,
-    same_birth: bool,
+    same_start: bool,
     settings_agree: bool,
     same_stream: bool,
     same_source: bool,
@@ -37,7 +37,7 @@ pub(super) struct Score {
 impl Score {
     /// Whether something ties the two together, beyond where they were found.
     pub fn is_sure(self) -> bool {
-        self.same_pid || self.same_events || self.same_birth
+        self.same_pid || self.same_events || self.same_start
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn score(run: &Piece, piece: &Piece, relation: Relation) -> Option<(S
     let same_stream = is_named && !theirs.stream.is_empty() && ours.stream == theirs.stream;
     // Whoever pastes counters below a log says nothing by that. A JVM prints its own errors.
     let is_own_output = theirs.role < Role::Recording
-        || (ours.stream == theirs.stream && theirs.tool_pid.is_none() && !piece.is_counters());
+        || (ours.stream == theirs.stream && theirs.tool_pid.is_none() && !is_counters(&piece.run));
     let is_above = ours.place.source == theirs.place.source && ours.place <= theirs.place;
     let score = Score {
         same_pid: has_same_pid(run, piece),
@@ -98,32 +98,35 @@ fn of_continuation(run: &Piece, piece: &Piece, score: Score) -> Option<Score> {
     if run.axis() != piece.axis() || heaps_differ(&run.run.jvm, &piece.run.jvm) {
         return None;
     }
-    let births = run.births(piece);
-    let score = Score { same_birth: births == Some(Births::Same), ..score };
+    let start_times = run.start_times(piece);
+    let score = Score { same_start: start_times == Some(StartTimes::Same), ..score };
     if continuation::repeats(run, piece) {
         return Some(Score { same_events: true, ..score });
     }
     // In a container every JVM has the same pid, so only the JVM's own decorators vouch for one.
     let same_pid = ours.own_pid.is_some() && ours.own_pid == theirs.own_pid;
     // A header that has no time may have been moved, or printed again.
-    let is_same_life =
-        score.same_birth || theirs.reordered || (same_pid && births != Some(Births::Apart));
+    let is_same_life = score.same_start
+        || theirs.reordered
+        || (same_pid && start_times != Some(StartTimes::Apart));
     if theirs.started && !is_same_life {
         return None;
     }
     let follows = continuation::follows(run, piece);
-    if !follows && !continuation::fits_between(run, piece, score.same_birth) {
+    if !follows && !continuation::fits_between(run, piece, score.same_start) {
         return None;
     }
     let next_id = ours.highest_id.map(|id| id.saturating_add(1));
     let ids_run_on = follows && theirs.ids.zip(next_id).is_some_and(|(ids, next)| ids.0 <= next);
-    let is_shown = match births {
+    let is_shown = match start_times {
         // Only one JVM at a time writes under a name, so the wall clock must have been set.
-        Some(Births::Apart) => {
+        Some(StartTimes::Apart) => {
             score.same_name && follows && (ids_run_on || continuation::runs_on(run, piece))
         }
-        Some(Births::Close) => score.same_name || same_pid || (ids_run_on && !ours.shares_stream),
-        Some(Births::Same) => {
+        Some(StartTimes::Close) => {
+            score.same_name || same_pid || (ids_run_on && !ours.shares_stream)
+        }
+        Some(StartTimes::Same) => {
             let same_file_name = ours.file_name() == theirs.file_name();
             score.same_name || same_file_name || ids_run_on || theirs.ids.is_none()
         }
@@ -152,7 +155,7 @@ fn of_other_log(run: &Piece, piece: &Piece, score: Score) -> Option<(Score, Alig
     let mut failures = piece.ooms.iter().filter_map(|(stamp, _)| run.moment(*stamp));
     let score = Score {
         same_events: continuation::stops_hold_pauses(run, piece),
-        same_birth: run.births(piece) == Some(Births::Same),
+        same_start: run.start_times(piece) == Some(StartTimes::Same),
         same_time: failures.any(|at| is_in_time_of(run, at)),
         ..score
     };
@@ -162,20 +165,20 @@ fn of_other_log(run: &Piece, piece: &Piece, score: Score) -> Option<(Score, Alig
 /// A recording, jstat rows or snapshots.
 fn of_tool(run: &Piece, piece: &Piece, score: Score) -> Option<(Score, Alignment)> {
     let (ours, theirs) = (&run.run, &piece.run);
-    let same_birth = alignment::same_start(ours, theirs);
-    if ours.jvm.native_image || same_birth == Some(false) || run.has_other_subject(piece) {
+    let same_start = alignment::same_start(ours, theirs);
+    if ours.jvm.native_image || same_start == Some(false) || run.has_other_subject(piece) {
         return None;
     }
-    let score = Score { same_birth: same_birth == Some(true), ..score };
+    let score = Score { same_start: same_start == Some(true), ..score };
     if theirs.has(EvidenceKind::Jfr) {
         ours.jvm.jdk.intersection(theirs.jvm.jdk)?;
-        let alignment = alignment::of_recording(ours, theirs, score.same_birth)?;
+        let alignment = alignment::of_recording(ours, theirs, score.same_start)?;
         let same_events = matches!(alignment, Alignment::Paired(_));
         return Some((Score { same_events, ..score }, alignment));
     }
     let alignment = alignment::by_clocks(ours, theirs);
     if !alignment::counts_only_rise(ours, theirs, &alignment)
-        || alignment::is_before_birth(ours, theirs, &alignment)
+        || alignment::is_before_start(ours, theirs, &alignment)
     {
         return None;
     }

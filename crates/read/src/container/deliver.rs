@@ -11,15 +11,13 @@ use super::{Content, Contents};
 use crate::document::{Document, Input};
 use crate::intake::Intake;
 use crate::limits::{Budget, Limit};
-use crate::refusal::{Identities, Sample};
-use crate::scan;
+use crate::refusal::Sample;
+use crate::scan::{self, Scanner};
 
 /// Takes the text of one source, in chunks of any size.
 pub struct TextFeed<'a> {
-    scanner: scan::TextFeed<'a>,
-    source: SourceId,
+    scanner: Scanner<'a>,
     budget: &'a Budget,
-    identities: &'a mut Identities,
     /// For saying what the text is, should it hold nothing that we read.
     sample: Sample,
 }
@@ -39,7 +37,7 @@ impl TextFeed<'_> {
 
     /// The text has ended.
     pub fn finish(self) {
-        self.identities.note(self.source, self.scanner.finish(), &self.sample);
+        self.scanner.finish(&self.sample);
     }
 
     fn scan_all(&mut self, text: &mut dyn BufRead) {
@@ -65,25 +63,17 @@ impl TextFeed<'_> {
 pub(crate) struct Delivery<'a> {
     pub intake: &'a mut Intake,
     pub budget: &'a Budget,
-    pub identities: &'a mut Identities,
 }
 
 impl<'a> Delivery<'a> {
     pub fn into_feed(self, name: &str) -> TextFeed<'a> {
-        let Self { intake, budget, identities } = self;
-        let source = intake.add_source(name);
-        TextFeed {
-            scanner: intake.text(source),
-            source,
-            budget,
-            identities,
-            sample: <_>::default(),
-        }
+        let source = self.intake.add_source(name);
+        let scanner = Scanner::new(self.intake, source);
+        TextFeed { scanner, budget: self.budget, sample: Sample::default() }
     }
 
     fn feed(&mut self, name: &str) -> TextFeed<'_> {
-        Delivery { intake: self.intake, budget: self.budget, identities: self.identities }
-            .into_feed(name)
+        Delivery { intake: self.intake, budget: self.budget }.into_feed(name)
     }
 
     fn plain(&mut self, name: &str, text: &mut dyn BufRead) {
@@ -120,7 +110,7 @@ impl<'a> Delivery<'a> {
             });
         };
         let mut feed = self.feed(name);
-        let source = feed.source;
+        let source = feed.scanner.source;
         let outcome = if *export == Export::JsonLines {
             feed.scanner.decode_with(&decode);
             feed.scan_all(text);

@@ -20,15 +20,15 @@ pub fn is_heap_dump(head: &[u8]) -> bool {
 
 /// Whether a file with this start may have to be opened again, for a heap dump in it.
 pub fn may_hold_heap_dump(mut head: &[u8]) -> bool {
-    let mut glance = Glance(Cell::new(false));
-    unpack_stream("", &mut head, &Budget::default(), &mut glance);
-    glance.0.get()
+    let mut probe = DumpProbe(Cell::new(false));
+    unpack_stream("", &mut head, &Budget::default(), &mut probe);
+    probe.0.get()
 }
 
 /// Notes a dump, or an archive with members.
-struct Glance(Cell<bool>);
+struct DumpProbe(Cell<bool>);
 
-impl Contents for Glance {
+impl Contents for DumpProbe {
     fn file(&mut self, _name: &str, content: Content<'_>) {
         self.0.set(matches!(content, Content::HeapDump(_)));
     }

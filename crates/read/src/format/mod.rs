@@ -14,6 +14,7 @@ pub(crate) mod profile;
 pub(crate) mod requests;
 mod settings;
 mod suppressed;
+mod tenuring;
 pub(crate) mod threads;
 mod unended;
 pub(crate) mod unified;

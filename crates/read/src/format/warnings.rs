@@ -21,6 +21,10 @@ const GRADLE: [&str; 4] = [
     "Gradle build daemon has been stopped: ",
 ];
 const GRADLE_LIMITS: &str = "currently configured max heap space is ";
+const GRADLE_ADVICE: [&str; 4] =
+    ["The project memory", "The daemon will restart", "These settings", GRADLE_LIMITS];
+const LEAK_HEADINGS: [&str; 4] =
+    ["Recent access records", "Created at:", "Hint: ", "leak records were discarded"];
 
 /// How an exit by SIGKILL is reported, with the platform that words it so.
 const EXITS: [(&str, Option<Killer>); 8] = [
@@ -100,13 +104,7 @@ impl Warnings {
                     }
                     trip.limit = limits.expect("'").and_then(Cursor::size);
                 }
-                let advice = [
-                    "The project memory",
-                    "The daemon will restart",
-                    "These settings",
-                    GRADLE_LIMITS,
-                ];
-                cursor::contains_any(text, &advice)
+                cursor::contains_any(text, &GRADLE_ADVICE)
             }
             Some(SignalKind::BufferLeak { allocated_in }) => {
                 // Netty lists its frames without `at`.
@@ -119,14 +117,9 @@ impl Warnings {
                     *allocated_in = method.filter(is_own).map(cursor::name);
                 }
                 self.in_allocation |= cursor::contains(text, "Created at:");
-                let headings = [
-                    "Recent access records",
-                    "Created at:",
-                    "Hint: ",
-                    "leak records were discarded",
-                ];
+
                 let is_numbered = text.contains(&b'#') && text.ends_with(b":");
-                method.is_some() || is_numbered || cursor::contains_any(text, &headings)
+                method.is_some() || is_numbered || cursor::contains_any(text, &LEAK_HEADINGS)
             }
             _ => false,
         }

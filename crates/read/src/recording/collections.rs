@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use pausetrail_model::{
-    Bytes, Cause, Collector, CpuTimes, Jvm, Marks, Name, Nanos, Occupancy, Pause, PauseDetail,
-    PauseKind, Phase, Place, StableSort, WallTime,
+    Bytes, Cause, Collector, CpuTimes, Jvm, Marks, Name, Nanos, Pause, PauseDetail, PauseKind,
+    Phase, Place, StableSort, WallTime,
 };
 
 use super::event::{Event, GcPart};
 use super::names::Names;
 use super::{Timed, cycles, facts};
-use crate::record::{Record, Sink};
+use crate::record::{Record, Sink, Sizes};
 
 /// Events whose id was edited out are kept apart under keys from here on.
 const FIRST_UNNUMBERED: u64 = 1 << 32;
@@ -49,13 +49,6 @@ pub(super) struct Interval {
     pub place: Place,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sizes {
-    before: Option<Bytes>,
-    pub after: Option<Bytes>,
-    capacity: Option<Bytes>,
-}
-
 impl Sizes {
     fn note(&mut self, event: &dyn Event, used: Option<Bytes>, capacity: Option<Bytes>) {
         match event.text("when").as_deref() {
@@ -69,10 +62,6 @@ impl Sizes {
         let less = |whole: Option<Bytes>, part: Option<Bytes>| Some(whole? - part?);
         let (before, after) = (less(self.before, part.before), less(self.after, part.after));
         Self { before, after, capacity: None }
-    }
-
-    pub fn occupancy(self) -> Option<Occupancy> {
-        Occupancy::new(self.before?, self.after?, self.capacity)
     }
 }
 

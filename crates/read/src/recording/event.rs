@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use pausetrail_model::{Activity, Bytes, Nanos, Place, WallTime};
+use pausetrail_model::{Activity, Bytes, Gauge, Name, Nanos, Place, WallTime};
 
 use super::names::{NameId, Names, StackId};
 
@@ -26,6 +26,10 @@ pub(super) trait Event {
 
     /// The innermost `depth` frames.
     fn stack(&self, depth: usize, names: &mut Names) -> Option<StackId>;
+
+    fn thread_name(&self, field: &str, names: &mut Names) -> Option<Name> {
+        self.thread(field, names).map(|id| names.name(id))
+    }
 
     fn start(&self) -> Option<WallTime> {
         self.instant("startTime")
@@ -63,9 +67,8 @@ pub(super) enum Waited {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MemoryEvent {
-    Resident,
-    DirectBuffers,
-    Threads,
+    /// With the field that holds its value.
+    Gauge(Gauge, &'static str),
     Tracked,
     Throttling,
 }
@@ -123,6 +126,7 @@ impl Kind {
         if name == "profiler.Window" {
             return Some(Self::ProfilerWindow);
         }
+        let gauge = |gauge, field| Self::Memory(MemoryEvent::Gauge(gauge, field));
         Some(match name.strip_prefix("jdk.")? {
             "GarbageCollection" => Self::Gc(GcPart::Collection),
             "GCPhasePause" => Self::Gc(GcPart::Pause),
@@ -154,9 +158,9 @@ impl Kind {
             "BooleanFlag" | "IntFlag" | "UnsignedIntFlag" | "LongFlag" | "UnsignedLongFlag"
             | "StringFlag" => Self::Fact(Fact::Flag),
             "JVMInformation" => Self::JvmInformation,
-            "ResidentSetSize" => Self::Memory(MemoryEvent::Resident),
-            "DirectBufferStatistics" => Self::Memory(MemoryEvent::DirectBuffers),
-            "JavaThreadStatistics" => Self::Memory(MemoryEvent::Threads),
+            "ResidentSetSize" => gauge(Gauge::Resident, "size"),
+            "DirectBufferStatistics" => gauge(Gauge::DirectBuffers, "memoryUsed"),
+            "JavaThreadStatistics" => gauge(Gauge::Threads, "activeCount"),
             "NativeMemoryUsage" => Self::Memory(MemoryEvent::Tracked),
             "ContainerCPUThrottling" => Self::Memory(MemoryEvent::Throttling),
             "ZAllocationStall" => Self::Stall,

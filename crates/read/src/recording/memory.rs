@@ -28,11 +28,12 @@ pub(super) struct MemoryEvents {
 impl MemoryEvents {
     pub fn take(&mut self, kind: MemoryEvent, event: &dyn Event) -> Option<()> {
         let (at, place) = (event.start()?, event.place());
-        let (gauge, field) = match kind {
-            MemoryEvent::Resident => (Gauge::Resident, "size"),
-            MemoryEvent::DirectBuffers => (Gauge::DirectBuffers, "memoryUsed"),
-            MemoryEvent::Threads => (Gauge::Threads, "activeCount"),
-            MemoryEvent::Tracked => return self.take_category(at, event),
+        match kind {
+            MemoryEvent::Gauge(gauge, field) => {
+                let value = event.number(&[field])?;
+                self.gauges.entry(gauge).or_default().push(at, place, value);
+            }
+            MemoryEvent::Tracked => self.take_category(at, event)?,
             MemoryEvent::Throttling => {
                 let throttling = CpuThrottling {
                     periods: event.number(&["cpuElapsedSlices"]).filter(|&periods| periods > 0)?,
@@ -41,11 +42,8 @@ impl MemoryEvents {
                     quota_millis: None,
                 };
                 self.throttling.push(at, place, throttling);
-                return Some(());
             }
-        };
-        let value = event.number(&[field])?;
-        self.gauges.entry(gauge).or_default().push(at, place, value);
+        }
         Some(())
     }
 

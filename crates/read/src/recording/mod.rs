@@ -101,7 +101,7 @@ impl Recording {
 
     fn take_profiled(&mut self, event: &dyn Event) {
         let Some((sampler, _)) = &mut self.profiler else { return };
-        let thread = event.thread("sampledThread", &mut self.names).map(|id| self.names.name(id));
+        let thread = event.thread_name("sampledThread", &mut self.names);
         let stack = event.stack(WAIT_DEPTH, &mut self.names);
         let stack = self.names.stack(stack);
         let frames: Vec<&str> = stack.iter().map(|frame| &**frame).collect();
@@ -110,7 +110,7 @@ impl Recording {
 
     fn take_stall(&mut self, event: &dyn Event) {
         let Some(duration) = event.length("duration") else { return };
-        let thread = event.thread("eventThread", &mut self.names).map(|id| self.names.name(id));
+        let thread = event.thread_name("eventThread", &mut self.names);
         let stall = Stall::new(StallKind::Allocation, duration, thread, event.place());
         self.stalls.push((event.start(), Record::Stall(stall)));
     }

@@ -52,17 +52,12 @@ impl Waits {
             return;
         }
         let mut thread = |field| {
-            let name = event.thread(field, names).map(|id| names.name(id))?;
+            let name = event.thread_name(field, names)?;
             Some(names.shared(thread_name(&name)))
         };
         let (thread, owner) = (thread("eventThread"), thread("previousOwner"));
-        let wait = RecordedWait {
-            thread,
-            activity,
-            duration,
-            class: class.map(|id| names.name(id)),
-            owner,
-        };
+        let class = class.map(|id| names.name(id));
+        let wait = RecordedWait { thread, activity, duration, class, owner };
         let kind = SampleKind::Wait(Box::new(wait));
         let sample =
             StackSample { at: Moment::default(), kind, stack, count: 1, place: event.place() };

@@ -10,7 +10,7 @@ use crate::cursor;
 const KEPT: usize = 32 << 10;
 
 /// Other virtual machines for Java. They throw the same errors, but our advice does not apply.
-const OTHER_MACHINES: &[(&[&str], &str)] = &[
+const OTHER_VMS: &[(&[&str], &str)] = &[
     (
         &["<verbosegc", "<exclusive-start ", "<gc-start ", "<gc-op ", "<af type=", "JVMDUMP0"],
         "This is output of OpenJ9 (IBM J9 or Semeru), and only HotSpot's is read. Use IBM's GCMV \
@@ -145,9 +145,7 @@ impl Sample {
         let among = |identities: &'static [(&[&str], &str)]| {
             identities.iter().find(|(signs, _)| signs.iter().copied().any(has)).map(|it| it.1)
         };
-        among(OTHER_MACHINES)
-            .map(Identity::OtherMachine)
-            .or_else(|| among(IDENTITIES).map(Identity::Known))
+        among(OTHER_VMS).map(Identity::OtherVm).or_else(|| among(IDENTITIES).map(Identity::Known))
     }
 }
 
@@ -157,7 +155,7 @@ pub(super) enum Identity {
     /// What the text is, and what to give instead.
     Known(&'static str),
     /// The same, for text whose errors are not to be analysed either.
-    OtherMachine(&'static str),
+    OtherVm(&'static str),
 }
 
 /// What each source looks like, for if it turns out to hold nothing that we read.

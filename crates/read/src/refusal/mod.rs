@@ -44,9 +44,7 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
         let only = |layers: &[EvidenceKind]| source.layers.iter().all(|it| layers.contains(it));
         let is_foreign = !source.layers.is_empty()
             && match identities.of(id) {
-                Some(Identity::OtherMachine(_)) => {
-                    only(&[EvidenceKind::Settings, EvidenceKind::Errors])
-                }
+                Some(Identity::OtherVm(_)) => only(&[EvidenceKind::Settings, EvidenceKind::Errors]),
                 Some(Identity::Known(_)) => only(&[EvidenceKind::Settings]),
                 _ => false,
             };
@@ -83,7 +81,7 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
 /// Why a source of text gave nothing, as a sentence or two.
 fn explain(source: &Source, identity: Option<Identity>) -> String {
     let what = match identity {
-        Some(Identity::Known(sentences) | Identity::OtherMachine(sentences)) => {
+        Some(Identity::Known(sentences) | Identity::OtherVm(sentences)) => {
             return sentences.to_owned();
         }
         Some(Identity::Blank) => "The input is empty.",

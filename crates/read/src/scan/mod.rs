@@ -10,27 +10,28 @@ mod route;
 mod rows;
 mod subject;
 
-use pausetrail_model::{Bytes, Source, SourceId};
+use pausetrail_model::{Bytes, SourceId};
 
 use self::blocks::Blocks;
 pub(crate) use self::blocks::line_end;
 use self::repair::Repair;
 pub(crate) use self::rows::{Decode, Row};
 use crate::intake::Intake;
+use crate::refusal::Sample;
 
 const LONGEST_LINE: usize = 1 << 20;
 /// A line of an export may hold a whole batch of messages.
 const LONGEST_EXPORTED_LINE: usize = 64 << 20;
 
 /// Takes the text of one source, in chunks of any size.
-pub(crate) struct TextFeed<'a> {
+pub(crate) struct Scanner<'a> {
     intake: &'a mut Intake,
-    source: SourceId,
+    pub source: SourceId,
     blocks: Blocks,
     repair: Repair<'a>,
 }
 
-impl<'a> TextFeed<'a> {
+impl<'a> Scanner<'a> {
     pub fn new(intake: &'a mut Intake, source: SourceId) -> Self {
         Self { intake, source, blocks: Blocks::new(LONGEST_LINE), repair: Repair::new(source) }
     }
@@ -57,9 +58,11 @@ impl<'a> TextFeed<'a> {
         self.intake.events + self.repair.events()
     }
 
-    pub fn finish(mut self) -> &'a Source {
+    /// `sample` is for saying what the text is, should it hold nothing that we read.
+    pub fn finish(mut self, sample: &Sample) {
         self.blocks.finish(&mut |block| self.repair.take_block(block));
         self.repair.finish().for_each(|pass| pass.deliver(self.intake));
-        self.intake.source_mut(self.source)
+        let source = &self.intake.evidence.sources[self.source.0 as usize];
+        self.intake.identities.note(self.source, source, sample);
     }
 }

@@ -311,7 +311,7 @@ impl Router {
         if subject == self.subject_streams.len() {
             self.subject_streams.push(self.streams.len());
             let mut stream = Stream::new(self.source, "".into());
-            if let Some(text) = self.subjects.roving_command.as_deref() {
+            if let Some(text) = self.subjects.hostless_command.as_deref() {
                 stream.dialects[dialect].take_command(text);
             }
             self.streams.push(stream);

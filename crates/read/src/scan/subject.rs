@@ -63,14 +63,14 @@ pub(super) struct Subjects {
     /// Subjects were told apart by nothing but a heading.
     has_guessed: bool,
     /// The last command, if it named no host. A loop may have run it on several.
-    pub roving_command: Option<Vec<u8>>,
+    pub hostless_command: Option<Vec<u8>>,
 }
 
 impl Subjects {
     /// Looks for a command or a heading in a line that is no part of a log.
     pub fn note(&mut self, line: &Line<'_>) {
         if let Some(subject) = command::subject_of(line.text) {
-            self.roving_command = subject.host.is_none().then(|| line.text.to_vec());
+            self.hostless_command = subject.host.is_none().then(|| line.text.to_vec());
             self.announced = subject;
         } else if let Some(pid) = answering_pid(line.text) {
             self.answered = Some((pid, line.place.line_number()));

@@ -42,7 +42,7 @@ pub(super) struct Jmap {
 impl Jmap {
     /// Takes a line without its indent, and answers whether it is jmap's.
     pub fn read(&mut self, text: &[u8]) -> bool {
-        const REMARKS: [&str; 4] =
+        const OTHER_LINES: [&str; 4] =
             ["Debugger attached", "using ", "Server compiler", "Client comp"];
         const ENDINGS: [&[u8]; 5] = [b"% used", b"thread(s)", b" GC", b" bytes.", b"Generation"];
         let mut line = Cursor::new(text);
@@ -61,7 +61,7 @@ impl Jmap {
         } else if let Some(key) = line.until("=") {
             return self.field(key.trim_ascii(), line.skip_spaces().integer().map(Bytes));
         } else {
-            return line.eat_any(&REMARKS);
+            return line.eat_any(&OTHER_LINES);
         }
         true
     }

@@ -20,7 +20,6 @@ mod tests;
 
 use pausetrail_model::{
     Bytes, Cause, Collector, CpuTimes, EvidenceKind, JdkRange, LossKind, Nanos, PauseKind, Place,
-    Tenuring,
 };
 
 use self::bracket::Bracket;
@@ -30,11 +29,12 @@ use self::header::Header;
 use self::resizing::Resizing;
 use self::shenandoah::Shenandoah;
 use self::token::{Token, Tokens};
+use super::tenuring;
 use crate::cursor::{self, Cursor, SECOND};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
 
-const TENURING: &str = "Desired survivor size ";
+/// What other threads print into the middle of a collection's line.
 const INTRUDERS: [&str; 2] = ["OutOfMemory", "Total time for"];
 
 /// When and where something was printed.
@@ -67,7 +67,7 @@ impl Dialect for Legacy {
             "[GC8", "[GC9", "[Full GC", "[Incremental GC", "[CMS", "[ParNew", "[Pause ",
             "[Concurrent ", " secs", "[G1Ergonomics", "[Eden: ", "(ms):", " ms]", "[Unloading",
             "Heap before ", "Heap after ", "GC log file ", "-Bit Server VM", "Client VM",
-            " page, physical ", TENURING, "- age ",
+            " page, physical ", tenuring::HEADING, tenuring::ROW,
         ]
     }
 
@@ -77,7 +77,7 @@ impl Dialect for Legacy {
 
     fn locate(raw: &[u8]) -> Option<usize> {
         // These follow a line that ends in mid-air, and must not be taken for its wrapped half.
-        let starts_afresh = Cursor::new(raw).eat_any(&[TENURING, header::MEMORY]);
+        let starts_afresh = Cursor::new(raw).eat_any(&[tenuring::HEADING, header::MEMORY]);
         token::locate(raw).or_else(|| header::locate(raw)).or(starts_afresh.then_some(0))
     }
 
@@ -132,7 +132,7 @@ impl Legacy {
             self.tokens(text, line, sink)
         } else if self.tenuring(text).is_some()
             || self.free_list(text).is_some()
-            || self.shenandoah.remark(text, line, self.is_under_way, sink)
+            || self.shenandoah.plain_line(text, line, self.is_under_way, sink)
             || chatter::read(text, self.is_under_way, sink)
         {
             Claim::Understood
@@ -268,21 +268,15 @@ impl Legacy {
     fn tenuring(&mut self, text: &[u8]) -> Option<()> {
         let mut line = Cursor::new(text);
         let pause = self.open.as_mut().map(|event| &mut event.pause);
-        if line.eat("- age ") {
-            let age: u8 = line.skip_spaces().int().filter(|age| *age > 0)?;
-            let bytes = line.expect(":")?.skip_spaces().size()?;
-            if let Some(table) = pause.and_then(|pause| pause.detail_mut().tenuring.as_mut()) {
-                table.ages.resize(usize::from(age) - 1, Bytes::ZERO);
-                table.ages.push(bytes);
-            }
-            return Some(());
+        if line.eat(tenuring::ROW) {
+            return tenuring::row(
+                line,
+                pause.and_then(|it| it.detail_mut().tenuring.as_deref_mut()),
+            );
         }
-        line.expect(TENURING)?.size()?;
-        let threshold = line.skip_past("threshold ")?.int()?;
-        let max_threshold = line.skip_past("(max ")?.int()?;
+        let table = tenuring::heading(*line.expect(tenuring::HEADING)?)?;
         if let Some(pause) = pause {
-            let table = Tenuring { threshold, max_threshold, ages: Vec::new() };
-            pause.detail_mut().tenuring = Some(Box::new(table));
+            pause.detail_mut().tenuring = Some(table);
         }
         Some(())
     }

@@ -24,7 +24,7 @@ const FIRST_WORDS: &[&str] =
     &["Shenandoah ", "Initialize Shenandoah", "Heuristics ergonomically", "Pacer for "];
 
 /// How its other lines of commentary start.
-const REMARKS: &[&str] = &[
+const OTHER_LINES: &[&str] = &[
     "Regions: ",
     "Humongous object threshold",
     "Max TLAB size",
@@ -107,7 +107,7 @@ impl Shenandoah {
     }
 
     /// Reads a line that has no bracket, and answers whether it was one of Shenandoah's.
-    pub fn remark(
+    pub fn plain_line(
         &mut self,
         text: &[u8],
         line: &Line<'_>,
@@ -129,7 +129,7 @@ impl Shenandoah {
         } else if self.is_summing_up || rest.eat("GC STATISTICS") {
             self.is_summing_up = !text.ends_with(b"upgraded from Degenerated GC");
         } else if self.pacing(rest, line, sink).is_none() {
-            return rest.eat_any(FIRST_WORDS) || rest.eat_any(REMARKS) || is_table_row(text);
+            return rest.eat_any(FIRST_WORDS) || rest.eat_any(OTHER_LINES) || is_table_row(text);
         }
         true
     }

@@ -68,15 +68,10 @@ impl Dialect for Tracking {
     }
 
     fn finish(&mut self, sink: &mut dyn Sink) {
-        let Some(Summary { mut memory, place, taken, counts_classes, splits_classes }) =
-            self.open.take()
-        else {
-            return;
-        };
-        let is_newer = |name: &str| matches!(name, "Other" | "Metaspace");
-        memory.is_before_11 = counts_classes
-            && !splits_classes
-            && !memory.categories.iter().any(|(name, _)| is_newer(name));
+        let Some(open) = self.open.take() else { return };
+        let Summary { mut memory, place, taken, .. } = open;
+        let has_newer = memory.categories.iter().any(|it| matches!(&*it.0, "Other" | "Metaspace"));
+        memory.is_before_11 = open.counts_classes && !open.splits_classes && !has_newer;
         if memory.total.is_some() || !memory.categories.is_empty() {
             sink.snapshot(taken, place, Jvm::default(), memory.into());
         }

@@ -4,9 +4,9 @@ use pausetrail_model::{Nanos, Tally};
 
 use super::beans::Bean;
 use super::numbers;
-use super::template::{Fields, Sizes};
+use super::template::Fields;
 use crate::cursor::{self, Cursor, MILLISECOND};
-use crate::record::Stamp;
+use crate::record::{Sizes, Stamp};
 
 pub(super) const MARKER: &str = "heap.memory.used=";
 
@@ -24,7 +24,7 @@ impl HealthMonitor {
     /// The heap in use, and what was collected since the line before.
     pub fn read(&mut self, text: &[u8], now: Stamp) -> Option<Fields> {
         let size = |key| numbers::size(&mut Cursor::after(text, key)?);
-        let heap = Sizes { max: size("heap.memory.max="), ..Sizes::default() };
+        let heap = Sizes { capacity: size("heap.memory.max="), ..Sizes::default() };
         let mut fields = Fields { used: Some(size(MARKER)?), heap, ..Fields::default() };
         let totals = tally(text, "minor.gc.").zip(tally(text, "major.gc."));
         let Some((minor, major)) = totals else { return Some(fields) };

@@ -13,14 +13,14 @@ mod template;
 mod tests;
 
 use pausetrail_model::{
-    Collector, EvidenceKind, Marks, Nanos, Occupancy, Pause, PauseKind, Place, Signal, SignalKind,
-    Stall, StallKind,
+    Collector, EvidenceKind, Marks, Nanos, Pause, PauseKind, Place, Signal, SignalKind, Stall,
+    StallKind,
 };
 
 use self::beans::Pools;
 use self::hazelcast::HealthMonitor;
 use self::patterns::PATTERNS;
-use self::template::{Fields, Pattern, Sizes};
+use self::template::{Fields, Pattern};
 use crate::cursor::{self, Cursor};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
@@ -188,7 +188,7 @@ impl Report {
         let overhead = (fields.gc_time.zip(fields.window))
             .map(|(collecting, window)| SignalKind::ReportedOverhead { collecting, window });
         let heap_use =
-            fields.used.map(|used| SignalKind::ReportedHeap { used, max: fields.heap.max });
+            fields.used.map(|used| SignalKind::ReportedHeap { used, max: fields.heap.capacity });
         for kind in overhead.into_iter().chain(heap_use) {
             sink.push(KIND, ended, Record::Signal(Signal { at: None, kind, place }));
         }
@@ -209,8 +209,8 @@ impl Report {
             let mut pause = Pause::new(kind, each, self.place);
             (pause.marks, pause.cause) = (Marks::SECOND_HAND, fields.cause.clone());
             if later == 0 {
-                pause.heap = occupancy(fields.heap);
-                if let Some(old) = occupancy(fields.old) {
+                pause.heap = fields.heap.occupancy();
+                if let Some(old) = fields.old.occupancy() {
                     pause.detail_mut().old = Some(old);
                 }
             }
@@ -220,10 +220,6 @@ impl Report {
         let is_g1 = fields.cause.as_ref().is_some_and(|cause| cause.name().starts_with("G1 "));
         note_collector(bean.collector.or(is_g1.then_some(Collector::G1)), sink);
     }
-}
-
-fn occupancy(sizes: Sizes) -> Option<Occupancy> {
-    Occupancy::new(sizes.before?, sizes.after?, sizes.max)
 }
 
 fn note_collector(collector: Option<Collector>, sink: &mut dyn Sink) {

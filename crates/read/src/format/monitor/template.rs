@@ -5,6 +5,7 @@ use pausetrail_model::{Bytes, Cause, Nanos};
 use super::beans::Bean;
 use super::numbers;
 use crate::cursor::{self, Cursor, MILLISECOND};
+use crate::record::Sizes;
 
 /// `{*}` passes over no more than this, so that it stays within one report.
 const LONGEST_SKIP: usize = 120;
@@ -39,13 +40,6 @@ pub(super) struct Fields {
     pub used: Option<Bytes>,
     /// The sizes of memory pools follow, on this line or on the next ones.
     pub has_pools: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sizes {
-    pub before: Option<Bytes>,
-    pub after: Option<Bytes>,
-    pub max: Option<Bytes>,
 }
 
 impl Pattern {
@@ -108,10 +102,10 @@ impl Fields {
             "count" => self.count = Some(text.int()?),
             "before" => self.heap.before = Some(numbers::size(text)?),
             "after" => self.heap.after = Some(numbers::size(text)?),
-            "max" => self.heap.max = Some(numbers::size(text)?),
+            "max" => self.heap.capacity = Some(numbers::size(text)?),
             "old_before" => self.old.before = Some(numbers::size(text)?),
             "old_after" => self.old.after = Some(numbers::size(text)?),
-            "old_max" => self.old.max = Some(numbers::size(text)?),
+            "old_max" => self.old.capacity = Some(numbers::size(text)?),
             "used" => self.used = Some(numbers::size(text)?),
             "bean" => {
                 self.bean = Bean::starting(text.rest());

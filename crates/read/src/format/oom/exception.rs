@@ -2,7 +2,7 @@
 
 use pausetrail_model::{Oom, OomKind, Place};
 
-use super::{MOST_FRAMES, Report, Voice, message};
+use super::{Form, MOST_FRAMES, Report, message};
 use crate::cursor::{self, Cursor};
 
 const PACKAGES: [&str; 2] = ["java.lang.", "io.netty.util.internal."];
@@ -13,7 +13,7 @@ pub(super) const KEYWORDS: [&str; 2] = ["OutOfMemoryError", "OutOfDirectMemoryEr
 const IN_THREAD: &str = "Exception in thread \"";
 const FROM_HANDLER: &str = " thrown from the UncaughtExceptionHandler in thread \"";
 const CAUSES: [&str; 2] = ["Caused by: ", "Suppressed: "];
-const FAREWELLS: [&str; 2] = ["Terminating due to ", "Aborting due to "];
+const EXIT_NOTICES: [&str; 2] = ["Terminating due to ", "Aborting due to "];
 
 /// Words just before the name that turn a report into a denial or a supposition.
 const DOUBTS: [&str; 14] = [
@@ -24,13 +24,13 @@ const DOUBTS: [&str; 14] = [
 const LONGEST_MESSAGE: usize = 300;
 
 /// A line, cut around the name of the error's class.
-struct Naming<'a> {
+struct ErrorLine<'a> {
     before: &'a [u8],
     is_qualified: bool,
     after: Cursor<'a>,
 }
 
-impl<'a> Naming<'a> {
+impl<'a> ErrorLine<'a> {
     fn find(text: &'a [u8]) -> Option<Self> {
         // Flags such as -XX:+ExitOnOutOfMemoryError, and other classes, end in the same words.
         let mut rest = Cursor::new(text);
@@ -51,7 +51,7 @@ impl<'a> Naming<'a> {
     fn lead_in(&self) -> Option<usize> {
         let before = self.before;
         let in_thread = || cursor::find(before, IN_THREAD).filter(|_| before.ends_with(b"\" "));
-        let mut lead_ins = CAUSES.iter().chain(&FAREWELLS).chain(&["Exception: "]);
+        let mut lead_ins = CAUSES.iter().chain(&EXIT_NOTICES).chain(&["Exception: "]);
         let lead_in = lead_ins.find_map(|words| before.strip_suffix(words.as_bytes()));
         let is_whole_word = |rest: &&[u8]| !rest.last().is_some_and(u8::is_ascii_alphabetic);
         lead_in.filter(is_whole_word).map(<[u8]>::len).or_else(in_thread)
@@ -89,48 +89,48 @@ impl<'a> Naming<'a> {
 }
 
 pub(super) fn locate(raw: &[u8]) -> Option<usize> {
-    let naming = Naming::find(raw)?;
-    let message = naming.message();
+    let error = ErrorLine::find(raw)?;
+    let message = error.message();
     // Amazon ECS gives a kill this name, and old releases of Spark their own memory manager's refusal.
     let is_borrowed = Cursor::new(message).eat_any(&["Container killed", "Unable to acquire "]);
     if is_borrowed || message::is_from_android(message) {
         return None;
     }
-    if let Some(start) = naming.lead_in() {
+    if let Some(start) = error.lead_in() {
         return Some(start);
     }
     // A class histogram ends its rows with the bare name too, but after a number.
-    let ends_a_row = naming.before.trim_ascii_end().last().is_some_and(u8::is_ascii_digit);
-    let may_head_a_stack = naming.is_qualified
-        && (naming.after.starts_with(":") || (naming.after.is_empty() && !ends_a_row));
+    let ends_a_row = error.before.trim_ascii_end().last().is_some_and(u8::is_ascii_digit);
+    let may_head_a_stack = error.is_qualified
+        && (error.after.starts_with(":") || (error.after.is_empty() && !ends_a_row));
     let is_known = OomKind::of_message(message) != OomKind::Unknown;
-    ((is_known || may_head_a_stack) && !naming.is_doubted()).then_some(naming.before.len())
+    ((is_known || may_head_a_stack) && !error.is_doubted()).then_some(error.before.len())
 }
 
 /// Reads a line from where [`locate`] found it to start.
 pub(super) fn read(text: &[u8], place: Place) -> Option<Report> {
-    let naming = Naming::find(text)?;
+    let error = ErrorLine::find(text)?;
     let mut oom = Oom::new(OomKind::Unknown, place);
-    message::describe(naming.message(), &mut oom);
-    frames_in_line(naming.after.rest()).for_each(|frame| message::add_frame(frame, &mut oom));
-    let (mut before, mut after) = (Cursor::new(naming.before), naming.after);
-    let voice = if before.eat(IN_THREAD) {
+    message::describe(error.message(), &mut oom);
+    frames_in_line(error.after.rest()).for_each(|frame| message::add_frame(frame, &mut oom));
+    let (mut before, mut after) = (Cursor::new(error.before), error.after);
+    let form = if before.eat(IN_THREAD) {
         oom.thread = before.until("\" ").map(cursor::name);
-        Voice::Thrown
+        Form::Thrown
     } else if after.eat(FROM_HANDLER) {
         oom.thread = after.until("\"").map(cursor::name);
-        Voice::Notice
-    } else if before.eat_any(&FAREWELLS) {
+        Form::Notice
+    } else if before.eat_any(&EXIT_NOTICES) {
         oom.fatal = true;
-        Voice::Notice
+        Form::Notice
     } else if before.eat_any(&CAUSES) {
-        Voice::Cause
+        Form::Cause
     } else if oom.message.is_none() && oom.frames.is_empty() {
-        Voice::Mention
+        Form::Mention
     } else {
-        Voice::Thrown
+        Form::Thrown
     };
-    Some(Report { oom, voice })
+    Some(Report { oom, form })
 }
 
 /// The method and its place, from a line such as `at a.B.c(B.java:12) ~[app.jar:1.0]`.

@@ -37,11 +37,11 @@ const DUMP_ENDS: &str = "Heap dump file created";
 /// What one line says of a failure.
 struct Report {
     oom: Oom,
-    voice: Voice,
+    form: Form,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Voice {
+enum Form {
     /// The head of a stack trace, or a logger's copy of it.
     Thrown,
     /// `Caused by:`, which repeats an error that was wrapped or thrown again.
@@ -132,7 +132,7 @@ impl Dialect for OutOfMemory {
 
     fn finish(&mut self, sink: &mut dyn Sink) {
         if let Some((report, stamp)) = self.held.take()
-            && report.voice != Voice::Mention
+            && report.form != Form::Mention
         {
             sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom));
         }
@@ -176,7 +176,7 @@ impl OutOfMemory {
             }
         }
         let thrown = exception::locate(text).and_then(|_| exception::read(text, place));
-        let killed = || Some(Report { oom: self.kills.read(text, place)?, voice: Voice::Notice });
+        let killed = || Some(Report { oom: self.kills.read(text, place)?, form: Form::Notice });
         let unnamed =
             || (!text.starts_with(DUMP_STARTS.as_bytes())).then(|| unnamed::read(text, place));
         if let Some(mut report) = thrown.or_else(killed).or_else(unnamed) {
@@ -188,12 +188,12 @@ impl OutOfMemory {
     }
 
     fn report(&mut self, report: Report, stamp: Stamp, sink: &mut dyn Sink) {
-        let Report { oom, voice } = &report;
+        let Report { oom, form } = &report;
         let quiet = self.quiet_lines(oom.place);
         // A logger's time holds for the trace under it, and not for text further on.
         let logged = match self.logged {
             (time, line) if oom.place.line_number().saturating_sub(line) <= 3 => time,
-            _ if *voice == Voice::Cause && quiet == 0 => self.failure_logged,
+            _ if *form == Form::Cause && quiet == 0 => self.failure_logged,
             _ => Stamp::default(),
         };
         let gap = logged.since(self.failure_logged);
@@ -201,25 +201,24 @@ impl OutOfMemory {
         self.failure_logged = logged;
         let is_later_death = self.stack.is_none() && gap.is_some_and(|it| it.abs() > SAME_DEATH);
         let is_near = quiet <= NEARBY_LINES && !is_later_death;
-        let is_its_cause = |earlier: &Oom| {
-            *voice == Voice::Cause && quiet == 0 && earlier.kind == OomKind::Unknown
-        };
+        let is_its_cause =
+            |earlier: &Oom| *form == Form::Cause && quiet == 0 && earlier.kind == OomKind::Unknown;
         let earlier =
             (sink.last_oom()).filter(|it| is_its_cause(it) || may_be_one(it, oom, is_near));
-        let Some(earlier) = earlier.filter(|_| *voice != Voice::Mention) else {
-            return match voice {
-                Voice::Mention => self.held = Some((report, stamp)),
+        let Some(earlier) = earlier.filter(|_| *form != Form::Mention) else {
+            return match form {
+                Form::Mention => self.held = Some((report, stamp)),
                 _ => sink.push(EvidenceKind::Errors, stamp, Record::Oom(report.oom)),
             };
         };
-        let is_repeat = match voice {
-            Voice::Cause => quiet == 0 || is_bare(earlier) || is_logged_again,
-            Voice::Thrown => is_logged_again || (is_bare(earlier) && oom.thread.is_some()),
-            Voice::Notice | Voice::Mention => true,
+        let is_repeat = match form {
+            Form::Cause => quiet == 0 || is_bare(earlier) || is_logged_again,
+            Form::Thrown => is_logged_again || (is_bare(earlier) && oom.thread.is_some()),
+            Form::Notice | Form::Mention => true,
         };
         if is_repeat {
-            self.stack = self.stack.map(|_| match voice {
-                Voice::Cause => Stack::Replace,
+            self.stack = self.stack.map(|_| match form {
+                Form::Cause => Stack::Replace,
                 _ if earlier.frames.is_empty() => Stack::Keep,
                 _ => Stack::Skip,
             });

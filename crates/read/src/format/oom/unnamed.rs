@@ -3,7 +3,7 @@
 use pausetrail_model::{Framework, Oom, OomKind, Place, Refused};
 
 use super::message::{bytes_after, describe};
-use super::{Report, Voice};
+use super::{Form, Report};
 use crate::cursor::{self, Cursor};
 
 const COMMIT_FAILED: &str = "INFO: os::commit_memory(";
@@ -78,7 +78,7 @@ pub(super) fn read(text: &[u8], place: Place) -> Report {
         let message = line.until(" -> [Help ").unwrap_or(line.rest());
         describe(message, &mut oom);
         oom.framework = oom.framework.or(build_tool(text));
-        return Report { oom, voice: Voice::Thrown };
+        return Report { oom, form: Form::Thrown };
     }
-    Report { oom, voice: Voice::Notice }
+    Report { oom, form: Form::Notice }
 }

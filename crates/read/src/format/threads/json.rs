@@ -83,14 +83,11 @@ impl Items for Dump<'_> {
         // A thread opens on the line after the one that closes the last, unless all share one.
         let line = last_line.min(line_before.saturating_add(1));
         let either = |ours: &str, springs: &str| value.get(ours).unwrap_or(&value[springs]);
+        let text = |ours, springs| either(ours, springs).as_str().unwrap_or_default();
         let thread = Thread {
-            name: self
-                .shared
-                .name(thread_name(either("name", "threadName").as_str().unwrap_or_default())),
+            name: self.shared.name(thread_name(text("name", "threadName"))),
             id: number(either("tid", "threadId")),
-            state: either("state", "threadState")
-                .as_str()
-                .and_then(|it| item::state(it.as_bytes())),
+            state: item::state(text("state", "threadState").as_bytes()),
             is_virtual: value["virtual"] == true,
             place: Place { line: NonZeroU32::new(line), ..self.builder.place },
             ..Thread::default()

@@ -250,10 +250,8 @@ impl Threads {
             (Part::RepeatedStacks, Item::Named(name)) => {
                 open.end_thread(&mut self.shared);
                 if open.reported.iter().any(|(it, _)| it.name == name) && !open.has_waiter(&name) {
-                    open.begin_thread(
-                        Thread { name, place, ..Thread::default() },
-                        &mut self.shared,
-                    );
+                    let thread = Thread { name, place, ..Thread::default() };
+                    open.begin_thread(thread, &mut self.shared);
                 }
             }
             (Part::RepeatedStacks, item) => _ = self.add_to_thread(item),

@@ -4,12 +4,12 @@ use std::mem;
 
 use pausetrail_model::{
     Bytes, Collector, CpuTimes, JdkRange, Marks, Nanos, Occupancy, Pause, PauseDetail, Phase,
-    Tenuring,
 };
 
 use super::{Log, Message, millis};
 use crate::cursor::Cursor;
 use crate::dialect::Claim;
+use crate::format::tenuring;
 use crate::record::Sink;
 
 /// What is known of a pause that has not ended yet.
@@ -167,8 +167,12 @@ impl Log {
             }
             b'U' if text.eat("User=") => self.read_cpu(id, text),
             b'U' => text.eat("Using ").then_some(()),
-            b'D' if text.eat("Desired survivor size ") => self.read_threshold(id, text),
-            b'-' if text.eat("- age ") => self.read_age(id, text),
+            b'D' if text.eat(tenuring::HEADING) => {
+                tenuring::heading(text).map(|table| self.draft(id).detail().tenuring = Some(table))
+            }
+            b'-' if text.eat(tenuring::ROW) => {
+                tenuring::row(text, self.draft(id).detail().tenuring.as_deref_mut())
+            }
             _ => self.read_phase(message).or_else(|| self.read_generation(message, sink)),
         }
         .map(|()| Claim::Understood)
@@ -197,25 +201,6 @@ impl Log {
             && pause.gc_id == gc_id
         {
             pause.detail_mut().cpu.get_or_insert(CpuTimes { user, sys, real });
-        }
-        Some(())
-    }
-
-    fn read_threshold(&mut self, gc_id: Option<u32>, mut text: Cursor<'_>) -> Option<()> {
-        text.size()?;
-        let threshold = text.skip_past("threshold ")?.int()?;
-        let max_threshold = text.skip_past("threshold ")?.int()?;
-        let tenuring = Tenuring { threshold, max_threshold, ages: Vec::new() };
-        self.draft(gc_id).detail().tenuring = Some(Box::new(tenuring));
-        Some(())
-    }
-
-    fn read_age(&mut self, gc_id: Option<u32>, mut text: Cursor<'_>) -> Option<()> {
-        let age: u8 = text.skip_spaces().int().filter(|age| (1..=16).contains(age))?;
-        let size = text.expect(":")?.skip_spaces().size()?;
-        if let Some(tenuring) = &mut self.draft(gc_id).detail().tenuring {
-            tenuring.ages.resize(usize::from(age) - 1, Bytes::ZERO);
-            tenuring.ages.push(size);
         }
         Some(())
     }

@@ -102,8 +102,8 @@ fn other_facts(Piece { run, ooms, .. }: &Piece) -> usize {
 
 /// How often the JVM's start time goes back and forth between two values.
 fn alternations(piece: &Piece) -> usize {
-    let birth = |&(at, wall): &(Moment, WallTime)| wall - Nanos(at.0);
-    let is_same = |a, b| (birth(a) - birth(b)).abs() <= Nanos::from_millis(3);
+    let jvm_start = |&(at, wall): &(Moment, WallTime)| wall - Nanos(at.0);
+    let is_same = |a, b| (jvm_start(a) - jvm_start(b)).abs() <= Nanos::from_millis(3);
     let fours = piece.run.clock.anchors.windows(4);
     fours.filter(|it| is_same(&it[0], &it[2]) && is_same(&it[1], &it[3])).count()
 }

@@ -56,7 +56,7 @@ impl<'a> Position<'a> {
     }
 
     /// When its JVM started.
-    pub fn birth(&self) -> Option<WallTime> {
+    pub fn jvm_start(&self) -> Option<WallTime> {
         Some(self.heading.stamp.wall? - self.heading.stamp.uptime?)
     }
 

@@ -4,7 +4,7 @@ use memchr::memmem;
 use pausetrail_model::Nanos;
 
 use super::position::{LateFigures, Position};
-use super::writers::SAME_BIRTH;
+use super::writers::SAME_START;
 use crate::assemble::differ;
 use crate::scan::rows::{self, Decode, Row, Rows};
 
@@ -107,7 +107,7 @@ fn first_among<'a>(rows: impl Iterator<Item = (usize, Row<'a>)>) -> Option<usize
 }
 
 fn is_copy_or_other_jvm(last: &Position<'_>, now: &Position<'_>) -> bool {
-    let births_differ =
-        last.birth().zip(now.birth()).is_some_and(|(a, b)| (a - b).abs() > SAME_BIRTH);
-    births_differ || differ(last.heading.pid, now.heading.pid) || last.record == now.record
+    let starts_differ =
+        last.jvm_start().zip(now.jvm_start()).is_some_and(|(a, b)| (a - b).abs() > SAME_START);
+    starts_differ || differ(last.heading.pid, now.heading.pid) || last.record == now.record
 }

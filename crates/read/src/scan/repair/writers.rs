@@ -5,28 +5,28 @@ use pausetrail_model::{Nanos, StableSort, WallTime};
 use super::position::Position;
 
 /// Date and uptime are each rounded, and read a moment apart.
-pub(super) const SAME_BIRTH: Nanos = Nanos::from_millis(10);
+pub(super) const SAME_START: Nanos = Nanos::from_millis(10);
 const MOST_WRITERS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Writer {
     pid: Option<u32>,
-    birth: Option<WallTime>,
+    jvm_start: Option<WallTime>,
 }
 
 impl Writer {
     fn of(position: &Position<'_>) -> Option<Self> {
-        let (pid, birth) = (position.heading.pid, position.birth());
-        (pid.is_some() || birth.is_some()).then_some(Self { pid, birth })
+        let (pid, jvm_start) = (position.heading.pid, position.jvm_start());
+        (pid.is_some() || jvm_start.is_some()).then_some(Self { pid, jvm_start })
     }
 
     fn distance(self, other: Self) -> (bool, Nanos) {
-        let apart = self.birth.zip(other.birth).map_or(Nanos::ZERO, |(a, b)| (a - b).abs());
+        let apart = self.jvm_start.zip(other.jvm_start).map_or(Nanos::ZERO, |(a, b)| (a - b).abs());
         (self.pid != other.pid, apart)
     }
 
     fn is(self, other: Self) -> bool {
-        self.distance(other) <= (false, SAME_BIRTH)
+        self.distance(other) <= (false, SAME_START)
     }
 }
 
