@@ -53,10 +53,6 @@ pub struct HostMemory {
     pub total: Option<Bytes>,
     /// Linux's `MemAvailable`, or what Windows calls free.
     pub available: Option<Bytes>,
-    /// On Windows, what is left of memory and the paging file together.
-    pub swap_free: Option<Bytes>,
-    pub commit_limit: Option<Bytes>,
-    pub committed: Option<Bytes>,
     /// This and the rest are of the JVM's own process.
     pub container_limit: Option<Bytes>,
     pub address_space_limit: Option<Bytes>,

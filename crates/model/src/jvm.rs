@@ -106,7 +106,6 @@ pub struct Jvm {
     /// apart, even where both have one pid.
     pub fingerprint: Option<u64>,
     pub cpus: Option<u32>,
-    pub parallel_workers: Option<u32>,
     /// The memory that the JVM saw, which in a container is its limit.
     pub machine_memory: Option<Bytes>,
     /// The line of a log's header that states that memory, among the other sizes.
@@ -137,7 +136,6 @@ impl Jvm {
         self.pid = self.pid.or(other.pid);
         self.fingerprint = self.fingerprint.or(other.fingerprint);
         self.cpus = self.cpus.or(other.cpus);
-        self.parallel_workers = self.parallel_workers.or(other.parallel_workers);
         self.machine_memory = self.machine_memory.or(other.machine_memory);
         self.memory_place = self.memory_place.or(other.memory_place);
         self.max_heap = self.max_heap.or(other.max_heap);

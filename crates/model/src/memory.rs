@@ -1,6 +1,6 @@
 //! Readings of what a process holds besides objects, and of the limits of its container.
 
-use crate::{Bytes, Name, Nanos};
+use crate::{Bytes, Name};
 
 /// One figure about the memory of a process. All are bytes, unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,8 +87,6 @@ pub struct CpuThrottling {
     pub periods: u64,
     /// Those in which it used up its quota, and was stopped until the next.
     pub throttled: u64,
-    /// Summed over CPUs.
-    pub throttled_time: Option<Nanos>,
     /// In thousandths of a CPU.
     pub quota_millis: Option<u64>,
 }

@@ -15,7 +15,6 @@ pub(super) fn note(fact: Fact, event: &dyn Event, jvm: &mut Jvm) {
                 note_collector(&name, jvm);
             }
             jvm.collector_stated = jvm.collector.is_some();
-            jvm.parallel_workers = count("parallelGCThreads");
         }
         Fact::HeapLimits => jvm.max_heap = event.size(&["maxSize"]).or(jvm.max_heap),
         Fact::Memory => jvm.machine_memory = jvm.machine_memory.or(event.size(&["totalSize"])),

@@ -38,7 +38,6 @@ impl MemoryEvents {
                 let throttling = CpuThrottling {
                     periods: event.number(&["cpuElapsedSlices"]).filter(|&periods| periods > 0)?,
                     throttled: event.number(&["cpuThrottledSlices"])?,
-                    throttled_time: event.length("cpuThrottledTime"),
                     quota_millis: None,
                 };
                 self.throttling.push(at, place, throttling);

@@ -22,18 +22,11 @@ impl Host {
         if std::mem::take(&mut self.mapping_limit_follows) {
             memory.mapping_limit = { line }.integer();
         }
-        if let Some(mut left) = Cursor::after(text, "(AvailPageFile size ") {
-            memory.swap_free = left.size();
-            return true;
-        }
         let Some(key) = line.until(":") else { return false };
         let size = { *line.skip_spaces() }.size();
         match key {
             b"MemTotal" => memory.total = size,
             b"MemAvailable" => memory.available = size,
-            b"SwapFree" => memory.swap_free = size,
-            b"CommitLimit" => memory.commit_limit = size,
-            b"Committed_AS" => memory.committed = size,
             b"Total number of mappings" => memory.mappings = line.integer(),
             b"memory_limit_in_bytes" | b"memory_limit" => {
                 let limit = size.or_else(|| line.integer().map(Bytes));
@@ -47,7 +40,6 @@ impl Host {
                 // What Linux calls free leaves out caches that it would give up.
                 if is_windows {
                     memory.available = line.skip_past("(").and_then(Cursor::size);
-                    memory.swap_free = line.skip_past("(").and_then(Cursor::size);
                 }
             }
             _ if key.starts_with(MAPPING_LIMIT.as_bytes()) => {

@@ -21,7 +21,6 @@ pub(super) struct Event {
     pub collector: Option<Collector>,
     pub names_old_generation: bool,
     pub jdk: JdkRange,
-    pub workers: Option<u32>,
     /// The stamp of the last bracket inside it that had one.
     latest: Stamp,
     /// The longest of the brackets inside it that have closed.
@@ -57,7 +56,6 @@ impl Event {
             collector,
             names_old_generation: false,
             jdk: JdkRange::until(8),
-            workers: None,
             latest: stamp,
             longest_part: Nanos::ZERO,
             phases: Vec::new(),

@@ -77,8 +77,6 @@ impl Details {
             }
         } else if line.eat("Eden: ") {
             spaces(line, event);
-        } else if line.eat("Parallel Time: ") {
-            event.workers = line.skip_past("Workers: ").and_then(Cursor::int);
         } else if line.eat(" ") {
             event.pause.heap = line.skip_spaces().occupancy().or(event.pause.heap);
         }

@@ -243,13 +243,12 @@ impl Legacy {
     fn flush(&mut self, sink: &mut dyn Sink) {
         self.details.follow(false);
         let Some(event) = self.ended.take() else { return };
-        let Event { stamp, collector, jdk, names_old_generation, workers, .. } = event;
+        let Event { stamp, collector, jdk, names_old_generation, .. } = event;
         let is_native = matches!(&event.pause.cause, Some(Cause::Other(name)) if &**name == "CollectOnAllocation");
         let jdk = if is_native { JdkRange::default() } else { jdk };
         sink.push(EvidenceKind::GcLog, stamp, Record::Pause(event.into_pause()));
         let jvm = sink.jvm(EvidenceKind::GcLog);
         jvm.native_image |= is_native;
-        jvm.parallel_workers = jvm.parallel_workers.max(workers);
         // Either young collector could run with either old one, which is the one that counts.
         let collector = collector.filter(|_| names_old_generation || jvm.collector.is_none());
         note(sink, collector, jdk);

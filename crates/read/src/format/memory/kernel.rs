@@ -1,7 +1,7 @@
 //! What Linux says of a process and its container: `/proc/PID/status` and the files of a cgroup,
 //! and the same figures as `VM.info` and crash files repeat them.
 
-use pausetrail_model::{Bytes, CpuThrottling, Gauge, Jvm, MemoryReading, Nanos, Place};
+use pausetrail_model::{Bytes, CpuThrottling, Gauge, Jvm, MemoryReading, Place};
 
 use crate::cursor::{Cursor, find, indent};
 use crate::dialect::{Claim, Dialect, Line};
@@ -264,18 +264,12 @@ impl Reading {
                 self.keys.push("nr_throttled ");
                 self.throttling.throttled = count;
             }
-            (b"throttled_usec", Some(micros)) => self.set_throttled(micros.saturating_mul(1_000)),
-            (b"throttled_time", Some(nanos)) => self.set_throttled(nanos),
             ([b'a'..=b'z', ..], Some(_)) => {}
             ([b'V', b'm', ..] | [b'R', b's', b's', ..], _) => {}
             // The status parts its keys from their values with a tab, unlike a pod's description.
             _ => (is_status && matches!(text.rest(), [b':'] | [b':', b'\t', ..])).then_some(())?,
         }
         Some(())
-    }
-
-    fn set_throttled(&mut self, nanos: u64) {
-        self.throttling.throttled_time = i64::try_from(nanos).ok().map(Nanos);
     }
 }
 

@@ -111,12 +111,7 @@ nr_periods 200\nnr_throttled 50\nthrottled_time 3000000";
         let run = run(text);
         let gauges = [Gauge::ContainerLimit, Gauge::ContainerAnonymous, Gauge::ContainerShared];
         assert_eq!(gauges.map(|it| values(&run, it)), [[4096], [1000], [20]]);
-        let expected = CpuThrottling {
-            periods: 200,
-            throttled: 50,
-            throttled_time: Some(Nanos::from_millis(3)),
-            quota_millis: Some(500),
-        };
+        let expected = CpuThrottling { periods: 200, throttled: 50, quota_millis: Some(500) };
         assert!(run.snapshots_of::<CpuThrottling>().map(|it| it.content).eq([&expected]));
     }
 }

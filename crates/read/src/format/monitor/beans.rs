@@ -78,7 +78,7 @@ impl Pools {
     pub fn read_line(&mut self, text: &[u8]) -> bool {
         let named = [" freed from ", " moved to "].iter().find_map(|it| Cursor::after(text, it));
         if let Some(name) = named {
-            let is_it = |names: &&[&str]| cursor::contains_any(name.rest(), &names);
+            let is_it = |names: &&[&str]| cursor::contains_any(name.rest(), names);
             self.named = POOLS.iter().position(is_it);
             let owner = POOL_OWNERS.iter().find(|(start, _)| name.starts_with(start));
             self.collector = self.collector.or(owner.map(|&(_, collector)| collector));

@@ -158,7 +158,6 @@ fn set(jvm: &mut Jvm, name: Name, mut flag: Flag) {
     match (&*name, &*flag.value) {
         ("MaxHeapSize", _) => jvm.max_heap = number.map(Bytes).or(jvm.max_heap),
         ("G1HeapRegionSize", _) => jvm.region_size = number.map(Bytes).or(jvm.region_size),
-        ("ParallelGCThreads", _) => jvm.parallel_workers = count.or(jvm.parallel_workers),
         ("ActiveProcessorCount", _) => jvm.cpus = count.or(jvm.cpus),
         ("ZGenerational", "true") | ("ShenandoahGCMode", "generational") => jvm.generational = true,
         (name, "true") => {

@@ -75,7 +75,7 @@ impl Log {
             b"CPUs" => jvm.cpus = text.skip_past("total, ")?.int(),
             b"Memory" => (jvm.machine_memory, jvm.memory_place) = (text.size(), Some(place)),
             b"Heap Max Capacity" | b"Max Capacity" => jvm.max_heap = text.size(),
-            b"Parallel Workers" | b"GC threads" => jvm.parallel_workers = text.int(),
+            b"Parallel Workers" | b"GC threads" => {}
             b"Heap Region Size" if self.collector != Some(Collector::Shenandoah) => {
                 self.region_size = text.size()
             }

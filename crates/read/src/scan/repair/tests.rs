@@ -20,7 +20,7 @@ fn read_in_blocks(lines: &[impl AsRef<str>], block: usize) -> Evidence {
         repair.take_block(text.as_bytes());
     }
     repair.finish().for_each(|pass| pass.deliver(&mut intake));
-    let evidence = intake.finish(&[]);
+    let evidence = intake.finish(&[]).unwrap();
     let counts = evidence.sources[0].lines;
     assert_eq!(counts.understood + counts.foreign + counts.unknown, lines.len() as u64);
     evidence
