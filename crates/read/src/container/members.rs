@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::errors::ReadFrameHeaderError::SkipFrame;
-use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder, StreamingDecoder};
 
 /// That of `zstd --long=31`, the most that zstd writes. Memory is taken only as text fills it.
 const LARGEST_ZSTD_WINDOW: u64 = 1 << 31;
@@ -33,7 +33,7 @@ pub(super) fn gzip<R: BufRead>(input: R) -> Members<R, GzDecoder<R>> {
     Members::Before(input)
 }
 
-pub(super) fn zstd<R: BufRead>(input: R) -> Members<R, StreamingDecoder<R, FrameDecoder>> {
+pub(super) fn zstd<R: BufRead>(input: R) -> Members<R, Frame<R>> {
     Members::Before(input)
 }
 
@@ -66,12 +66,38 @@ impl<R: BufRead> Member<R> for GzDecoder<R> {
     }
 }
 
-impl<R: BufRead> Member<R> for StreamingDecoder<R, FrameDecoder> {
+/// A zstd frame. One that is cut short gives all of its whole blocks before it fails.
+pub(super) struct Frame<R: Read> {
+    stream: StreamingDecoder<R, FrameDecoder>,
+    failure: Option<io::Error>,
+}
+
+impl<R: Read> Read for Frame<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        /// An empty block that is marked as the last, and room for a checksum.
+        const FRAME_END: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+        if self.failure.is_none() {
+            match self.stream.read(buffer) {
+                Ok(read) => return Ok(read),
+                Err(error) => self.failure = Some(error),
+            }
+            // The decoder holds a window of text back until its frame ends.
+            let ended = self.stream.decoder.decode_blocks(FRAME_END, BlockDecodingStrategy::All);
+            ended.map_err(io::Error::other)?;
+        }
+        match self.stream.read(buffer)? {
+            0 if !buffer.is_empty() => self.failure.take().map_or(Ok(0), Err),
+            read => Ok(read),
+        }
+    }
+}
+
+impl<R: BufRead> Member<R> for Frame<R> {
     fn open(mut input: R) -> io::Result<Option<Self>> {
         while skip_padding(&mut input)? {
             if !input.fill_buf()?.first().is_some_and(|first| SKIPPABLE_FRAMES.contains(first)) {
-                let frame = Self::new_with_max_window_size(input, LARGEST_ZSTD_WINDOW);
-                return frame.map(Some).map_err(io::Error::other);
+                let stream = StreamingDecoder::new_with_max_window_size(input, LARGEST_ZSTD_WINDOW);
+                return Ok(Some(Self { stream: stream.map_err(io::Error::other)?, failure: None }));
             }
             // The decoder leaves it to its caller to pass over these.
             let Err(FrameDecoderError::ReadFrameHeaderError(SkipFrame { length, .. })) =
@@ -85,7 +111,7 @@ impl<R: BufRead> Member<R> for StreamingDecoder<R, FrameDecoder> {
     }
 
     fn into_input(self) -> R {
-        self.into_inner()
+        self.stream.into_inner()
     }
 }
 

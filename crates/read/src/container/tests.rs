@@ -126,6 +126,19 @@ fn an_archive_that_is_cut_short_gives_what_it_has() {
 }
 
 #[test]
+fn a_cut_zstd_frame_gives_the_text_in_its_window() {
+    let frame = with_window(27, zst(&log(1..12_000)));
+    let pauses = |length: usize| {
+        let evidence = read(&frame[..length]).unwrap();
+        assert!(evidence.problems.iter().any(|problem| problem.message.contains("cut short")));
+        evidence.runs[0].pauses.len()
+    };
+    assert!((6_000..11_999).contains(&pauses(frame.len() * 3 / 4)));
+    // Only the checksum is lost.
+    assert_eq!(pauses(frame.len() - 1), 11_999);
+}
+
+#[test]
 fn a_failing_input_says_why() {
     let broken = super::stream::ReadWith(|_: &mut [u8]| Err(io::Error::other("the disk is gone")));
     let mut reader = Reader::new();
