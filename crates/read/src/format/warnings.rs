@@ -1,18 +1,19 @@
 //! Signs that memory is running out which are no `OutOfMemoryError`: a full code cache, a leaked
 //! Netty buffer, an application's own guard, and an exit by SIGKILL.
 
+mod breaker;
 #[cfg(test)]
 mod tests;
 
-use pausetrail_model::{Bytes, EvidenceKind, Guard, GuardTrip, Killer, Signal, SignalKind};
+use pausetrail_model::{EvidenceKind, Guard, GuardTrip, Killer, Signal, SignalKind};
 
+use self::breaker::Breakers;
 use crate::cursor::{self, Cursor};
 use crate::dialect::{Claim, Dialect, Line};
 use crate::record::{Record, Sink, Stamp};
 
 pub(super) const COMPILER_OFF: &str = "is full. Compiler has been disabled";
 const LEAK: &str = ".release() was not called before it";
-const BREAKER: &str = "] Data too large, data for [";
 const SPARK: &str = "Unable to acquire ";
 const GRADLE: [&str; 4] = [
     "Expiring Daemon because JVM ",
@@ -44,30 +45,41 @@ pub(super) struct Warnings {
     open: Option<(Signal, Stamp)>,
     /// The frames that follow are where the leaked buffer was allocated.
     in_allocation: bool,
+    breakers: Breakers,
 }
 
 impl Dialect for Warnings {
     fn keywords() -> Vec<&'static str> {
-        let own = [COMPILER_OFF, LEAK, BREAKER, SPARK].into_iter().chain(GRADLE);
+        let own = [COMPILER_OFF, LEAK, breaker::MARKER, SPARK].into_iter().chain(GRADLE);
         own.chain(EXITS.map(|(words, _)| words)).collect()
     }
 
     fn locate(raw: &[u8]) -> Option<usize> {
         let found = |words: &str| cursor::find(raw, words);
-        let breaker = || memchr::memrchr(b'[', &raw[..found(BREAKER)?]);
+        if let Some(at) = breaker::locate(raw) {
+            return Some(at);
+        }
         let mut others =
             [COMPILER_OFF, LEAK, SPARK].into_iter().chain(GRADLE).chain(EXITS.map(|it| it.0));
-        let at = breaker().or_else(|| others.find_map(found))?;
+        let at = others.find_map(found)?;
         // A unified log has the warning of the code cache too, and reads its own.
         let is_logged = raw.starts_with(b"[") && found("[codecache").is_some();
         signal(&raw[at..]).filter(|_| !is_logged).map(|_| at)
     }
 
     fn is_open(&self) -> bool {
-        self.open.is_some()
+        self.open.is_some() || self.breakers.is_open()
     }
 
     fn read(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
+        if breaker::locate(line.text) == Some(0) {
+            self.finish(sink);
+            self.breakers.begin(line, sink);
+            return Claim::Understood;
+        }
+        if self.breakers.go_on(line, sink) {
+            return Claim::Understood;
+        }
         if let Some(kind) = signal(line.text).filter(|_| Self::locate(line.text) == Some(0)) {
             self.finish(sink);
             let goes_on = matches!(kind, SignalKind::BufferLeak { .. })
@@ -87,6 +99,7 @@ impl Dialect for Warnings {
 
     fn finish(&mut self, sink: &mut dyn Sink) {
         self.in_allocation = false;
+        self.breakers.finish(sink);
         if let Some((signal, stamp)) = self.open.take() {
             sink.push(EvidenceKind::Errors, stamp, Record::Signal(signal));
         }
@@ -141,7 +154,7 @@ fn signal(text: &[u8]) -> Option<SignalKind> {
         let is_number = line.peek().is_none_or(|next| !next.is_ascii_digit());
         return (is_number && !has_reason).then_some(SignalKind::Sigkill { platform });
     }
-    let trip = gradle(text).or_else(|| spark(line)).or_else(|| breaker(line))?;
+    let trip = gradle(text).or_else(|| spark(line))?;
     Some(SignalKind::Guard(Box::new(trip)))
 }
 
@@ -160,22 +173,4 @@ fn spark(mut text: Cursor<'_>) -> Option<GuardTrip> {
     let requested = text.expect(SPARK)?.size();
     text.expect(" of memory")?;
     Some(GuardTrip { requested, ..GuardTrip::new(Guard::SparkExecution) })
-}
-
-/// `[parent] Data too large, data for [<http_request>] would be [8301225984/7.7gb], which is larger
-/// than the limit of [8160437862/7.5gb], real usage: [8301204480/7.7gb], new bytes reserved: ...`
-fn breaker(mut text: Cursor<'_>) -> Option<GuardTrip> {
-    let guard = match text.expect("[")?.until(BREAKER)? {
-        b"parent" => Guard::ParentBreaker,
-        b"fielddata" | b"FIELDDATA" => Guard::FieldDataBreaker,
-        _ => Guard::RequestBreaker,
-    };
-    let figure = |label: &str| Cursor::after(text.rest(), label)?.integer().map(Bytes);
-    Some(GuardTrip {
-        used: figure("real usage: [").or_else(|| figure("would be [")),
-        limit: Some(figure("limit of [")?),
-        requested: figure("new bytes reserved: ["),
-        field_data: figure("fielddata="),
-        ..GuardTrip::new(guard)
-    })
 }

@@ -1,6 +1,6 @@
 use pausetrail_model::{Bytes, Guard, GuardTrip, Killer, SignalKind};
 
-use crate::testing::{read, run};
+use crate::testing::{read, refusal, run};
 
 fn signals(text: &str) -> Vec<SignalKind> {
     run(text).signals.into_iter().map(|signal| signal.kind).collect()
@@ -52,6 +52,29 @@ fn a_breaker_gives_the_figures_that_its_release_prints() {
     let old =
         trip("[fielddata] Data too large, data for [tag] would be larger than limit of [95/95b]");
     assert_eq!((old.guard, old.used, old.limit), (Guard::FieldDataBreaker, None, Some(Bytes(95))));
+}
+
+#[test]
+fn a_breaker_message_may_be_wrapped_at_any_space() {
+    let whole = "[parent] Data too large, data for [<http_request>] would be [110/110b], which is \
+                 larger than the limit of [95/95b], real usage: [100/100b], new bytes reserved: \
+                 [10/10b], usages [request=0/0b, fielddata=60/60b]";
+    let breakable = whole.replace("Data too large", "Data_too_large");
+    let wrapped = |text: String| trip(&text.replace("Data_too_large", "Data too large"));
+    for (at, _) in breakable.match_indices(' ') {
+        let text = format!("{}\n {}", &breakable[..at], &breakable[at..]);
+        assert_eq!(wrapped(text), trip(whole), "{}", &breakable[..at]);
+    }
+    assert_eq!(wrapped(breakable.replace(' ', "\n")), trip(whole));
+}
+
+#[test]
+fn a_breaker_message_without_its_name_or_its_limit_says_so() {
+    let nameless = "Data too large, data for [tag] would be larger than limit of [95/95b]";
+    assert!(refusal(nameless).contains("lacks the breaker's name"));
+    let cut = "[parent] Data too large, data for [tag] would be [110/110b],\nand so on";
+    assert!(refusal(cut).contains("lacks its limit"));
+    assert!(refusal("Data too large for key size").starts_with("No JVM output"));
 }
 
 #[test]
