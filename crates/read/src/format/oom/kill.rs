@@ -11,6 +11,7 @@ const KERNEL_SUMMARY: &str = "oom-kill:constraint=";
 /// What precedes the victim's process id in the kernel's summary and in a Kubernetes event.
 const JAVA_VICTIMS: [&str; 2] = ["task=java,pid=", "victim process: java, pid: "];
 const YARN_KILL: &str = "Container [pid=";
+const LONGEST_YARN_REPORT: usize = 1_000;
 const CONTAINER_KILL: &str = "OOMKilled";
 
 /// What platforms say of a kill, without naming the process.
@@ -68,6 +69,8 @@ pub(super) fn locate(raw: &[u8]) -> Option<usize> {
 pub(super) struct Kills {
     killer: Option<Killer>,
     limit: Option<Bytes>,
+    /// YARN's last report, with the number of its last line. Its figures may follow.
+    yarn: Option<(Vec<u8>, u32)>,
 }
 
 impl Kills {
@@ -84,6 +87,15 @@ impl Kills {
             return false;
         }
         true
+    }
+
+    /// The whole of YARN's report, if this line has the figures of the one above it.
+    pub fn continue_yarn(&mut self, text: &[u8], place: Place) -> Option<Oom> {
+        let (above, line) = self.yarn.take()?;
+        let has_figures = cursor::contains_any(text, &["Current usage:", "memory used"]);
+        let goes_on = has_figures && place.line_number().checked_sub(line) == Some(1);
+        let is_short = above.len() < LONGEST_YARN_REPORT;
+        (goes_on && is_short).then(|| self.read(&[&above, text].join(&b' '), place))?
     }
 
     /// Reads a line from where [`locate`] found it to start.
@@ -111,6 +123,9 @@ impl Kills {
             let is_docker = cursor::contains(text, "OOMKilled\":");
             let killer = if is_docker { Killer::Docker } else { Killer::Kubernetes };
             return status(text).then(|| Oom::killed(CONTAINER_KILL.into(), Some(killer), place));
+        }
+        if matches!(oom.killer, Some(Killer::Yarn | Killer::YarnVirtual)) {
+            self.yarn = Some((text.to_vec(), place.line_number()));
         }
         Some(oom)
     }

@@ -107,9 +107,16 @@ impl Dialect for OutOfMemory {
         self.follow_context(text, line);
         let is_of_build = self.build.is_some() && unnamed::is_bare_message(text);
         if Self::locate(text) != Some(0) && !is_of_build {
-            return if self.kills.note(text) { Claim::Understood } else { Claim::NotMine };
+            let Some(whole) = self.kills.continue_yarn(text, line.place) else {
+                return if self.kills.note(text) { Claim::Understood } else { Claim::NotMine };
+            };
+            if let Some(kill) = sink.last_oom() {
+                kill.message = whole.message.clone();
+                absorb(kill, whole);
+            }
+        } else {
+            self.record(text, line, sink);
         }
-        self.record(text, line, sink);
         self.last_line = Some(line.place.line_number());
         Claim::Understood
     }

@@ -322,6 +322,25 @@ fn spark_repeats_each_lost_executor() {
 }
 
 #[test]
+fn the_figures_of_a_yarn_kill_may_stand_on_the_next_lines() {
+    let hadoop = "Container [pid=7,containerID=c_1] is running beyond physical memory limits.";
+    let spark = "Container killed by YARN for exceeding memory limits.";
+    for lines in [
+        &[
+            hadoop,
+            "Current usage: 3 GB of 2 GB physical memory used; 4 GB of 5 GB virtual memory used.",
+        ][..],
+        &[hadoop, "Current usage: 3 GB of", "2 GB physical memory used."],
+        &[spark, "3 GB of 2 GB physical memory used."],
+    ] {
+        let kill = only(&lines.join(" \n"));
+        assert_eq!((kill.used, kill.limit), (Some(Bytes::from_gib(3)), Some(Bytes::from_gib(2))));
+        assert_eq!(kill, only(&lines.join(" ")));
+    }
+    assert_eq!(only(&format!("{spark}\nretrying\n3 GB of 2 GB physical memory used.")).used, None);
+}
+
+#[test]
 fn kills_that_name_no_victim_are_told_apart_by_their_times() {
     let kill =
         |time| format!("2026-03-11T{time}Z [APP/PROC/WEB/0] OUT Exit status 137 (out of memory)\n");
