@@ -74,6 +74,10 @@ impl Pools {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.sizes.iter().all(Option::is_none)
+    }
+
     /// spark's `1.4 GB freed from G1 Old Gen`, and then `5.8 GB → 4.4 GB (24%)`.
     pub fn read_line(&mut self, text: &[u8]) -> bool {
         let named = [" freed from ", " moved to "].iter().find_map(|it| Cursor::after(text, it));

@@ -3,6 +3,7 @@
 //! They poll the MXBeans or notice that they overslept, and report only what passes a threshold.
 //! The figures are rounded and incomplete, so every pause is marked as second-hand.
 
+mod abridged;
 mod beans;
 mod hazelcast;
 mod numbers;
@@ -46,6 +47,7 @@ pub(super) struct Monitor {
     /// A collection, whose next lines may give the sizes of the pools.
     collection: Option<(Report, Pools)>,
     hazelcast: HealthMonitor,
+    has_noted_abridged: bool,
 }
 
 struct Report {
@@ -70,7 +72,7 @@ impl Dialect for Monitor {
         let starts = PATTERNS
             .iter()
             .filter_map(|pattern| pattern.locate(raw).filter(|&at| is_report(pattern, &raw[at..])));
-        starts.min().or_else(|| cursor::find(raw, hazelcast::MARKER))
+        starts.chain(abridged::locate(raw)).min().or_else(|| cursor::find(raw, hazelcast::MARKER))
     }
 
     /// Elasticsearch ends its prefix with the node: `[o.e.m.j.JvmGcMonitorService] [data-2] `.
@@ -112,6 +114,12 @@ impl Monitor {
     fn report(&mut self, line: &Line<'_>, sink: &mut dyn Sink) -> Claim {
         let mut text = Cursor::new(line.text);
         let is_during_stall = text.starts_with(HADOOP_POOL) && self.stall.is_some();
+        if let Some(pause) = abridged::read(&mut { text }) {
+            if !std::mem::replace(&mut self.has_noted_abridged, true) {
+                sink.problem(abridged::problem(pause, line.place));
+            }
+            return Claim::Unknown;
+        }
         let matched = PATTERNS.iter().find_map(|pattern| {
             let mut fields = pattern.read(&mut text)?;
             pattern.add_details(text.rest(), &mut fields);
@@ -232,7 +240,9 @@ fn next_report(text: &[u8]) -> Option<(usize, Stamp)> {
     const LONGEST_REPORT: usize = 1_000;
     let mut rest = Cursor::new(&text[..text.len().min(LONGEST_REPORT)]);
     let length = rest.rest().len();
-    PATTERNS.iter().find_map(|pattern| pattern.read(&mut rest))?;
+    if abridged::read(&mut rest).is_none() {
+        PATTERNS.iter().find_map(|pattern| pattern.read(&mut rest))?;
+    }
     let at = length - rest.rest().len() + Monitor::locate(rest.rest())?;
     let date = (0..at).rev().find_map(|from| Cursor::new(&text[from..at]).date_time());
     Some((at, date.unwrap_or_default()))

@@ -37,7 +37,7 @@ pub(super) fn size(text: &mut Cursor<'_>) -> Option<Bytes> {
     text.attempt(with_unit).or_else(|| grouped(text).map(Bytes))
 }
 
-fn with_unit(text: &mut Cursor<'_>) -> Option<Nanos> {
+pub(super) fn with_unit(text: &mut Cursor<'_>) -> Option<Nanos> {
     let in_whole_units = WHOLE_UNITS.iter().find_map(|&(name, unit)| {
         text.attempt(|text| whole(text, unit).filter(|_| text.skip_spaces().eat(name)))
     });

@@ -2,7 +2,7 @@ use pausetrail_model::{Bytes, Collector, Marks, Nanos, PauseKind, Run, SignalKin
 
 use super::patterns::{PATTERNS, SAMPLES};
 use crate::cursor::Cursor;
-use crate::testing::{pause_micros, read, run};
+use crate::testing::{pause_micros, read, refusal, run};
 
 /// All that a run holds, in the words of the samples.
 fn digest(run: &Run) -> String {
@@ -63,6 +63,23 @@ fn prose_about_pauses_is_no_report() {
         "What does Possible too long JVM pause mean?",
     ] {
         assert!(read(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_pause_whose_collector_was_left_out_is_reported_and_not_counted() {
+    for text in
+        ["GC in 61,500 ms", "so ... GC in 61,500 ms", "WARN - GC in 61500ms. G1 Old Gen: 9 -> 8"]
+    {
+        let message = refusal(text);
+        assert!(message.contains("61.5 s on line 1 does not name its collector"), "{message}");
+    }
+    let (named, cut) =
+        ("G1 Old Generation GC in 2,000 ms.", "… GC in 61,500 ms. G1 Old Gen: 9 -> 8");
+    for text in [format!("{named} | {cut}"), format!("{cut} | {named}")] {
+        let evidence = read(text).unwrap();
+        assert_eq!(digest(&evidence.runs[0]), "Full of 2000 ms");
+        assert!(evidence.problems[0].message.contains("does not name its collector"));
     }
 }
 
