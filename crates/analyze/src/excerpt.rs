@@ -1,5 +1,7 @@
 //! The events of one run in the chosen window, and the plain questions that can be asked of them.
 
+use std::cell::OnceCell;
+
 use pausetrail_model::{
     Axis, Collector, Cycle, Evidence, Loss, LossKind, Moment, Nanos, Oom, Pause, PauseKind, Place,
     Run, Safepoint, Signal, Span, Stall, TlabTotals,
@@ -27,7 +29,7 @@ pub(crate) struct Excerpt<'a> {
     pub ooms: Vec<&'a Oom>,
     pub signals: Vec<&'a Signal>,
     /// Positions in `pauses`. Many rules look for a rare kind among millions of young collections.
-    by_kind: [Vec<u32>; PauseKind::ALL.len()],
+    by_kind: OnceCell<[Vec<u32>; PauseKind::ALL.len()]>,
 }
 
 impl<'a> Excerpt<'a> {
@@ -37,22 +39,19 @@ impl<'a> Excerpt<'a> {
             (Some(window), Some(at)) => window.contains(at),
             _ => true,
         };
-        let pauses = touching(&run.pauses, window, Pause::span);
-        let mut by_kind = PauseKind::ALL.map(|_| Vec::new());
-        (0..).zip(pauses).for_each(|(at, pause)| by_kind[pause.kind as usize].push(at));
         Self {
             evidence,
             run,
             window,
             span: window.map_or(run.span, |window| run.span?.intersection(window)),
-            pauses,
-            by_kind,
+            pauses: touching(&run.pauses, window, Pause::span),
             cycles: touching(&run.cycles, window, Cycle::span),
             stalls: touching(&run.stalls, window, Stall::span),
             safepoints: touching(&run.safepoints, window, Safepoint::span),
             tlabs: touching(&run.tlabs, window, |tlab| Span::new(tlab.at, tlab.at)),
             ooms: run.ooms.iter().filter(|oom| holds(oom.at)).collect(),
             signals: run.signals.iter().filter(|signal| holds(signal.at)).collect(),
+            by_kind: OnceCell::new(),
         }
     }
 
@@ -121,7 +120,12 @@ impl<'a> Excerpt<'a> {
 
     pub fn pauses_of(&self, kind: PauseKind) -> impl DoubleEndedIterator<Item = &'a Pause> + Clone {
         let pauses = self.pauses;
-        self.by_kind[kind as usize].iter().map(move |&at| &pauses[at as usize])
+        let by_kind = self.by_kind.get_or_init(|| {
+            let mut by_kind = PauseKind::ALL.map(|_| Vec::new());
+            (0..).zip(pauses).for_each(|(at, pause)| by_kind[pause.kind as usize].push(at));
+            by_kind
+        });
+        by_kind[kind as usize].iter().map(move |&at| &pauses[at as usize])
     }
 
     pub fn full_gcs(&self) -> impl DoubleEndedIterator<Item = &'a Pause> + Clone {
