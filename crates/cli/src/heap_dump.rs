@@ -11,6 +11,8 @@ use crate::progress::Progress;
 /// `name` is what `file` was called when `reader` read it.
 pub(crate) fn read_found(reader: &mut Reader, name: &str, file: &File, progress: &mut Progress) {
     for dump_name in reader.take_heap_dumps() {
+        // Each step frees the last one's columns, which would otherwise add a third to the peak.
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
         let heap = read(name, file, &dump_name, progress);
         reader.add_heap_dump(&dump_name, heap.map(|it| it.reading()).map_err(|it| it.to_string()));
     }

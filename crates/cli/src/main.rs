@@ -17,6 +17,10 @@ use crate::arguments::Arguments;
 const GATE_FAILED: u8 = 1;
 const NO_ANSWER: u8 = 2;
 
+/// It asks for huge pages, which saves a large input many page faults and misses of the TLB.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match commands::run(Arguments::read()) {
         Ok(breaches) if breaches.is_empty() => ExitCode::SUCCESS,
