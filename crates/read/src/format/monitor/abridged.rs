@@ -8,7 +8,7 @@ use super::beans::Pools;
 use super::numbers;
 use crate::cursor::{self, Cursor};
 
-const MARKER: &str = "GC in ";
+pub(super) const MARKER: &str = "GC in ";
 const ELLIPSES: [&str; 2] = ["...", "…"];
 
 /// Prose has these words too. So they must open the line, follow an ellipsis, or precede pools.

@@ -59,7 +59,7 @@ struct Report {
 impl Dialect for Monitor {
     fn keywords() -> Vec<&'static str> {
         let markers = PATTERNS.iter().map(|pattern| pattern.marker.trim_end_matches('\''));
-        markers.chain([hazelcast::MARKER]).collect()
+        markers.chain([abridged::MARKER, hazelcast::MARKER]).collect()
     }
 
     fn locate(raw: &[u8]) -> Option<usize> {

@@ -209,3 +209,10 @@ app-1  | 2026-03-11 09:14:50,417 WARN Detected pause in JVM or host machine: app
 app-1  | GC pool 'ParNew' had collection(s): count=1 time=3000ms");
     assert_eq!(stalls(&run), [(3100, Some(3000))]);
 }
+
+#[test]
+fn an_abridged_pause_is_noticed_after_much_other_output() {
+    let other = "INFO order 17 was paid\n".repeat(3_000);
+    let refusal = crate::testing::refusal(format!("{other}GC in 104,285 ms\n{other}"));
+    assert!(refusal.contains("line 3001 does not name its collector"), "{refusal}");
+}
