@@ -57,10 +57,6 @@ impl Column {
         }
     }
 
-    pub fn fill(&mut self, value: u32) {
-        self.blocks.iter_mut().for_each(|block| block.fill(value));
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         self.blocks.iter().flat_map(|block| block.iter().copied()).take(self.len as usize)
     }

@@ -33,7 +33,7 @@ impl Dominators {
         (0..).zip(number.iter()).for_each(|(it, number)| object[number] = it);
         object[0] = ROOT;
         let mut dominator = number;
-        dominator.fill(UNREACHABLE);
+        dominator.update(|_| UNREACHABLE);
         idom.update(|it| object[it]);
         for (it, idom) in object.iter().zip(idom.drain()).skip(1) {
             dominator[it] = idom;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pausetrail_model::{EvidenceKind, Source, SourceId};
+use pausetrail_model::{Source, SourceId};
 
+use super::{OF_ANY_VM, has_only};
 use crate::cursor;
 
 /// How much of each end of a source is kept. A runtime's last words are at the end.
@@ -165,11 +166,7 @@ pub(crate) struct Identities(BTreeMap<SourceId, Identity>);
 impl Identities {
     pub fn note(&mut self, id: SourceId, source: &Source, sample: &Sample) {
         // Any other kind of evidence shows that the text is ours.
-        if source
-            .layers
-            .iter()
-            .all(|it| matches!(it, EvidenceKind::Settings | EvidenceKind::Errors))
-        {
+        if has_only(source, OF_ANY_VM) {
             self.0.extend(sample.identify().map(|identity| (id, identity)));
         }
     }

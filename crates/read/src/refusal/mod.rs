@@ -17,6 +17,9 @@ use crate::limits::Budget;
 /// A folder of the wrong files would otherwise fill the screen.
 const MOST_NAMED: usize = 5;
 
+/// Other virtual machines take the same flags and throw the same errors.
+const OF_ANY_VM: &[EvidenceKind] = &[EvidenceKind::Settings, EvidenceKind::Errors];
+
 const WHAT_TO_GIVE: &str = "Give a GC or safepoint log (-Xlog:gc*,safepoint, or -XX:+PrintGCDetails \
                             on JDK 8), jstat rows, a flight recording or an OutOfMemoryError.";
 
@@ -41,14 +44,13 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
     let mut is_usable = false;
     for (id, source) in (0..).map(SourceId).zip(&evidence.sources) {
         // Flags and versions turn up in all kinds of text, and do not make it ours.
-        let only = |layers: &[EvidenceKind]| source.layers.iter().all(|it| layers.contains(it));
         let is_foreign = !source.layers.is_empty()
             && match identities.of(id) {
-                Some(Identity::OtherVm(_)) => only(&[EvidenceKind::Settings, EvidenceKind::Errors]),
-                Some(Identity::Known(_)) => only(&[EvidenceKind::Settings]),
+                Some(Identity::OtherVm(_)) => has_only(source, OF_ANY_VM),
+                Some(Identity::Known(_)) => has_only(source, &[EvidenceKind::Settings]),
                 _ => false,
             };
-        is_usable |= !is_foreign && !only(&[EvidenceKind::Requests]);
+        is_usable |= !is_foreign && !has_only(source, &[EvidenceKind::Requests]);
         if is_foreign || (source.layers.is_empty() && !settled.contains(&id)) {
             let message = explain(source, identities.of(id));
             evidence.problems.push(Problem { source: id, message });
@@ -76,6 +78,10 @@ pub(crate) fn check(mut evidence: Evidence, identities: &Identities) -> Result<E
         }
     };
     Err(Refusal { message, is_past_limit: false })
+}
+
+fn has_only(source: &Source, kinds: &[EvidenceKind]) -> bool {
+    source.layers.iter().all(|kind| kinds.contains(kind))
 }
 
 /// Why a source of text gave nothing, as a sentence or two.

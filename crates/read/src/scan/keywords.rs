@@ -20,7 +20,7 @@ const LONGEST: usize = 16;
 const LANES: usize = 6;
 const LANE: usize = 256;
 
-/// Built only for a text with much foreign output, since that takes a few milliseconds.
+/// Built only after [`SEARCHED_IN_FULL`] lines, since that takes a few milliseconds.
 static KEYWORDS: LazyLock<Keywords> = LazyLock::new(Keywords::new);
 
 struct Keywords {
